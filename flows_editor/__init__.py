@@ -1,0 +1,1 @@
+"""Authoring: bots, drafts, versions, deploying, the editor API and the dev chat."""

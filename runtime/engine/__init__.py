@@ -1,0 +1,1 @@
+"""Runs one turn of a conversation. Free of Django: model, scripts, history and clock are passed in."""

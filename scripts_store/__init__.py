@@ -1,0 +1,1 @@
+"""The scripts of each bot, their versions and their starting templates."""

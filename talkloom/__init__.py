@@ -1,0 +1,1 @@
+"""The Django project: settings, server, command line and accounts."""
