@@ -1,0 +1,29 @@
+"""How a fault in a bot is reported."""
+
+from collections.abc import Iterable
+
+from pydantic import BaseModel, Field
+
+from runtime.bot.parts import Location
+
+
+class Problem(BaseModel, frozen=True, use_attribute_docstrings=True):
+    file: str
+    """The path in the bot's folder, such as flows/book.yaml."""
+    message: str
+    node: str | None = None
+    location: Location = Field(default=())
+    """The keys that lead to the setting, from the node if there is one."""
+    line: int | None = None
+
+    def __str__(self) -> str:
+        setting = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in self.location)
+        file = f"{self.file}:{self.line}" if self.line else self.file
+        places = (file, self.node is not None and f"node {self.node!r}", setting.removeprefix("."), self.message)
+        return ": ".join(place for place in places if place)
+
+
+class FaultyBot(Exception):
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = list(problems)
+        super().__init__("\n".join(map(str, self.problems)))
