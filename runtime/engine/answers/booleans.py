@@ -1,0 +1,66 @@
+"""Yes and no."""
+
+import re
+
+from .context import ALTERNATIVES, COURTESY, FILLERS, HEDGES, NEGATIONS, is_question
+from .expected import Expected, Unreadable
+from .spelling import CUT, fold_answer, vocabulary, words
+
+# The plain words mean the same whatever follows. The others do not: "right now", "ok let me check", "no clue".
+_PLAIN_YES = "yes+|yeah|yep|yup|ja+|jawohl|jep|jup"
+_PLAIN_NO = "nope|nah|nein|nee+|noe|no(?= ?[,.!;]| -|$| (?:thanks|thank you|i|we|it)\\b)"
+_EMPHASIS = "of course|absolutely|definitely|certainly|natuerlich|selbstverstaendlich|sicher|bestimmt|absolut|definitiv"
+_YES = (
+    rf"{_PLAIN_YES}|{_EMPHASIS}|y|j|jo|yea|true|sure(?: thing)?|ok|okay|alright|all right|correct|right|exactly|indeed"
+    r"|agreed?|confirm(?:ed)?|affirmative|fine|sounds (?:good|great)|go ahead|please do|(?:i|we) (?:do|am|are|have)$"
+    r"|wahr|(?:na |alles )?klar|gerne?|genau|richtig|korrekt|stimmt|passt|doch|einverstanden|in ordnung|auf jeden fall"
+)
+_NO = (
+    rf"(?:{_EMPHASIS}|rather|lieber|eher|leider|bitte|stimmt|passt) (?:not|nicht)|{_PLAIN_NO}|no way|no+|n|ne|false"
+    r"|never|negative|not (?:really|at all|ok|okay|correct|right|true)|(?:i |we )?(?:do not|don'?t) (?:think so|agree)"
+    r"|(?:i|we) (?:do not|don'?t)$|disagree|incorrect|wrong|falsch|niemals|auf (?:gar )?keinen fall|keinesfalls"
+    r"|nicht (?:wirklich|richtig|korrekt|einverstanden)"
+)
+_VERDICT = re.compile(rf"\b(?:(?P<no>{_NO})|{_YES})\b(?!')")
+_PLAIN_OPENING = re.compile(rf"\W*(?:(?P<no>{_PLAIN_NO})|{_PLAIN_YES})\b")
+_ANY_PLAIN_YES = re.compile(rf"\b(?:{_PLAIN_YES})\b")
+_EMOJI = str.maketrans(dict.fromkeys("👍👌✅✔", " yes ") | dict.fromkeys("👎❌", " no ") | dict.fromkeys("🏻🏼🏽🏾🏿"))
+_UNDECIDED = HEDGES | vocabulary("later check ask unsure spaeter schauen mal ueberlegen nachdenken")
+# "Not sure", "no one" and "I'm fine" hold a yes or a no without being one.
+_AROUND_A_VERDICT = (FILLERS | vocabulary("very totally sehr ganz leider")) - vocabulary(
+    "a an one i im m am we me make let number option ein eine einen ich bin wir"
+)
+_SPEAKER = re.compile(r"\b(?:i|we|ich) (?=agree|confirm|disagree|think (?:yes|no)|denke (?:ja|nein))")
+_NOT_SURE = re.compile(r"(?:\bnot|n't|\bnicht) (?:\w+ )?(?:sure|certain|sicher|yet)\b|\bnoch nicht\b|\blet me\b")
+
+
+def read_boolean(text: str, expected: Expected, bare: bool) -> bool:
+    text = " ".join(fold_answer(text).translate(_EMOJI).split()).rstrip(".! ")
+    if bare:
+        if (whole := _VERDICT.fullmatch(text.strip("\"'*"))) is None:
+            raise Unreadable
+        return whole["no"] is None
+    text = COURTESY.sub("", text).strip(", ")
+    said = set(words(text))
+    if is_question(text) or said & _UNDECIDED or _NOT_SURE.search(text):
+        raise Unreadable
+    verdicts = {match["no"] is None for match in _VERDICT.finditer(text)}
+    if verdicts and said & ALTERNATIVES:
+        raise Unreadable(ambiguous=True)
+    if opening := _PLAIN_OPENING.match(text):
+        return _unless_taken_back(opening["no"] is None, text[opening.end() :], verdicts)
+    if len(verdicts) != 1:
+        raise Unreadable(ambiguous=bool(verdicts))
+    if not _AROUND_A_VERDICT.issuperset(words(_VERDICT.sub(CUT, _SPEAKER.sub("", text)))):
+        raise Unreadable
+    return verdicts.pop()
+
+
+def _unless_taken_back(verdict: bool, rest: str, verdicts: set[bool]) -> bool:
+    if verdict:
+        taken_back = False in verdicts or "n't" in rest or not NEGATIONS.isdisjoint(words(rest))
+    else:
+        taken_back = _ANY_PLAIN_YES.search(rest) is not None
+    if taken_back:
+        raise Unreadable(ambiguous=True)
+    return verdict

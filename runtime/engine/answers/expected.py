@@ -1,0 +1,39 @@
+"""What a field expects, and the one way in which reading it fails."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, TypeVar
+
+FieldType = Literal[
+    "text", "integer", "number", "boolean", "date", "time", "datetime", "email", "phone", "choice", "list"
+]
+Language = Literal["en", "de"]
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Expected:
+    type: FieldType
+    language: Language
+    now: datetime  # aware, in the bot's time zone; "tomorrow" counts from it
+    choices: Sequence[str] = ()  # for a list they are optional, and limit its items
+
+
+class Unreadable(Exception):
+    """There is no value of the expected type or, if `ambiguous`, more than one."""
+
+    def __init__(self, ambiguous: bool = False) -> None:
+        super().__init__(ambiguous)
+        self.ambiguous = ambiguous
+
+    def __str__(self) -> str:
+        return "can be read in more than one way" if self.ambiguous else "holds no value of the expected type"
+
+
+def only(readings: Iterable[T]) -> T:
+    """The one value on which all readings agree."""
+    distinct = set(readings)
+    if len(distinct) != 1:
+        raise Unreadable(ambiguous=bool(distinct))
+    return distinct.pop()
