@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from runtime.sdk.kinds import ScriptKind
+
 Mode = Literal["default", "stream", "advanced_stream"]
 Understanding = Literal["auto", "rules"]
-ScriptKind = Literal["field_validator", "form_validator", "action", "default", "stream", "advanced_stream"]
 Location = tuple[str | int, ...]
 
 

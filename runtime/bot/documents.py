@@ -1,0 +1,146 @@
+"""A bot's files as text, by their path in its folder, and the way between them and the model."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from difflib import get_close_matches
+from functools import cache, lru_cache
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+from ruamel.yaml.error import YAMLError
+
+from runtime.bot import yaml_text
+from runtime.bot.model import Bot, Flow, Settings
+from runtime.bot.nodes import NODE_TYPES
+from runtime.bot.problems import FaultyBot, Problem
+
+Files = Mapping[str, str]
+Document = TypeVar("Document", Settings, Flow)
+
+SETTINGS_PATH = "bot.yaml"
+MAX_FILE_CHARACTERS = 1_000_000
+# The editor uses these too, so they are spelt for both Python and JavaScript.
+ID_PATTERN = "^[A-Za-zÀ-ɏ0-9][A-Za-zÀ-ɏ0-9_-]{0,79}$"
+SCRIPT_PATH_PATTERN = r"^(?:[A-Za-zÀ-ɏ0-9_][A-Za-zÀ-ɏ0-9_ -]{0,119}/){0,5}[A-Za-zÀ-ɏ0-9_][A-Za-zÀ-ɏ0-9_ -]{0,119}\.py$"
+ID_RULE = "use up to 80 letters, digits, - and _, and start with a letter or digit"
+
+
+def flow_path(flow_id: str) -> str:
+    return f"flows/{flow_id}.yaml"
+
+
+def script_path(script: str) -> str:
+    return f"scripts/{script}"
+
+
+def flow_id_of(path: str) -> str | None:
+    return path.removeprefix("flows/").removesuffix(".yaml") if path.startswith("flows/") else None
+
+
+def script_of(path: str) -> str | None:
+    return path.removeprefix("scripts/") if path.startswith("scripts/") else None
+
+
+def file_problem(path: str, text: str) -> Problem | None:
+    """Why no bot can hold this file, whatever it says."""
+    if (flow_id := flow_id_of(path)) is not None and not re.fullmatch(ID_PATTERN, flow_id):
+        return Problem(file=path, message=f"{flow_id!r} cannot be a flow's id: {ID_RULE}")
+    if (script := script_of(path)) is not None and not re.fullmatch(SCRIPT_PATH_PATTERN, script):
+        return Problem(file=path, message="a script's path is made of letters, digits, - and _, and ends in .py")
+    if len(text) > MAX_FILE_CHARACTERS:
+        return Problem(file=path, message=f"the file is longer than {MAX_FILE_CHARACTERS:,} characters")
+    return None
+
+
+def parse_bot(bot_id: str, files: Files) -> Bot:
+    """Raises FaultyBot if a file has the wrong shape. Whether the bot can run is for `checks` to say."""
+    problems = [problem for path, text in files.items() if (problem := file_problem(path, text))]
+    if not re.fullmatch(ID_PATTERN, bot_id):
+        problems.append(Problem(file=bot_id, message=f"the folder's name is the bot's id: {ID_RULE}"))
+    if SETTINGS_PATH not in files:
+        problems.append(Problem(file=SETTINGS_PATH, message="the file is missing"))
+    if problems:
+        raise FaultyBot(problems)
+
+    flows, scripts = {}, {}
+    for path, text in sorted(files.items()):
+        try:
+            if path == SETTINGS_PATH:
+                settings = parse(Settings, path, text)
+            elif flow_id := flow_id_of(path):
+                flows[flow_id] = parse(Flow, path, text)
+            elif script := script_of(path):
+                scripts[script] = text
+        except FaultyBot as fault:
+            problems += fault.problems
+    if problems:
+        raise FaultyBot(problems)
+    return Bot(id=bot_id, settings=settings, flows=flows, scripts=scripts)
+
+
+def parse(kind: type[Document], path: str, text: str) -> Document:
+    document: Document = _parse(kind, path, text)
+    return document
+
+
+@lru_cache(maxsize=2048)  # a draft is read on every save and dev chat message, and few of its files change
+def _parse(kind: type[Settings | Flow], path: str, text: str) -> Any:
+    try:
+        data = yaml_text.load(text) or {}
+        return kind.model_validate(data)
+    except yaml_text.UnreadableYaml as error:
+        raise FaultyBot([Problem(file=path, line=error.line, message=str(error))]) from None
+    except ValidationError as error:
+        raise FaultyBot(_problem(path, data, detail) for detail in error.errors()) from None
+
+
+def write(document: Settings | Flow, path: str, earlier_text: str | None = None) -> str:
+    """The document as YAML, keeping the comments and layout of its earlier text."""
+    data = as_data(document)
+    if earlier_text is not None:
+        earlier = as_data(_parse(type(document), path, earlier_text))
+        if earlier == data:
+            return earlier_text
+        with suppress(YAMLError, ValueError, FaultyBot):
+            text = yaml_text.rewrite(earlier_text, earlier, data)
+            # An edit in place can reach further than meant, through an alias for one.
+            if as_data(_parse(type(document), path, text)) == data:
+                return text
+    return yaml_text.dump(data)
+
+
+def as_data(document: Settings | Flow) -> dict[str, Any]:
+    return document.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+
+
+def _problem(path: str, data: Any, detail: ErrorDetails) -> Problem:
+    location, node_id = detail["loc"], None
+    if len(location) > 1 and location[0] == "nodes" and isinstance(index := location[1], int):
+        node = data["nodes"][index]
+        node_id = str(node.get("id", index + 1) if isinstance(node, dict) else index + 1)
+        location = location[3:]  # past the index and the type that Pydantic puts after it
+    return Problem(file=path, node=node_id, location=location, message=_explain(detail))
+
+
+def _explain(detail: ErrorDetails) -> str:
+    match detail["type"]:
+        case "extra_forbidden":
+            similar = get_close_matches(str(detail["loc"][-1]).lower(), _known_keys(), n=1, cutoff=0.7)
+            return "unknown key" + "".join(f"; did you mean `{key}`?" for key in similar if key != detail["loc"][-1])
+        case "missing":
+            return "this key is required"
+        case "union_tag_invalid" | "union_tag_not_found":
+            given = detail["input"].get("type")
+            return f"`type` must be one of {', '.join(NODE_TYPES)}" + (f", not {given!r}" if given else "")
+        case "model_type" | "model_attributes_type":
+            return f"expected keys with values, not {detail['input']!r:.60}"
+        case "value_error":
+            return detail["msg"].removeprefix("Value error, ")
+    return f"{detail['msg'].replace('Input should be', 'expected')}, not {detail['input']!r:.60}"
+
+
+@cache
+def _known_keys() -> set[str]:
+    return {key for part in Bot.model_json_schema()["$defs"].values() for key in part["properties"]}

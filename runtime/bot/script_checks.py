@@ -1,0 +1,80 @@
+"""Finds faults in a script by parsing it. Nothing here runs it."""
+
+import ast
+import warnings
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from runtime.bot.documents import script_path
+from runtime.bot.problems import Problem
+from runtime.sdk.kinds import SHAPES, ScriptKind, compile_flags
+
+
+@dataclass(frozen=True)
+class _Findings:
+    fault: tuple[str, int | None] | None
+    imports: tuple[str, ...] = ()
+
+
+def script_problems(scripts: Mapping[str, str], script: str, kind: ScriptKind) -> Iterator[Problem]:
+    """The faults of a script that runs as `kind`, and of the bot's scripts that it imports."""
+    waiting: list[tuple[str, ScriptKind | None]] = [(script, kind)]
+    seen = {script}
+    while waiting:
+        name, role = waiting.pop()
+        findings = _examine(scripts[name], role)
+        if findings.fault:
+            yield Problem(file=script_path(name), message=findings.fault[0], line=findings.fault[1])
+        waiting += [(helper, None) for helper in findings.imports if helper in scripts and helper not in seen]
+        seen.update(findings.imports)
+
+
+@lru_cache(maxsize=2048)
+def _examine(source: str, kind: ScriptKind | None) -> _Findings:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source)
+            compile(tree, "script", "exec", compile_flags(kind), dont_inherit=True)
+    except SyntaxError as error:
+        return _Findings((f"syntax error: {error.msg}", error.lineno))
+    except (ValueError, RecursionError, MemoryError):
+        return _Findings(("Python cannot read this script: it is nested too deeply or is not text", None))
+    return _Findings(_shape_fault(tree, kind) if kind else None, tuple(_imported_scripts(tree)))
+
+
+def _shape_fault(tree: ast.Module, kind: ScriptKind) -> tuple[str, int | None] | None:
+    classes = {node.name: node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)}
+    if (shape := SHAPES.get(kind)) is None:
+        # As a field validator such a script would run nothing, and so accept everything.
+        misplaced = next((classes[other.name] for other in SHAPES.values() if other.name in classes), None)
+        return misplaced and ("a field validator is bare statements on `value`, with no class", misplaced.lineno)
+    if shape.name not in classes:
+        return None if shape.name in _bound_names(tree) else (f"the script must define `{shape}`", None)
+    other_bases = {other.base for other in SHAPES.values()} - {shape.base}
+    for base in classes[shape.name].bases:
+        if (name := ast.unparse(base).removeprefix("shared.")) in other_bases:
+            role = f"the mode {kind}" if shape.name == "processor" else "this script"
+            return f"{role} needs `{shape}`, not {name}", base.lineno
+    return None
+
+
+def _bound_names(tree: ast.Module) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
+        elif isinstance(node, ast.alias):
+            yield node.asname or node.name
+
+
+def _imported_scripts(tree: ast.Module) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            modules = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            modules = [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+        else:
+            continue
+        for module in modules:
+            if module.startswith("scripts."):
+                yield module.removeprefix("scripts.").replace(".", "/") + ".py"

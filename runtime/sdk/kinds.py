@@ -1,0 +1,31 @@
+"""The kinds of script and the shape of each."""
+
+import ast
+from dataclasses import dataclass
+from typing import Literal
+
+# A post-processor's kind is its mode.
+ScriptKind = Literal["field_validator", "form_validator", "action", "default", "stream", "advanced_stream"]
+
+
+@dataclass(frozen=True)
+class Shape:
+    name: str
+    base: str
+
+    def __str__(self) -> str:
+        return f"class {self.name}({self.base})"
+
+
+# A field validator has no class: it is bare statements.
+SHAPES: dict[ScriptKind, Shape] = {
+    "form_validator": Shape("form_validator", "FormValidator"),
+    "action": Shape("action", "Action"),
+    "default": Shape("processor", "Processor"),
+    "stream": Shape("processor", "StreamProcessor"),
+    "advanced_stream": Shape("processor", "AdvancedStreamProcessor"),
+}
+
+
+def compile_flags(kind: ScriptKind | None) -> int:
+    return ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if kind == "field_validator" else 0

@@ -1,0 +1,70 @@
+"""Sends what a script prints, logs and raises to the server, with the script's own line numbers."""
+
+import io
+import sys
+import traceback
+
+from loguru import logger
+
+from runtime.sdk.call import Call, current_call
+from runtime.sdk.loader import PREFIX, script_line
+from runtime.sdk.protocol import MAX_LOG_CHARACTERS, MAX_LOG_LINES, Crashed, Log
+from runtime.sdk.values import clean_text
+
+
+def capture_output() -> None:
+    sys.stdout = sys.stderr = _Printed()
+    logger.remove()
+    logger.add(
+        lambda entry: _log(current_call.get(), entry.record["level"].name, entry),
+        format="{message}",
+        level="TRACE",
+        backtrace=False,
+        diagnose=False,
+    )
+
+
+class _Printed(io.TextIOBase):
+    def write(self, text: str) -> int:
+        if call := current_call.get():
+            call.printed += text
+            if text.endswith("\n") or len(call.printed) > MAX_LOG_CHARACTERS:
+                flush_printed(call)
+        return len(text)
+
+
+def flush_printed(call: Call) -> None:
+    if call.printed:
+        text, call.printed = call.printed, ""
+        _log(call, "PRINT", text)
+
+
+def _log(call: Call | None, level: str, text: str) -> None:
+    if call is None or call.log_lines >= MAX_LOG_LINES:
+        return
+    call.log_lines += 1
+    if call.log_lines == MAX_LOG_LINES:
+        level, text = "WARNING", f"A script call logs at most {MAX_LOG_LINES} lines; the rest is left out."
+    script, line = script_line(sys._getframe()) or (call.start.script, None)
+    call.channel.send(Log(call=call.id, script=script, line_number=line, level=level, text=short(text.rstrip("\n"))))
+
+
+def short(text: str) -> str:
+    return clean_text(text[:MAX_LOG_CHARACTERS])
+
+
+def crash_report(error: BaseException, message: str | None = None) -> Crashed:
+    """The traceback holds the lines of scripts alone: the rest is no help to an author."""
+    report = traceback.TracebackException.from_exception(error)
+    link: traceback.TracebackException | None = report
+    while link:
+        link.stack[:] = [frame for frame in link.stack if frame.filename.startswith(PREFIX)]
+        link = link.__cause__ or link.__context__
+    last = report.stack[-1] if report.stack else None
+    text = "".join(report.format()) if message is None else "".join([*report.stack.format(), message])
+    return Crashed(
+        message=short(message or list(report.format_exception_only())[-1].strip()),
+        script=last.filename.removeprefix(PREFIX) if last else None,
+        line_number=last.lineno if last else None,
+        traceback=clean_text(text[-MAX_LOG_CHARACTERS:].rstrip()),
+    )

@@ -1,0 +1,82 @@
+"""What scripts import as `shared`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncGenerator, AsyncIterator
+from dataclasses import dataclass
+from typing import Any
+
+from runtime.sdk.tracker import HistoryItem, ModelError, RemoteLLMTrackerApi
+
+__all__ = [
+    "Action",
+    "AdvancedStreamProcessor",
+    "FieldError",
+    "FormValidator",
+    "HistoryItem",
+    "LLMStreamedUtteranceEvent",
+    "LLMStreamedUtteranceFinishedEventPayload",
+    "LLMStreamedUtteranceRunningEventPayload",
+    "ModelError",
+    "Processor",
+    "RemoteLLMTrackerApi",
+    "StreamProcessor",
+]
+
+
+class FieldError(ValueError):
+    """Raised by a form validator to ask again for one field and keep the others."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+@dataclass(slots=True)
+class LLMStreamedUtteranceRunningEventPayload:
+    """One chunk of the reply."""
+
+    text: str | None = None
+
+
+@dataclass(slots=True)
+class LLMStreamedUtteranceFinishedEventPayload:
+    """The last event of a reply. It comes without text; put there whatever you still hold back."""
+
+    text: str | None = None
+
+
+@dataclass(slots=True)
+class LLMStreamedUtteranceEvent:
+    payload: LLMStreamedUtteranceRunningEventPayload | LLMStreamedUtteranceFinishedEventPayload
+
+
+class FormValidator(ABC):
+    @abstractmethod
+    async def run(self, tracker_api: RemoteLLMTrackerApi, validated_slots: dict[str, Any]) -> dict[str, Any]:
+        """Returns the slots to store, or raises ValueError or FieldError to reject the answers."""
+
+
+class Action(ABC):
+    @abstractmethod
+    async def run(self, tracker_api: RemoteLLMTrackerApi) -> None:
+        """Does the node's work."""
+
+
+class Processor(ABC):
+    @abstractmethod
+    async def run(self, tracker_api: RemoteLLMTrackerApi, value: str) -> str | None:
+        """Returns the text to send in place of the whole reply, or None to send it as it is."""
+
+
+class StreamProcessor(ABC):
+    @abstractmethod
+    async def run(self, tracker_api: RemoteLLMTrackerApi, chunk_text: str) -> str:
+        """Returns the text to send in place of one chunk; "" sends nothing."""
+
+
+class AdvancedStreamProcessor(ABC):
+    @abstractmethod
+    def run(
+        self, tracker_api: RemoteLLMTrackerApi, event_stream: AsyncGenerator[LLMStreamedUtteranceEvent, None]
+    ) -> AsyncIterator[LLMStreamedUtteranceEvent | str]:
+        """An async generator. The text that an event holds at the moment it is yielded is sent."""
