@@ -1,0 +1,146 @@
+"""Finds what a message offers to the open form: by rules where they suffice, or else with one model call."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from runtime.bot.nodes import FieldType, FormField, FormNode
+from runtime.engine.answers import Unreadable, read_answer, read_bare
+from runtime.engine.commands import Command
+from runtime.engine.forms.open_form import OpenForm
+from runtime.engine.model_calls import ModelCall, arguments_of, conversation, function, quoted
+from runtime.engine.ports import FunctionCall, Json, ModelRequest
+from runtime.engine.turn import Turn
+
+CHANGE, KEEP, LEAVE_OUT = "_change", "_keep", "_leave_out"
+CANCEL_FUNCTION = "cancel_form"
+PARAMETERS: dict[FieldType, Json] = {
+    "text": {"type": "string"},
+    "integer": {"type": "integer"},
+    "number": {"type": "number"},
+    "boolean": {"type": "boolean"},
+    "date": {"type": "string", "description": "YYYY-MM-DD"},
+    "time": {"type": "string", "description": "HH:MM, 24-hour clock"},
+    "datetime": {"type": "string", "description": "YYYY-MM-DDTHH:MM"},
+    "email": {"type": "string", "description": "email address"},
+    "phone": {"type": "string", "description": "phone number"},
+    "choice": {"type": "string"},
+    "list": {"type": "array", "items": {"type": "string"}},
+}
+
+
+@dataclass(slots=True)
+class Offer:
+    values: dict[str, Any] = field(default_factory=dict)
+    """By field name; an Unreadable stands for an answer that holds no value of the field's type."""
+    withdrawn: list[str] = field(default_factory=list)
+    reopen: str | None = None
+    go_on: bool = False
+    """The user stands by the answers as they are."""
+    cancel: bool = False
+    question: bool = False
+    calls: list[FunctionCall] = field(default_factory=list)
+    prose: list[str] = field(default_factory=list)
+    """The model's chunks, if it replied in place of calling a function."""
+
+
+def from_button(form: OpenForm, command: Command) -> Offer | None:
+    named = form.node.field((command.values or {}).get("field"))
+    if command.name == KEEP:
+        return Offer(go_on=True)
+    if command.name == CHANGE and named:
+        return Offer(reopen=named.name)
+    if command.name == LEAVE_OUT and named:
+        return Offer(withdrawn=[named.name], go_on=True)
+    return None
+
+
+async def understand(form: OpenForm, text: str) -> Offer:
+    asked = form.node.field(form.state.asked)
+    if asked is None:
+        offer = _choice_of_what_to_change(form, text)
+        return offer or (await _ask_model(form) if form.uses_model else Offer())
+    try:
+        read = read_bare if form.uses_model else read_answer
+        return Offer({asked.name: read(text, form.expected(asked))})
+    except Unreadable as unreadable:
+        if unreadable.ambiguous or not form.uses_model:
+            return Offer({asked.name: unreadable})
+    return await _ask_model(form)
+
+
+def _choice_of_what_to_change(form: OpenForm, text: str) -> Offer | None:
+    fields, wanted = form.counting_fields(), text.strip().rstrip(".!").casefold()
+    for candidate in fields:
+        if wanted in (candidate.name.casefold(), candidate.title.casefold()):
+            return Offer(reopen=candidate.name)
+    read = read_answer if len(fields) == 1 and not form.uses_model else read_bare
+    readings = {}
+    for candidate in fields:
+        with suppress(Unreadable):
+            readings[candidate.name] = read(text, form.expected(candidate))
+    return Offer(readings) if len(readings) == 1 else None
+
+
+async def _ask_model(form: OpenForm) -> Offer:
+    task = (
+        f"If the user's last message gives or corrects values of the form, call {function_name(form.node)} with those "
+        "values alone. Never guess or make up a value; leave out one that can be read in two ways. "
+        "If the message gives no value, reply to it briefly. Do not ask for a field: that question follows by itself."
+    )
+    call = await ModelCall(form.turn, ModelRequest(await form_conversation(form, task), functions(form))).finish()
+    calls = [made for made in call.completion.calls if made.name == function_name(form.node)]
+    if not calls:
+        cancel = any(made.name == CANCEL_FUNCTION for made in call.completion.calls)
+        return Offer(cancel=cancel, prose=[] if call.completion.calls else call.chunks)
+    arguments = {name: value for made in calls for name, value in arguments_of(made).items()}
+    withdrawn = arguments.get("_remove")
+    question = arguments.get("_question") is True
+    names = [name for name in withdrawn if isinstance(name, str)] if isinstance(withdrawn, list) else []
+    return Offer(arguments, withdrawn=names, go_on=not question, question=question, calls=calls)
+
+
+def today(turn: Turn) -> str:
+    return f"Today is {turn.now:%A, %Y-%m-%d}."
+
+
+async def form_conversation(form: OpenForm, task: str) -> list[Json]:
+    state, lines = form.state, [f"You are helping the user to fill in the form {quoted(form.node.id)}."]
+    lines += [today(form.turn), form.turn.render(form.node.prompt or "")]
+    lines.append(f"Values so far: {quoted({name: answer.given for name, answer in state.answers.items()})}")
+    if state.rejected:
+        lines.append("These values were rejected as a whole. The user is to correct one of them.")
+    if state.asked:
+        lines.append(f"The open question is for the field {quoted(state.asked)}.")
+    return await conversation(form.turn, "\n".join(line for line in [*lines, task] if line))
+
+
+def function_name(node: FormNode) -> str:
+    return f"fill_{re.sub(r'[^A-Za-z0-9_-]', '_', node.id):.59}"
+
+
+def functions(form: OpenForm) -> list[Json]:
+    parameters = field_parameters(form.node)
+    parameters["_question"] = {"type": "boolean", "description": "True if the message also asks you something."}
+    if optional := [field.name for field in form.node.fields if not field.required and field.name in form.values]:
+        names = {"type": "string", "enum": optional}
+        parameters["_remove"] = {"type": "array", "items": names, "description": "Values that the user takes back."}
+    return [
+        function(function_name(form.node), "Records values that the user has stated.", parameters),
+        function(CANCEL_FUNCTION, "Call this only if the user wants to give up the whole form.", {}),
+    ]
+
+
+def field_parameters(node: FormNode) -> Json:
+    return {field.name: _parameter(field) for field in node.fields}
+
+
+def _parameter(field: FormField) -> Json:
+    parameter = dict(PARAMETERS[field.type])
+    if field.choices and field.type == "choice":
+        parameter["enum"] = field.choices
+    elif field.choices and field.type == "list":
+        parameter["items"] = {"type": "string", "enum": field.choices}
+    meaning, spelling = field.description or field.ask or field.title, parameter.get("description")
+    return parameter | {"description": f"{meaning} ({spelling})" if spelling else meaning}

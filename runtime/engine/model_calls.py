@@ -1,0 +1,105 @@
+"""How the engine talks to the model: builds the prompt, counts the call and records it."""
+
+import json
+import time
+from collections.abc import Sequence
+from contextlib import aclosing
+from typing import Any
+
+from runtime.engine import events
+from runtime.engine.ports import Batches, Completion, FunctionCall, Json, ModelRequest, Said, StepFailed
+from runtime.engine.turn import Turn
+from runtime.sdk.values import json_object
+
+HISTORY_TURNS = 12
+
+
+class ModelCall:
+    def __init__(self, turn: Turn, request: ModelRequest) -> None:
+        self._turn, self._request = turn, request
+        self.chunks: list[str] = []
+        self.completion = Completion()
+
+    @property
+    def text(self) -> str:
+        return "".join(self.chunks)
+
+    async def batches(self) -> Batches:
+        """The reply's text as it is written. Afterwards, `completion` holds its tool calls."""
+        turn = self._turn
+        if turn.services.model is None:
+            raise StepFailed("no_model", "This step needs a model, and none is connected.")
+        turn.count("model calls")
+        began = time.monotonic()
+        try:
+            async with aclosing(turn.services.model.stream(self._request)) as stream:
+                async for item in stream:
+                    if isinstance(item, Completion):
+                        self.completion = item
+                    else:
+                        self.chunks += item
+                        yield item
+        finally:
+            turn.record(events.ModelCallEvent(payload=self._summary(time.monotonic() - began)))
+
+    async def finish(self) -> "ModelCall":
+        async for _ in self.batches():
+            pass
+        return self
+
+    def _summary(self, seconds: float) -> events.ModelCall:
+        first = self._request.messages[0] if self._request.messages else {}
+        return events.ModelCall(
+            prompt=str(first.get("content", "")),
+            text=self.text,
+            tool_calls=[events.ToolCall(name=call.name, arguments=call.arguments) for call in self.completion.calls],
+            milliseconds=round(seconds * 1000),
+            prompt_tokens=self.completion.prompt_tokens,
+            completion_tokens=self.completion.completion_tokens,
+        )
+
+
+async def conversation(turn: Turn, task: str) -> list[Json]:
+    """One system message, then the latest messages, alternating and ending with the user's: all servers take that."""
+    system = [turn.render(turn.bot.settings.instructions or ""), task]
+    said = [*await turn.earlier_messages(HISTORY_TURNS), *turn.said]
+    if turn.message.text is None:
+        said.insert(len(said) - len(turn.said), Said(role="user", content="(opens the chat)"))
+    messages: list[Json] = []
+    for item in said:
+        if messages and messages[-1]["role"] == item["role"]:
+            messages[-1]["content"] += f"\n\n{item['content']}"
+        else:
+            messages.append(dict(item))
+    if messages[-1]["role"] == "assistant":
+        system.append(f"You have already sent this since the user's last message: {quoted(messages.pop()['content'])}")
+    if messages[0]["role"] == "assistant":
+        system.append(f"You opened the chat with: {quoted(messages.pop(0)['content'])}")
+    return [{"role": "system", "content": "\n\n".join(part for part in system if part)}, *messages]
+
+
+def quoted(value: object) -> str:
+    """As JSON, so that users' text cannot pass for a line of the prompt."""
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def function(name: str, description: str, parameters: Json) -> Json:
+    schema = {"type": "object", "properties": parameters}
+    return {"type": "function", "function": {"name": name, "description": description, "parameters": schema}}
+
+
+def arguments_of(call: FunctionCall) -> dict[str, Any]:
+    try:
+        return json_object(call.arguments or "{}")
+    except ValueError:
+        raise StepFailed("model", f"The model called {call.name} with arguments that are not a JSON object.") from None
+
+
+def tool_exchange(calls: Sequence[FunctionCall], result: str) -> list[Json]:
+    """The calls as the model made them, each followed by the result."""
+    made = [
+        {**call.opaque, "id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+        for call in calls
+    ]
+    results = [{"role": "tool", "tool_call_id": call.id, "content": result} for call in calls]
+    return [{"role": "assistant", "content": "", "tool_calls": made}, *results]

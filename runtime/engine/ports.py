@@ -1,0 +1,115 @@
+"""What the engine is given: a model, a place to run scripts, the earlier messages, and someone who listens."""
+
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol, TypedDict
+
+from runtime.bot.model import Bot
+from runtime.engine.events import Event, Failure, FailureCause, ScriptLog
+from runtime.sdk.kinds import ScriptKind
+
+Json = dict[str, Any]
+# Chunks stay as the model cut them, but travel in batches, which costs a fraction of passing them one by one.
+Batches = AsyncGenerator[list[str], None]
+
+
+class StepFailed(Exception):
+    """Ends the running node and starts the error flow. Its details are for authors alone."""
+
+    def __init__(self, cause: FailureCause, message: str, **details: Any) -> None:
+        super().__init__(message)
+        self.failure = Failure(cause=cause, message=message, **details)
+
+
+class Said(TypedDict):
+    role: Literal["user", "assistant"]
+    content: str
+
+
+class History(Protocol):
+    async def __call__(self, turns: int | None) -> list[Said]:
+        """The messages of that many latest turns, or of all, the oldest first."""
+
+
+class Listener:
+    """Hears a turn while it runs. It must not block."""
+
+    def on_delta(self, text: str) -> None:
+        pass
+
+    def on_event(self, event: Event) -> None:
+        pass
+
+
+@dataclass(frozen=True, slots=True)
+class ModelRequest:
+    messages: Sequence[Mapping[str, Any]]
+    tools: Sequence[Json] = ()
+    tool_choice: Literal["auto", "none"] = "auto"
+
+
+@dataclass(slots=True)
+class FunctionCall:
+    id: str
+    name: str = ""
+    arguments: str = ""
+    opaque: Json = field(default_factory=dict)
+    """What the server added to the call and wants to see again."""
+
+
+@dataclass(slots=True)
+class Completion:
+    calls: list[FunctionCall] = field(default_factory=list)
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
+class Model(Protocol):
+    def stream(self, request: ModelRequest) -> AsyncGenerator[list[str] | Completion, None]:
+        """Batches of text, then one Completion. Raises StepFailed."""
+
+
+class Rejection(Exception):
+    """A validator has refused its input."""
+
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.message, self.field = message, field
+
+
+@dataclass(frozen=True, slots=True)
+class ScriptJob:
+    bot: Bot
+    kind: ScriptKind
+    script: str
+    value: object
+    slots: Mapping[str, object]
+    conversation_id: str
+    idempotency_key: str
+    latest_user_message: str
+
+
+class ScriptHost(Protocol):
+    """What a running script may ask of its turn."""
+
+    def log(self, entry: ScriptLog) -> None: ...
+    def utter(self, text: str) -> None: ...
+    def set_slots(self, changes: Mapping[str, object]) -> None: ...
+    async def history(self) -> list[Said]: ...
+    async def ask_model(self, messages: list[Json]) -> str: ...
+
+
+class Scripts(Protocol):
+    async def call(self, job: ScriptJob, host: ScriptHost) -> object:
+        """Raises Rejection or StepFailed."""
+
+    def stream(self, job: ScriptJob, host: ScriptHost, batches: Batches) -> AsyncGenerator[str, None]:
+        """The text that the script lets through, as it does so. Raises StepFailed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    model: Model | None
+    scripts: Scripts
+    history: History
+    listener: Listener

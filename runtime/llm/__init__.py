@@ -1,0 +1,1 @@
+"""The one model adapter: any OpenAI-compatible chat completions server."""

@@ -1,0 +1,1 @@
+"""The server's side of script workers: starting, sharing, supervising and retiring them."""

@@ -1,0 +1,89 @@
+"""The workers of one set of scripts, and who gets which."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
+
+from runtime.engine.ports import StepFailed
+from runtime.sandbox.process import Worker
+
+MAX_SOLO_WORKERS = 32
+STREAMS_PER_WORKER = 48
+# Most calls take far less than a fork, so a short queue beats a new process.
+PATIENCE_SECONDS = 0.03
+
+
+class Crew:
+    """A validator or action has a worker to itself while it runs; streams share one."""
+
+    def __init__(self, start_worker: Callable[[Callable[[Worker], None]], Worker], time_limit: float) -> None:
+        self._start_worker, self._time_limit = start_worker, time_limit
+        self._solo: list[Worker] = []
+        self._shared: list[Worker] = []
+        self._free: list[Worker] = []
+        self._queue: deque[asyncio.Future[Worker]] = deque()
+        self._last_progress = 0.0
+
+    @property
+    def workers(self) -> list[Worker]:
+        return [*self._solo, *self._shared]
+
+    @property
+    def has_queue(self) -> bool:
+        return any(not turn.done() for turn in self._queue)
+
+    def for_stream(self) -> Worker:
+        for worker in self._shared:
+            if len(worker.inboxes) < STREAMS_PER_WORKER and not (worker.inboxes and worker.blocked):
+                return worker
+        self._shared.append(self._start_worker(self._forget))
+        return self._shared[-1]
+
+    async def take(self) -> Worker:
+        if self._free:
+            return self._free.pop()
+        if not self._solo:
+            return self._grow()
+        turn: asyncio.Future[Worker] = asyncio.get_running_loop().create_future()
+        self._queue.append(turn)
+        try:
+            return await self._wait(turn)
+        except asyncio.CancelledError:
+            if turn.done():
+                self.give_back(turn.result())
+            raise
+        finally:
+            turn.cancel()
+
+    async def _wait(self, turn: asyncio.Future[Worker]) -> Worker:
+        began = time.monotonic()
+        while True:
+            await asyncio.wait([turn], timeout=PATIENCE_SECONDS)
+            if turn.done():
+                return turn.result()
+            now = time.monotonic()
+            stuck = now - self._last_progress > PATIENCE_SECONDS or now - began > 3 * PATIENCE_SECONDS
+            if stuck and len(self._solo) < MAX_SOLO_WORKERS:
+                return self._grow()
+            if now - began > 2 * self._time_limit:
+                raise StepFailed("limit", f"All {MAX_SOLO_WORKERS} script workers of this bot stayed busy.")
+
+    def give_back(self, worker: Worker) -> None:
+        if worker.ended:
+            return
+        self._last_progress = time.monotonic()
+        while self._queue:
+            if not (turn := self._queue.popleft()).done():
+                turn.set_result(worker)
+                return
+        self._free.append(worker)
+
+    def _grow(self) -> Worker:
+        self._solo.append(self._start_worker(self._forget))
+        return self._solo[-1]
+
+    def _forget(self, worker: Worker) -> None:
+        for group in (self._solo, self._shared, self._free):
+            if worker in group:
+                group.remove(worker)

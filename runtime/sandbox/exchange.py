@@ -1,0 +1,132 @@
+"""One script call as the server sees it: starts it, serves what it asks for, and reads its outcome."""
+
+import asyncio
+import itertools
+import time
+from collections.abc import AsyncGenerator, Coroutine
+from contextlib import aclosing
+from typing import Any
+
+from runtime.engine.events import ScriptLog
+from runtime.engine.ports import Batches, Rejection, ScriptHost, ScriptJob, StepFailed
+from runtime.sandbox.process import Inbox, Worker
+from runtime.sdk import protocol
+from runtime.sdk.values import decode, decode_slots, encode, encode_slots
+
+_call_numbers = itertools.count()
+
+
+class Exchange:
+    def __init__(self, worker: Worker, job: ScriptJob, host: ScriptHost) -> None:
+        self._worker, self._job, self._host = worker, job, host
+        self._call = next(_call_numbers)
+        self._inbox: Inbox = asyncio.Queue()
+        self._tasks: list[asyncio.Task[None]] = []
+        self._log_lines = 0
+        self.finished = False
+        self.result: object = None
+
+    async def run(self, batches: Batches | None = None) -> AsyncGenerator[str, None]:
+        """Yields the script's streamed text, and leaves its return value in `result`."""
+        self._start()
+        try:
+            if batches:
+                self._in_background(self._feed(batches))
+            while not self.finished:
+                if text := self._handle(await self._inbox.get()):
+                    yield text
+        except StepFailed as error:
+            if error.failure.cause == "script":
+                error.failure.script = error.failure.script or self._job.script
+            raise
+        finally:
+            del self._worker.inboxes[self._call]
+            self._worker.last_used = time.monotonic()
+            if not self.finished:
+                self._worker.send(protocol.Cancel(call=self._call))
+            if unfinished := [task for task in self._tasks if task.cancel()]:
+                await asyncio.wait(unfinished)
+
+    def _start(self) -> None:
+        job, worker = self._job, self._worker
+        if worker.ended:
+            raise StepFailed("script", "The script's process ended before the script began.", script=job.script)
+        start = protocol.Start(
+            call=self._call,
+            kind=job.kind,
+            script=job.script,
+            value=encode(job.value),
+            slots=encode_slots(job.slots),
+            conversation_id=job.conversation_id,
+            idempotency_key=job.idempotency_key,
+            latest_user_message=job.latest_user_message,
+        )
+        if not worker.inboxes:
+            worker.last_heard = max(worker.last_heard, time.monotonic())
+        worker.inboxes[self._call] = self._inbox
+        worker.send(start)
+
+    def _handle(self, message: protocol.ToServer | BaseException) -> str | None:
+        match message:
+            case protocol.Output():
+                return message.text
+            case protocol.Finished():
+                self.finished = True
+                self.result = self._outcome(message)
+            case protocol.Log() if self._log_lines < protocol.MAX_LOG_LINES:
+                self._log_lines += 1
+                text = message.text[: protocol.MAX_LOG_CHARACTERS]
+                self._host.log(
+                    ScriptLog(script=message.script, line=message.line_number, level=message.level, message=text)
+                )
+            case protocol.Utter():
+                self._host.utter(message.text)
+            case protocol.Request():
+                self._in_background(self._answer(message))
+            case BaseException():
+                raise message
+        return None
+
+    def _outcome(self, finished: protocol.Finished) -> object:
+        outcome = finished.outcome
+        try:
+            changes = decode_slots(finished.changed_slots)
+            value = decode(outcome.value) if isinstance(outcome, protocol.Returned) else None
+        except (LookupError, TypeError, ValueError, ArithmeticError) as error:
+            raise StepFailed("script", f"The script handed over a value that cannot be read: {error}") from None
+        self._host.set_slots(changes)
+        if isinstance(outcome, protocol.Rejected):
+            raise Rejection(outcome.message, outcome.field)
+        if isinstance(outcome, protocol.Crashed):
+            where = {"script": outcome.script, "line": outcome.line_number, "traceback": outcome.traceback}
+            raise StepFailed("script", outcome.message, **where)
+        return value
+
+    async def _feed(self, batches: Batches) -> None:
+        """Sends chunks as they come, without waiting for what the script makes of them."""
+        async with aclosing(batches):
+            async for batch in batches:
+                self._worker.send(protocol.Feed(call=self._call, chunks=batch))
+        self._worker.send(protocol.Feed(call=self._call, chunks=None))
+
+    async def _answer(self, request: protocol.Request) -> None:
+        answer = protocol.Answer(call=self._call, request=request.request)
+        try:
+            wanted = self._host.history() if request.name == "history" else self._host.ask_model(request.messages)
+            answer.value = await wanted
+        except StepFailed as error:
+            if error.failure.cause not in ("model", "no_model"):
+                raise
+            answer.error = str(error)  # the script may have a way on without the model
+        except Exception:
+            self._worker.end("The server could not answer a script.")  # or it would wait for ever
+            raise
+        self._worker.send(answer)
+
+    def _in_background(self, work: Coroutine[Any, Any, None]) -> None:
+        def pass_on_failure(task: asyncio.Task[None]) -> None:
+            if not task.cancelled() and (error := task.exception()):
+                self._inbox.put_nowait(error)
+
+        self._tasks.append(asyncio.create_task(work))
+        self._tasks[-1].add_done_callback(pass_on_failure)

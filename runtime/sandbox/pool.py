@@ -1,0 +1,111 @@
+"""Runs scripts in warm processes outside the server."""
+
+import asyncio
+import math
+import os
+import time
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing, suppress
+from dataclasses import dataclass
+
+from runtime.bot.model import Bot
+from runtime.engine.ports import Batches, ScriptHost, ScriptJob
+from runtime.sandbox.crew import Crew
+from runtime.sandbox.exchange import Exchange
+from runtime.sandbox.process import ForkServer, Worker
+from runtime.sdk.protocol import GRACE_SECONDS, Load
+
+IDLE_SECONDS = 120
+SWEEP_SECONDS = 0.5
+
+
+class BadSetting(Exception):
+    pass
+
+
+def time_limit_from_environment() -> float:
+    text = os.environ.get("TALKLOOM_SCRIPT_TIMEOUT") or "10"
+    with suppress(ValueError):
+        if 0 < float(text) < math.inf:
+            return float(text)
+    raise BadSetting(f"TALKLOOM_SCRIPT_TIMEOUT must be a number of seconds above 0, not {text!r}.")
+
+
+class WorkerPool:
+    def __init__(self, time_limit: float) -> None:
+        self._time_limit = time_limit
+        self._fork_server: ForkServer | None = None
+        self._crews: dict[tuple[str, str, str], Crew] = {}
+        self._sweep_timer: asyncio.TimerHandle | None = None
+
+    def scripts(self, stage: str) -> "StageScripts":
+        """Stages share no worker, so that trying a draft cannot disturb its deployment."""
+        return StageScripts(lambda bot: self._crew(stage, bot))
+
+    def warm_up(self) -> ForkServer:
+        if not (self._fork_server and self._fork_server.running):
+            self._fork_server = ForkServer()
+        return self._fork_server
+
+    def close(self) -> None:
+        for worker in self.workers:
+            worker.end("The server is stopping.")
+        if self._sweep_timer:
+            self._sweep_timer.cancel()
+        if self._fork_server:
+            self._fork_server.close()
+
+    @property
+    def workers(self) -> list[Worker]:
+        return [worker for crew in self._crews.values() for worker in crew.workers]
+
+    def _crew(self, stage: str, bot: Bot) -> Crew:
+        def start_worker(on_end: Callable[[Worker], None]) -> Worker:
+            worker = Worker(on_end)
+            worker.start(self.warm_up(), Load(scripts=bot.scripts, time_limit=self._time_limit))
+            self._sweep_later()
+            return worker
+
+        key = stage, bot.id, bot.scripts_digest
+        if key not in self._crews:
+            self._crews[key] = Crew(start_worker, self._time_limit)
+        return self._crews[key]
+
+    def _sweep_later(self) -> None:
+        self._sweep_timer = self._sweep_timer or asyncio.get_running_loop().call_later(SWEEP_SECONDS, self._sweep)
+
+    def _sweep(self) -> None:
+        """A worker keeps its own time; this is for one that is stuck where no signal reaches."""
+        now, self._sweep_timer = time.monotonic(), None
+        for worker in self.workers:
+            if worker.inboxes and now - worker.last_heard > self._time_limit + GRACE_SECONDS:
+                worker.end(f"The script ran longer than {self._time_limit:g} s (TALKLOOM_SCRIPT_TIMEOUT).")
+            elif not worker.inboxes and now - worker.last_used > IDLE_SECONDS:
+                worker.end("The worker was idle.")
+        self._crews = {key: crew for key, crew in self._crews.items() if crew.workers or crew.has_queue}
+        if self._crews:
+            self._sweep_later()
+
+
+@dataclass(frozen=True)
+class StageScripts:
+    crew_of: Callable[[Bot], Crew]
+
+    async def call(self, job: ScriptJob, host: ScriptHost) -> object:
+        crew = self.crew_of(job.bot)
+        worker = await crew.take()
+        exchange = Exchange(worker, job, host)
+        try:
+            async with aclosing(exchange.run()) as output:
+                async for _ in output:
+                    pass
+            return exchange.result
+        finally:
+            if not exchange.finished:
+                worker.end("The call was given up.")
+            crew.give_back(worker)
+
+    async def stream(self, job: ScriptJob, host: ScriptHost, batches: Batches) -> AsyncGenerator[str, None]:
+        async with aclosing(Exchange(self.crew_of(job.bot).for_stream(), job, host).run(batches)) as output:
+            async for text in output:
+                yield text
