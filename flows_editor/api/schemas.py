@@ -7,17 +7,15 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from runtime.bot.model import Flow, Language, Settings
 from runtime.bot.nodes import FieldType
-from runtime.bot.parts import Mode, ScriptKind
+from runtime.bot.parts import Mode
 from runtime.bot.problems import Problem
+from runtime.conversations.api.schemas import Refusal
 from runtime.engine.events import Event
+from runtime.sdk.kinds import ScriptKind
 
 
 class Schema(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True, extra="forbid")
-
-
-class Refusal(Schema):
-    detail: str
 
 
 class NewBot(Schema):
@@ -156,17 +154,6 @@ class ConnectedModel(Schema):
 
 class ModelStatus(Schema):
     connected: ConnectedModel | None
-
-
-class ModelTest(Schema):
-    error: str | None
-    """Why the server gave no reply."""
-    reply: str | None
-    milliseconds: int | None
-    calls_tools: bool | None
-    """Forms and routing need tool calls; LLM responses do not."""
-    models: list[str]
-    """What the server lists, if it does."""
 
 
 class DevTurn(Schema):

@@ -1,0 +1,8 @@
+format: 1
+name: Heron Guesthouse
+language: en
+timezone: Europe/London
+instructions: You work at the front desk of the Heron, a guesthouse with six rooms on a lake.
+start_flow: welcome
+fallback_flow: help
+error_flow: sorry

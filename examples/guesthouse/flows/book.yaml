@@ -1,0 +1,51 @@
+trigger:
+  description: The user wants to book a room.
+  examples: [book a room, reserve a room, need a room, make a booking]
+nodes:
+  - id: stay
+    type: form
+    fields:
+      - name: name
+        type: text
+        ask: What name shall I book it under?
+      - name: start_date
+        type: date
+        label: Arrival
+        ask: On which day do you arrive?
+      - name: end_date
+        type: date
+        label: Departure
+        ask: And on which day do you leave?
+      - name: guests
+        type: integer
+        ask: How many guests?
+        validator: {script: guests.py}
+      - name: room
+        type: choice
+        choices: [Garden, Lake view]
+        ask: Which room would you like?
+      - name: wishes
+        type: text
+        required: false
+        description: Special wishes, such as a cot or a late arrival
+    next: price
+  - id: price
+    type: action
+    script: price.py
+    next: dates_in_order
+  - id: dates_in_order
+    type: condition
+    branches:
+      - {when: nights < 1, next: no_nights}
+    next: confirm
+  - id: confirm
+    type: response
+    text: >-
+      Thank you, {{ name }}. I have noted the {{ room }} room for {{ guests }},
+      from {{ start_date.strftime('%d %B %Y') }}. That comes to £{{ total }}.
+  # A form validator would catch this earlier, and keep the other answers: switch one on in the form above.
+  - id: no_nights
+    type: response
+    text: A stay needs at least one night, so I have not booked anything.
+    buttons:
+      - {title: Start over, payload: /book}

@@ -1,0 +1,106 @@
+"""Bots, their deployments, and what the editor needs to know about the format."""
+
+from typing import get_args
+
+from django.db.models import Count, Max, Q
+from django.http import Http404, HttpRequest
+from ninja import Router, Status
+
+from flows_editor import bots
+from flows_editor.api import schemas
+from flows_editor.drafts import TABLES
+from flows_editor.models import FlowVersion
+from runtime.bot import documents
+from runtime.bot.model import Settings
+from runtime.bot.nodes import NODE_TYPES, FieldType
+from runtime.bot.problems import FaultyBot
+from runtime.conversations.keys import create_key
+from runtime.conversations.models import Bot, Deployment
+from scripts_store.catalog import starters
+
+router = Router(tags=["bots"])
+
+
+def existing_bot(bot_id: str) -> Bot:
+    if not (bot := Bot.objects.filter(id=bot_id).first()):
+        raise Http404(f"There is no bot {bot_id!r}.")
+    return bot
+
+
+@router.get("/bots")
+def list_bots(request: HttpRequest) -> list[schemas.BotSummary]:
+    return _summaries(Q())
+
+
+@router.post("/bots")
+def create_bot(request: HttpRequest, new: schemas.NewBot) -> schemas.BotSummary:
+    return _summaries(Q(bot=bots.create_bot(new.name.strip(), new.language, request.user.get_username())))[0]
+
+
+@router.delete("/bots/{bot}", response={204: None})
+def delete_bot(request: HttpRequest, bot: str) -> Status[None]:
+    bots.delete_bot(existing_bot(bot).id)
+    return Status(204, None)
+
+
+def _summaries(which: Q) -> list[schemas.BotSummary]:
+    latest = which & Q(latest=True)
+    edits = [dict(table.objects.filter(latest).values_list("bot").annotate(Max("created_at"))) for table in TABLES]
+    flows = FlowVersion.objects.filter(latest, path__startswith="flows/", content__isnull=False)
+    flow_counts = dict(flows.values_list("bot").annotate(Count("id")))
+    rows = FlowVersion.objects.filter(latest, path=documents.SETTINGS_PATH)
+    summaries = []
+    for bot_id, text, live in rows.values_list("bot", "content", "bot__live__number"):
+        settings = documents.parse(Settings, documents.SETTINGS_PATH, text or "")
+        summary = schemas.BotSummary(
+            id=bot_id,
+            name=settings.name,
+            language=settings.language,
+            flow_count=flow_counts.get(bot_id, 0),
+            live_deployment=live,
+            edited_at=max(edited[bot_id] for edited in edits if bot_id in edited),
+        )
+        summaries.append(summary)
+    return sorted(summaries, key=lambda summary: summary.edited_at, reverse=True)
+
+
+@router.get("/bots/{bot}/deployments")
+def list_deployments(request: HttpRequest, bot: str) -> list[schemas.DeploymentSummary]:
+    deployments = existing_bot(bot).deployments.defer("files", "snapshot").order_by("-number")
+    return [_deployment_summary(deployment) for deployment in deployments]
+
+
+@router.post("/bots/{bot}/deployments", response={200: schemas.DeploymentSummary, 422: schemas.NotDeployed})
+def deploy(request: HttpRequest, bot: str, new: schemas.NewDeployment) -> Status[object]:
+    try:
+        deployment = bots.deploy_draft(existing_bot(bot).id, request.user.get_username(), new.note)
+    except FaultyBot as fault:
+        return Status(422, schemas.NotDeployed(detail=str(fault), problems=fault.problems))
+    return Status(200, _deployment_summary(deployment))
+
+
+def _deployment_summary(deployment: Deployment) -> schemas.DeploymentSummary:
+    return schemas.DeploymentSummary(
+        number=deployment.number,
+        note=deployment.note,
+        author=deployment.author,
+        created_at=deployment.created_at,
+        live=deployment.bot.live_id == deployment.id,
+    )
+
+
+@router.post("/keys")
+def new_key(request: HttpRequest) -> schemas.NewKey:
+    return schemas.NewKey(key=create_key(request.user.get_username()))
+
+
+@router.get("/catalog")
+def catalog(request: HttpRequest) -> schemas.Catalog:
+    return schemas.Catalog(
+        modes={name: list(node_type.modes) for name, node_type in NODE_TYPES.items()},
+        field_types=list(get_args(FieldType)),
+        starters=starters(),
+        settings_schema=Settings.model_json_schema(),
+        flow_id_pattern=documents.ID_PATTERN,
+        script_path_pattern=documents.SCRIPT_PATH_PATTERN,
+    )

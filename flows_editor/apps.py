@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class FlowsEditorConfig(AppConfig):
+    name = "flows_editor"
+    verbose_name = "Flows"

@@ -1,0 +1,66 @@
+"""Serves posted messages straight from ASGI: Django's middleware would cost more than a form turn itself.
+
+It has the same guard, schema and handler as `views.send_message`, which describes it in OpenAPI.
+"""
+
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from runtime.conversations.api.json_api import explain, not_json
+from runtime.conversations.api.messages import Reply, answer, refusal
+from runtime.conversations.api.schemas import NewMessage
+from runtime.conversations.keys import is_valid_key
+from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
+from runtime.sdk.values import json_object
+
+Receive = Callable[[], Awaitable[Mapping[str, Any]]]
+Send = Callable[[Mapping[str, Any]], Awaitable[None]]
+Application = Callable[[dict[str, Any], Receive, Send], Awaitable[None]]
+
+PATH = re.compile(r"/api/v1/bots/([^/]+)/conversations/([^/]+)/messages")
+MAX_BODY_BYTES = 2**18  # the longest message, with every character escaped as a surrogate pair
+
+
+def with_direct_route(others: Application) -> Application:
+    async def application(scope: dict[str, Any], receive: Receive, send: Send) -> None:
+        if scope.get("method") == "POST" and (match := PATH.fullmatch(scope["path"])):
+            await _send(await _reply(scope, receive, *match.groups()), send)
+        else:
+            await others(scope, receive, send)
+
+    return application
+
+
+async def _reply(scope: dict[str, Any], receive: Receive, bot: str, conversation: str) -> Reply:
+    scheme, _, key = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1").partition(" ")
+    if scheme.lower() != "bearer" or not await is_valid_key(key):
+        return refusal(401, "Unauthorized")
+    body, more = b"", True
+    while more:
+        part = await receive()
+        body, more = body + part.get("body", b""), part.get("more_body", False)
+        if len(body) > MAX_BODY_BYTES:
+            limits = f"{MAX_BODY_BYTES} bytes, and a message at most {MAX_MESSAGE_CHARACTERS} characters"
+            return refusal(413, f"A request holds at most {limits}.")
+    try:
+        posted = NewMessage.model_validate(json_object(body))
+    except ValidationError as error:
+        return refusal(422, explain(error.errors()))
+    except ValueError as error:
+        return refusal(400, not_json(error))
+    return await answer(bot, conversation, posted)
+
+
+async def _send(reply: Reply, send: Send) -> None:
+    headers = [(name.encode(), value.encode()) for name, value in reply.headers.items()]
+    if reply.more is None:
+        headers.append((b"Content-Length", b"%d" % len(reply.body)))
+    await send({"type": "http.response.start", "status": reply.status, "headers": headers})
+    await send({"type": "http.response.body", "body": reply.body, "more_body": reply.more is not None})
+    if reply.more is not None:
+        async for part in reply.more:
+            await send({"type": "http.response.body", "body": part, "more_body": True})
+        await send({"type": "http.response.body"})

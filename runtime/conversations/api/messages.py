@@ -1,0 +1,84 @@
+"""Answers a posted message, whole or as server-sent events, apart from any web framework."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from typing import NamedTuple
+
+from pydantic_core import to_json
+
+from runtime.conversations.api.schemas import MAX_NAME_CHARACTERS, NewMessage
+from runtime.conversations.outbox import Outbox
+from runtime.conversations.store import Address, Outcome
+from runtime.conversations.turns import Message, NotDeployed, start_turn
+from runtime.engine.events import BotMessageEvent, Event, MessageAbortedEvent
+from runtime.engine.ports import Json, Listener
+
+log = logging.getLogger(__name__)
+
+JSON = {"Content-Type": "application/json"}
+EVENT_STREAM = {"Content-Type": "text/event-stream", "Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+NOT_STORED = "The turn could not be stored. Send the message again."
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: dict[str, str]
+    body: bytes
+    more: AsyncIterator[bytes] | None = None
+
+
+def refusal(status: int, detail: str) -> Reply:
+    return Reply(status, JSON, to_json({"detail": detail}))
+
+
+class _PublicOutbox(Outbox):
+    def on_event(self, event: Event) -> None:
+        if isinstance(event, BotMessageEvent):
+            self.put({"type": "message", "text": event.payload.text, "buttons": event.payload.buttons})
+        elif isinstance(event, MessageAbortedEvent):
+            self.put({"type": "abort"})
+
+
+async def answer(bot: str, conversation: str, posted: NewMessage) -> Reply:
+    if len(conversation) > MAX_NAME_CHARACTERS or not conversation.isprintable():
+        return refusal(422, f"A conversation's name is at most {MAX_NAME_CHARACTERS} printable characters.")
+    outbox = _PublicOutbox() if posted.stream else None
+    message = Message(posted.text, posted.id, posted.sent_at)
+    turn = start_turn(Address(bot, "live", conversation), message, outbox or Listener())
+    # The status waits for the first frame: until then, the bot may turn out not to exist.
+    if outbox and (first := await anext(frames := outbox.until_end_of(turn), None)):
+        return Reply(200, EVENT_STREAM, _as_events(first), _rest_of(frames, turn))
+    try:
+        outcome = await asyncio.shield(turn)
+    except NotDeployed as error:
+        return refusal(404, str(error))
+    except Exception:
+        log.exception(NOT_STORED)
+        return refusal(503, NOT_STORED)
+    if outbox:
+        return Reply(200, EVENT_STREAM, _as_events([{"type": "done", **_summary(outcome)}]))
+    messages = [event.payload for event in outcome.events if isinstance(event, BotMessageEvent)]
+    return Reply(200, JSON, to_json({"messages": messages, **_summary(outcome)}))
+
+
+async def _rest_of(frames: AsyncIterator[list[Json]], turn: asyncio.Task[Outcome]) -> AsyncIterator[bytes]:
+    async for batch in frames:
+        yield _as_events(batch)
+    if error := turn.exception():
+        log.error(NOT_STORED, exc_info=error)
+        yield _as_events([{"type": "error", "detail": NOT_STORED}])
+    else:
+        yield _as_events([{"type": "done", **_summary(turn.result())}])
+
+
+def _summary(outcome: Outcome) -> Json:
+    return {"slots": outcome.state.slots, "events": [event for event in outcome.events if event.public]}
+
+
+def _as_events(frames: list[Json]) -> bytes:
+    text = b"".join(b"data: %b\n\n" % to_json(frame) for frame in frames)
+    # Many clients cut lines at these too.
+    for separator in () if text.isascii() else "\x85\u2028\u2029":
+        text = text.replace(separator.encode(), b"\\u%04x" % ord(separator))
+    return text

@@ -1,0 +1,50 @@
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from runtime.engine.events import BotMessage, PublicEvent
+from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
+
+MAX_NAME_CHARACTERS = 200
+MessageText = Annotated[str, Field(max_length=MAX_MESSAGE_CHARACTERS)]
+MessageId = Annotated[str, Field(min_length=1, max_length=MAX_NAME_CHARACTERS)]
+
+
+class NewMessage(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True, coerce_numbers_to_str=True)
+
+    text: MessageText
+    id: MessageId | None = None
+    """A repeated id returns the first answer and runs nothing."""
+    stream: bool = False
+    """Answers with server-sent events: `delta`, `message`, `abort`, and last `done`."""
+    sent_at: datetime | None = None
+    """When the user wrote the message, in UTC unless it has an offset; "tomorrow" counts from it."""
+
+    @field_validator("sent_at")
+    @classmethod
+    def _aware(cls, moment: datetime | None) -> datetime | None:
+        if moment and not 1900 <= moment.year <= 9000:
+            raise ValueError("the year must be between 1900 and 9000")
+        return moment.replace(tzinfo=UTC) if moment and not moment.tzinfo else moment
+
+
+class TurnAnswer(BaseModel):
+    messages: list[BotMessage]
+    slots: dict[str, Any]
+    events: list[PublicEvent]
+
+
+class TranscriptMessage(BaseModel):
+    role: Literal["user", "assistant"]
+    text: str
+
+
+class Transcript(BaseModel):
+    messages: list[TranscriptMessage]
+    slots: dict[str, Any]
+
+
+class Refusal(BaseModel):
+    detail: str

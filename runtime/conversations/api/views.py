@@ -1,0 +1,63 @@
+"""The chat API's routes and its OpenAPI description."""
+
+from collections.abc import AsyncIterator
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from ninja.security import HttpBearer
+from pydantic_core import to_jsonable_python
+
+from runtime.conversations import store
+from runtime.conversations.api.json_api import JsonApi
+from runtime.conversations.api.messages import Reply, answer
+from runtime.conversations.api.schemas import NewMessage, Refusal, Transcript, TranscriptMessage, TurnAnswer
+from runtime.conversations.keys import is_valid_key
+
+
+class ApiKey(HttpBearer):
+    async def authenticate(self, request: HttpRequest, token: str) -> bool:
+        return await is_valid_key(token)
+
+
+chat_api = JsonApi(
+    title="Talkloom chat API",
+    version="1",
+    description="Talk to the live deployment of a bot. `talkloom key` makes a key.",
+    urls_namespace="chat",
+    auth=ApiKey(),
+)
+
+
+@chat_api.post(
+    "/bots/{bot}/conversations/{conversation}/messages",
+    response={200: TurnAnswer, frozenset({400, 401, 404, 413, 422, 503}): Refusal},
+    operation_id="send_message",
+    openapi_extra={"responses": {200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}}},
+)
+async def send_message(request: HttpRequest, bot: str, conversation: str, message: NewMessage) -> HttpResponseBase:
+    """Takes one turn. The first message creates the conversation."""
+    reply = await answer(bot, conversation, message)
+    if reply.more is None:
+        return HttpResponse(reply.body, status=reply.status, headers=reply.headers)
+    return StreamingHttpResponse(_whole_body(reply, reply.more), headers=reply.headers)
+
+
+async def _whole_body(reply: Reply, more: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    yield reply.body
+    async for part in more:
+        yield part
+
+
+@chat_api.get(
+    "/bots/{bot}/conversations/{conversation}",
+    response={200: Transcript, frozenset({401, 404}): Refusal},
+    operation_id="read_conversation",
+)
+async def read_conversation(request: HttpRequest, bot: str, conversation: str) -> Transcript:
+    """The messages since the conversation began or last restarted, and its slots."""
+    address = store.Address(bot, "live", conversation)
+    position = await store.load((address, None))
+    if not (position and position.turns):
+        raise Http404(f"The bot {bot!r} has no conversation {conversation!r}.")
+    said = await store.messages_from((address, position.history_from))
+    messages = [TranscriptMessage(role=item["role"], text=item["content"]) for item in said]
+    return Transcript(messages=messages, slots=to_jsonable_python(position.state.slots))

@@ -1,0 +1,99 @@
+from typing import Any
+
+from django.db import models
+
+
+class Bot(models.Model):
+    """A bot's identity, and which of its deployments answers."""
+
+    id = models.CharField(primary_key=True, max_length=80)
+    live = models.ForeignKey("Deployment", models.SET_NULL, null=True, related_name="+")
+    rollbacks = models.PositiveIntegerField(default=0, help_text="Each one frees all conversations from their pin.")
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class Deployment(models.Model):
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="deployments")
+    number = models.PositiveIntegerField()
+    note = models.TextField(blank=True)
+    author = models.CharField(max_length=150)
+    created_at = models.DateTimeField(auto_now_add=True)
+    files = models.JSONField(help_text="The bot's folder as the author wrote it: text by path.")
+    snapshot = models.TextField(help_text="The same bot, parsed and with every default filled in.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["bot", "number"], name="one_deployment_per_number")]
+
+    def __str__(self) -> str:
+        return f"{self.bot_id} #{self.number}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A deployment never changes.")
+        super().save(*args, **kwargs)
+
+
+class Conversation(models.Model):
+    bot = models.ForeignKey(Bot, models.CASCADE, db_index=False)
+    stage = models.CharField(max_length=8, help_text="live, or draft for the dev chat")
+    name = models.CharField(max_length=200)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["bot", "stage", "name"], name="one_conversation_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Turn(models.Model):
+    """Written once, whole. The latest one holds all that the next turn starts from."""
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="turns", db_index=False)
+    number = models.PositiveIntegerField()
+    message_id = models.CharField(max_length=200, null=True)  # noqa: DJ001 (null keeps it out of the index)
+    created_at = models.DateTimeField()
+    deployment = models.ForeignKey(Deployment, models.DO_NOTHING, null=True, db_index=False, db_constraint=False)
+    rollbacks = models.PositiveIntegerField()
+    history_from = models.PositiveIntegerField(help_text="The number of the latest turn that restarted.")
+    # JSON as text: PostgreSQL's jsonb would reorder keys and change numbers.
+    messages = models.TextField()
+    state = models.TextField()
+    events = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["conversation", "number"], name="one_turn_per_number"),
+            models.UniqueConstraint(
+                fields=["conversation", "message_id"],
+                condition=models.Q(message_id__isnull=False),
+                name="one_turn_per_message",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"turn {self.number}"
+
+
+class ApiKey(models.Model):
+    digest = models.CharField(max_length=64, unique=True)
+    beginning = models.CharField(max_length=12)
+    author = models.CharField(max_length=150)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name = "API key"
+
+    def __str__(self) -> str:
+        return f"{self.beginning}…"
+
+
+class ModelConnection(models.Model):
+    name = models.CharField(max_length=80, unique=True)
+    base_url = models.TextField()
+    model = models.CharField(max_length=200)
+    encrypted_key = models.TextField()
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,130 @@
+"""The log of turns. A turn reads one row and writes one, in SQL, which costs a tenth of the ORM's building it."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from django.db import connection, transaction
+from django.utils import timezone
+from pydantic import TypeAdapter
+from pydantic_core import from_json
+
+from runtime.bot.model import Bot as Snapshot
+from runtime.conversations.batching import Batcher
+from runtime.conversations.deployments import snapshot_of
+from runtime.conversations.models import Turn
+from runtime.engine.events import Event
+from runtime.engine.ports import Said
+from runtime.engine.state import State
+
+EVENTS = TypeAdapter(list[Event])
+
+_CONVERSATION = "SELECT id FROM conversations_conversation WHERE bot_id = %s AND stage = %s AND name = %s"
+_LOAD = f"""
+    SELECT b.live_id, b.rollbacks, t.number, t.history_from, t.deployment_id, t.rollbacks, t.state
+    FROM conversations_bot b LEFT JOIN conversations_turn t ON t.id = (
+        SELECT id FROM conversations_turn WHERE conversation_id = ({_CONVERSATION}) ORDER BY number DESC LIMIT 1
+    ) WHERE b.id = %s
+"""
+_EARLIER_ANSWER = f"""
+    SELECT events, state FROM conversations_turn WHERE conversation_id = ({_CONVERSATION}) AND message_id = %s
+"""
+_MESSAGES = f"""
+    SELECT messages FROM conversations_turn WHERE conversation_id = ({_CONVERSATION}) AND number >= %s ORDER BY number
+"""
+_ADD_CONVERSATION = "INSERT INTO conversations_conversation (bot_id, stage, name) VALUES (%s, %s, %s)"
+_ADD_TURN = f"""
+    INSERT INTO conversations_turn (
+        conversation_id, number, message_id, deployment_id, rollbacks, history_from, messages, state, events, created_at
+    ) VALUES (({_CONVERSATION}), %s, %s, %s, %s, %s, %s, %s, %s, %s)
+"""
+
+
+class Address(NamedTuple):
+    bot: str
+    stage: Literal["live", "draft"]
+    conversation: str
+
+
+class Outcome(NamedTuple):
+    events: list[Event]
+    state: State
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Where a conversation stands, and the deployment that its next turn runs on."""
+
+    turns: int
+    history_from: int
+    state: State
+    rollbacks: int
+    deployment_id: int | None
+    snapshot: Snapshot | None
+    earlier_answer: Outcome | None
+
+
+class NewTurn(NamedTuple):
+    address: Address
+    number: int
+    message_id: str | None
+    deployment_id: int | None
+    rollbacks: int
+    history_from: int
+    messages: str
+    state: str
+    events: str
+
+
+def _load(wanted: list[tuple[Address, str | None]]) -> list[Position | None]:
+    positions: list[Position | None] = []
+    with connection.cursor() as cursor:
+        for address, message_id in wanted:
+            cursor.execute(_LOAD, (*address, address.bot))
+            if (row := cursor.fetchone()) is None:
+                positions.append(None)
+                continue
+            live, rollbacks, turns, history_from, pinned, rollbacks_then, state_json = row
+            state = State.model_validate_json(state_json) if turns else State()
+            deployment = pinned if state.stack and rollbacks_then == rollbacks else live
+            deployment = deployment if address.stage == "live" else None
+            earlier = None
+            if turns and message_id is not None:
+                cursor.execute(_EARLIER_ANSWER, (*address, message_id))
+                earlier = next((_outcome(*found) for found in cursor.fetchall()), None)
+            snapshot = snapshot_of(deployment) if deployment else None
+            positions.append(Position(turns or 0, history_from or 1, state, rollbacks, deployment, snapshot, earlier))
+    return positions
+
+
+def _outcome(events: str, state: str) -> Outcome:
+    return Outcome(EVENTS.validate_json(events), State.model_validate_json(state))
+
+
+def _messages(wanted: list[tuple[Address, int]]) -> list[list[Said]]:
+    found = []
+    with connection.cursor() as cursor:
+        for address, first_turn in wanted:
+            cursor.execute(_MESSAGES, (*address, first_turn))
+            found.append([said for (messages,) in cursor.fetchall() for said in from_json(messages)])
+    return found
+
+
+def _append(turns: list[NewTurn]) -> list[None]:
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    with transaction.atomic(), connection.cursor() as cursor:
+        if new := [turn.address for turn in turns if turn.number == 1]:
+            cursor.executemany(_ADD_CONVERSATION, new)
+        cursor.executemany(_ADD_TURN, [(*turn.address, *turn[1:], now) for turn in turns])
+    return [None] * len(turns)
+
+
+load = Batcher(_load)
+messages_from = Batcher(_messages)
+append = Batcher(_append)
+
+
+def latest_turns(address: Address, most: int) -> list[tuple[int, Outcome]]:
+    bot, stage, name = address
+    turns = Turn.objects.filter(conversation__bot=bot, conversation__stage=stage, conversation__name=name)
+    rows = turns.order_by("-number").values_list("number", "events", "state")[:most]
+    return [(number, _outcome(events, state)) for number, events, state in reversed(list(rows))]

@@ -1,0 +1,99 @@
+"""Takes a turn in a stored conversation: one at a time, once per message id, and stored before it is answered."""
+
+import asyncio
+import uuid
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache
+from weakref import WeakValueDictionary
+
+from pydantic_core import to_json
+
+from runtime.bot.model import Bot
+from runtime.conversations import store
+from runtime.conversations.connections import current_model
+from runtime.conversations.store import Address, NewTurn, Outcome, Position
+from runtime.engine.events import BotMessageEvent
+from runtime.engine.loop import run_turn
+from runtime.engine.ports import Listener, Said, Services
+from runtime.engine.turn import Incoming
+from runtime.sandbox.pool import WorkerPool, time_limit_from_environment
+
+_locks: WeakValueDictionary[Address, asyncio.Lock] = WeakValueDictionary()
+_running: set[asyncio.Task[Outcome]] = set()
+
+
+class NotDeployed(Exception):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    text: str | None
+    id: str | None = None
+    sent_at: datetime | None = None
+
+
+@cache
+def worker_pool() -> WorkerPool:
+    return WorkerPool(time_limit_from_environment())
+
+
+def start_turn(
+    address: Address, message: Message, listener: Listener, draft: Bot | None = None
+) -> asyncio.Task[Outcome]:
+    """A task of its own, so that the turn ends and is stored even if its client goes away."""
+    task = asyncio.create_task(_take_turn(address, message, listener, draft))
+    _running.add(task)
+    task.add_done_callback(_running.discard)
+    return task
+
+
+async def _take_turn(address: Address, message: Message, listener: Listener, draft: Bot | None) -> Outcome:
+    async with _locks.setdefault(address, asyncio.Lock()):
+        position = await store.load((address, message.id))
+        if position is None:
+            raise NotDeployed(f"There is no bot {address.bot!r}.")
+        if position.earlier_answer:
+            return _repeated(position.earlier_answer, listener)
+        if (bot := draft or position.snapshot) is None:
+            raise NotDeployed(f"The bot {address.bot!r} has not been deployed.")
+        if message.text is None and (position.turns or not bot.settings.start_flow):
+            return Outcome([], position.state)
+        return await _run_and_store(address, message, listener, bot, position)
+
+
+async def _run_and_store(address: Address, message: Message, listener: Listener, bot: Bot, at: Position) -> Outcome:
+    number = at.turns + 1
+
+    async def history(turns: int | None) -> list[Said]:
+        first = max(at.history_from, number - turns) if turns else at.history_from
+        return await store.messages_from((address, first)) if at.turns else []
+
+    key = repr((*address, message.id or uuid.uuid4()))
+    incoming = Incoming(address.conversation, message.text, key, message.sent_at or datetime.now(UTC))
+    services = Services(await current_model(), worker_pool().scripts(address.stage), history, listener)
+    turn = await run_turn(bot, at.state, incoming, services)
+    await store.append(
+        NewTurn(
+            address=address,
+            number=number,
+            message_id=message.id,
+            deployment_id=at.deployment_id,
+            rollbacks=at.rollbacks,
+            history_from=number if turn.restarted else at.history_from,
+            messages=to_json(turn.said).decode(),
+            state=turn.state.model_dump_json(),
+            events=store.EVENTS.dump_json(turn.events).decode(),
+        )
+    )
+    return Outcome(turn.events, turn.state)
+
+
+def _repeated(outcome: Outcome, listener: Listener) -> Outcome:
+    for event in outcome.events:
+        if isinstance(event, BotMessageEvent):
+            listener.on_delta(event.payload.text)
+        if event.type != "MessageAbortedEvent":
+            listener.on_event(event)
+    return outcome

@@ -1,0 +1,70 @@
+"""Signing in and out, and making the first account."""
+
+from django.contrib import auth
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import HttpRequest
+from django.middleware.csrf import get_token
+from ninja import Router
+from ninja.errors import HttpError
+from ninja.security import APIKeyCookie
+from pydantic import BaseModel, Field
+
+from talkloom.accounts.first_account import create_first_account, needs_setup
+
+
+class Anyone(APIKeyCookie):
+    """Lets everyone in, but checks the CSRF token, which Ninja does only for cookie authentication."""
+
+    param_name = "csrftoken"
+
+    def authenticate(self, request: HttpRequest, key: str | None) -> bool:
+        return True
+
+
+class Session(BaseModel):
+    username: str | None
+    needs_setup: bool
+
+
+class Credentials(BaseModel):
+    username: str = Field(max_length=150)
+    password: str = Field(max_length=1000)
+
+
+class FirstAccount(Credentials):
+    token: str = Field(max_length=200)
+
+
+router = Router(tags=["accounts"], auth=Anyone())
+
+
+@router.get("/session")
+def read_session(request: HttpRequest) -> Session:
+    get_token(request)
+    return Session(username=request.user.get_username() or None, needs_setup=needs_setup())
+
+
+@router.post("/session")
+def sign_in(request: HttpRequest, sent: Credentials) -> Session:
+    if not (user := auth.authenticate(request, username=sent.username.strip(), password=sent.password)):
+        raise HttpError(400, "The user name or the password is wrong.")
+    auth.login(request, user)
+    return read_session(request)
+
+
+@router.delete("/session")
+def sign_out(request: HttpRequest) -> Session:
+    auth.logout(request)
+    return read_session(request)
+
+
+@router.post("/setup")
+def set_up(request: HttpRequest, sent: FirstAccount) -> Session:
+    try:
+        user = create_first_account(sent.token, sent.username.strip(), sent.password)
+    except PermissionDenied as error:
+        raise HttpError(403, str(error)) from None
+    except ValidationError as error:
+        raise HttpError(422, " ".join(error.messages)) from None
+    auth.login(request, user)
+    return read_session(request)

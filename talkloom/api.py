@@ -1,0 +1,18 @@
+"""The editor's API. Every route needs a signed-in author, unless its router says otherwise."""
+
+from django.contrib.auth.decorators import login_required
+from ninja.security import django_auth
+
+from flows_editor.api import bots, drafts, model
+from runtime.conversations.api.json_api import JsonApi
+from talkloom.accounts import api as accounts
+
+editor_api = JsonApi(
+    title="Talkloom editor API",
+    description="What the editor uses. It changes with the editor; programs should use the chat API.",
+    urls_namespace="editor",
+    auth=django_auth,
+    docs_decorator=login_required,
+)
+for router in (accounts.router, bots.router, drafts.router, model.router):
+    editor_api.add_router("", router)

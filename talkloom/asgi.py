@@ -1,0 +1,19 @@
+import os
+
+from django.core.asgi import get_asgi_application
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "talkloom.settings"
+django_application = get_asgi_application()  # loads the apps, which the imports below need
+
+from channels.auth import AuthMiddlewareStack
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.urls import re_path
+
+from flows_editor.dev_chat import DevChat
+from runtime.conversations.api.direct_route import with_direct_route
+from talkloom.accounts.sockets import same_origin_only
+
+sockets = URLRouter([re_path(r"^ws/bots/(?P<bot>[^/]+)/dev-chats/(?P<conversation>[\w-]{1,200})$", DevChat.as_asgi())])
+application = with_direct_route(
+    ProtocolTypeRouter({"http": django_application, "websocket": same_origin_only(AuthMiddlewareStack(sockets))})
+)

@@ -1,0 +1,63 @@
+"""The `talkloom` command. Each subcommand imports only what it needs, so that all of them start quickly."""
+
+import argparse
+import importlib
+import sys
+from pathlib import Path
+
+from runtime.bot.problems import FaultyBot
+from runtime.sandbox.pool import BadSetting
+
+
+class CommandError(Exception):
+    pass
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) < 2**16):
+        raise argparse.ArgumentTypeError(f"a port is a number from 0 to 65535, not {text!r}")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="talkloom", description="A studio and runtime for chat assistants.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, function: str, text: str) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(name, help=text, description=text)
+        subparser.set_defaults(function=function)
+        return subparser
+
+    serve = command("serve", "serve.serve", "serve the editor and the chat API")
+    serve.add_argument("--port", type=_port, default=8000, help="default: 8000; 0 takes a free one")
+    serve.add_argument("--host", default="127.0.0.1", help="the address to listen on; default: 127.0.0.1")
+
+    import_ = command("import", "stored.import_folder", "make a folder that bot's draft")
+    import_.add_argument("folder", type=Path, metavar="FOLDER")
+    import_.add_argument("--deploy", action="store_true", help="deploy it too")
+
+    export = command("export", "stored.export_folder", "write a bot's draft as a folder")
+    export.add_argument("bot", metavar="BOT")
+    export.add_argument("folder", type=Path, metavar="FOLDER")
+    export.add_argument("--deployment", type=int, metavar="N", help="this deployment in place of the draft")
+    export.add_argument("--force", action="store_true", help="overwrite changes that were never imported")
+
+    command("key", "stored.print_key", "make an API key and print it")
+    command("check", "folders.check", "find the faults in a folder").add_argument("folder", type=Path, metavar="FOLDER")
+    command("chat", "chat.chat", "talk to a folder, a message a line").add_argument(
+        "folder", type=Path, metavar="FOLDER"
+    )
+    return parser
+
+
+def main() -> None:
+    arguments = vars(_parser().parse_args())
+    module, name = arguments.pop("function").split(".")
+    try:
+        getattr(importlib.import_module(f"talkloom.cli.{module}"), name)(**arguments)
+    except (CommandError, FaultyBot, BadSetting) as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,30 @@
+"""Brings up Django and an up-to-date database for the commands that need them."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import django
+from django.conf import settings
+from django.core.management import call_command
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from talkloom.cli import CommandError
+from talkloom.home import exclusively
+
+
+@contextmanager
+def database() -> Iterator[None]:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "talkloom.settings"
+    django.setup()
+    try:
+        with exclusively(settings.HOME_DIR):
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0, skip_checks=True)
+        yield
+    except DatabaseError as error:
+        raise CommandError(f"{connection.settings_dict['NAME']}: {error}") from None
+    finally:
+        connection.close()

@@ -1,0 +1,83 @@
+"""`talkloom serve`: everything in one Daphne process, and the script workers beside it."""
+
+import asyncio
+import gc
+import ipaddress
+import os
+from contextlib import closing
+from typing import Any
+
+import uvloop
+
+from talkloom.cli import CommandError
+from talkloom.cli.database import database
+
+BACKLOG = 2048
+
+
+def serve(host: str, port: int) -> None:
+    address = _address(host)
+    with database():
+        from runtime.conversations.turns import worker_pool
+        from talkloom.accounts.first_account import needs_setup, setup_path
+
+        worker_pool().warm_up()
+        first_link = setup_path() if needs_setup() else None
+
+    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())  # Daphne makes its loop when it is imported
+    from daphne.server import Server
+
+    from talkloom.asgi import application
+
+    class AnnouncingServer(Server):  # type: ignore[misc]
+        failure: str | None = None
+
+        def listen_success(self, listening: Any) -> None:
+            _announce(address, listening.getHost().port, first_link)
+
+        def listen_error(self, failure: Any) -> None:
+            self.failure = (
+                f"Cannot listen on port {port}: {failure.value.socketError.strerror}. Choose another with --port."
+            )
+            self.stop()
+
+    interface = str(address).replace(":", r"\:")
+    endpoint = f"tcp:port={port}:interface={interface}:backlog={BACKLOG}"
+    server = AnnouncingServer(application, [endpoint], server_name="", ready_callable=_warm_up)
+    with closing(worker_pool()):
+        server.run()
+    if server.failure:
+        raise CommandError(server.failure)
+
+
+def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
+    try:
+        address = ipaddress.ip_address("127.0.0.1" if host == "localhost" else host)
+    except ValueError:
+        raise CommandError(f"--host takes an IP address, not {host!r}.") from None
+    if not address.is_loopback and os.environ.get("TALKLOOM_TRUST_AUTHORS") != "1":
+        raise CommandError(
+            "Scripts run with this user's rights, so every author can read this user's files. "
+            f"To listen on {host} all the same, set TALKLOOM_TRUST_AUTHORS=1."
+        )
+    return address
+
+
+def _warm_up() -> None:
+    from runtime.conversations.connections import current_model
+
+    async def load_model_client() -> None:
+        if model := await current_model():
+            await model.warm_up()
+        gc.freeze()  # what start-up made stays, so the collector need not walk it again and again
+
+    asyncio.get_event_loop().create_task(load_model_client())
+
+
+def _announce(address: ipaddress.IPv4Address | ipaddress.IPv6Address, port: int, first_link: str | None) -> None:
+    name = "127.0.0.1" if address.is_unspecified else f"[{address}]" if address.version == 6 else address
+    url = f"http://{name}:{port}"
+    text = f"Talkloom is running at {url}\n"
+    if first_link:
+        text += f"Create the first account with this link, which works once:\n\n  {url}{first_link}\n\n"
+    print(text, end="", flush=True)

@@ -1,0 +1,66 @@
+"""The commands on stored bots. Models can be imported only once Django is up, hence the imports inside."""
+
+import sys
+from pathlib import Path
+
+from runtime.bot.checks import find_problems
+from runtime.bot.documents import Files, parse_bot
+from runtime.bot.folder import read_folder, write_folder
+from talkloom.cli import CommandError
+from talkloom.cli.database import database
+from talkloom.cli.folders import read_and_report
+
+AUTHOR = "command line"
+
+
+@database()
+def import_folder(folder: Path, deploy: bool) -> None:
+    from flows_editor.bots import import_and_deploy
+    from flows_editor.drafts import replace_draft
+
+    read = read_and_report(folder)
+    if deploy:
+        print(f"{read.bot_id}: deployment {import_and_deploy(read.bot_id, read.files, AUTHOR).number} is live.")
+        return
+    replace_draft(read.bot_id, read.files, AUTHOR)
+    print(f"{read.bot_id}: imported as the draft.")
+    if problems := find_problems(parse_bot(read.bot_id, read.files)):
+        print("It cannot be deployed yet:", *problems, sep="\n", file=sys.stderr)
+
+
+@database()
+def export_folder(bot: str, folder: Path, deployment: int | None, force: bool) -> None:
+    from flows_editor.drafts import is_in_history
+
+    files = _stored_files(bot, deployment)
+    if folder.exists() and not folder.is_dir():
+        raise CommandError(f"{folder} is a file, not a folder.")
+    present = read_folder(folder).files if folder.exists() and not force else {}
+    if unsaved := [path for path, text in present.items() if not is_in_history(bot, path, text)]:
+        raise CommandError(
+            f"{folder} holds work that was never imported: {', '.join(unsaved)}.\n"
+            "Import it first, export to another folder, or overwrite it with --force."
+        )
+    write_folder(folder, files)
+    print(f"{bot}: exported to {folder}.")
+
+
+def _stored_files(bot_id: str, number: int | None) -> Files:
+    from flows_editor.drafts import draft_files
+    from runtime.conversations.models import Bot
+
+    if not (bot := Bot.objects.filter(id=bot_id).first()):
+        known = ", ".join(Bot.objects.order_by("id").values_list("id", flat=True))
+        raise CommandError(f"There is no bot {bot_id!r}." + (f" The bots are: {known}." if known else ""))
+    if number is None:
+        return draft_files(bot_id)
+    if not (deployment := bot.deployments.filter(number=number).first()):
+        raise CommandError(f"The bot {bot_id!r} has no deployment {number}; it has {bot.deployments.count()}.")
+    return dict(deployment.files)
+
+
+@database()
+def print_key() -> None:
+    from runtime.conversations.keys import create_key
+
+    print(create_key(AUTHOR))

@@ -1,0 +1,1 @@
+"""What flows, scripts and deployments share: numbered versions that never change, and their admin pages."""

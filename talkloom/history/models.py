@@ -1,0 +1,25 @@
+from django.db import models
+
+
+class FileVersion(models.Model):
+    """One saved state of one file of a bot. The latest versions of all files are the draft."""
+
+    bot = models.ForeignKey("conversations.Bot", models.CASCADE, related_name="+")
+    path = models.CharField(max_length=800)
+    number = models.PositiveIntegerField()
+    content = models.TextField(null=True, help_text="Null records that the file was deleted.")  # noqa: DJ001
+    author = models.CharField(max_length=150)
+    created_at = models.DateTimeField(auto_now_add=True)
+    latest = models.BooleanField("in the draft", default=True)
+
+    objects = models.Manager["FileVersion"]()
+
+    class Meta:
+        abstract = True
+        constraints = [
+            models.UniqueConstraint(fields=["bot", "path", "number"], name="%(class)s_number"),
+            models.UniqueConstraint(fields=["bot", "path"], condition=models.Q(latest=True), name="%(class)s_latest"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.bot_id}/{self.path}, version {self.number}"

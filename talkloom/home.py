@@ -1,0 +1,41 @@
+"""The data folder."""
+
+import fcntl
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def data_folder() -> Path:
+    folder = Path(os.environ.get("TALKLOOM_HOME") or user_data_path("talkloom")).expanduser().absolute()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+@contextmanager
+def exclusively(folder: Path) -> Iterator[None]:
+    """For set-up that two commands may start at the same moment."""
+    with (folder / "setup.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def private_file(path: Path) -> Path:
+    """Made if missing, for its owner alone: the folder may be one that others can read."""
+    if not path.exists():
+        path.touch(mode=0o600)
+    return path
+
+
+def secret_key(folder: Path) -> str:
+    if given := os.environ.get("TALKLOOM_SECRET_KEY"):
+        return given
+    with exclusively(folder):
+        file = private_file(folder / "secret-key")
+        if not file.read_text():
+            file.write_text(secrets.token_urlsafe(48))
+        return file.read_text().strip()

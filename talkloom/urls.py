@@ -1,0 +1,16 @@
+from django.contrib import admin
+from django.urls import path, re_path
+
+from runtime.conversations.api.views import chat_api
+from talkloom import views
+from talkloom.api import editor_api
+
+admin.site.site_header = admin.site.site_title = "Talkloom admin"
+
+urlpatterns = [
+    path("healthz", views.health),
+    path("api/v1/", chat_api.urls),
+    path("api/editor/", editor_api.urls),
+    path("admin/", admin.site.urls),
+    re_path(r"^(?!(?:api|admin|static|ws)(?:/|$))", views.editor),
+]

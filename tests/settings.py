@@ -1,0 +1,13 @@
+"""The product's settings on a data folder of their own, for the tests that use Django in this process."""
+
+import os
+import tempfile
+
+_home = tempfile.TemporaryDirectory(prefix="talkloom-tests-")
+os.environ["TALKLOOM_HOME"] = _home.name
+for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY", "TALKLOOM_MODEL"):
+    os.environ.pop(name, None)
+
+from talkloom.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,0 +1,51 @@
+"""Runs the installed `talkloom` command, as a user would."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+COMMAND = os.environ.get("TALKLOOM") or str(Path(sys.executable).with_name("talkloom"))
+
+
+class Installation:
+    def __init__(self, folder, **variables):
+        self.folder = folder
+        inherited = {name: os.environ[name] for name in ("PATH", "HOME", "LANG") if name in os.environ}
+        self.environment = inherited | {"TALKLOOM_HOME": str(folder / "home")} | variables
+
+    def run(self, *arguments, stdin="", check=True):
+        command = [COMMAND, *map(str, arguments)]
+        options = {"env": self.environment, "cwd": self.folder, "input": stdin, "timeout": 120}
+        done = subprocess.run(command, capture_output=True, text=True, **options)
+        assert not (check and done.returncode), done.stdout + done.stderr
+        return done
+
+
+class Server(Installation):
+    def __init__(self, folder, **variables):
+        super().__init__(folder, **variables)
+        self.start()
+
+    def start(self):
+        with (self.folder / "server.log").open("w") as log:
+            streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+            self.process = subprocess.Popen([COMMAND, "serve", "--port", "0"], env=self.environment, **streams)
+        deadline = time.monotonic() + 60
+        while not (found := re.search(r"running at (\S+)\n", self.log)):
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                self.kill()
+                raise AssertionError(f"The server did not start:\n{self.log}")
+            time.sleep(0.02)
+        self.url = found[1]
+        self.setup_link = next(iter(re.findall(r"http\S+/setup#\S+", self.log)), None)
+
+    @property
+    def log(self):
+        return (self.folder / "server.log").read_text()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
