@@ -1,0 +1,30 @@
+import { queryOptions } from "@tanstack/react-query";
+import { api, forBot, SESSION_KEY, unwrap } from "./client";
+
+export const sessionQuery = queryOptions({
+  queryKey: SESSION_KEY,
+  queryFn: () => unwrap(api.GET("/api/editor/session")),
+});
+
+export const botsQuery = queryOptions({
+  queryKey: ["bots"],
+  queryFn: () => unwrap(api.GET("/api/editor/bots")),
+});
+
+export const catalogQuery = queryOptions({
+  queryKey: ["catalog"],
+  queryFn: () => unwrap(api.GET("/api/editor/catalog")),
+  staleTime: Infinity,
+});
+
+export const modelQuery = queryOptions({
+  queryKey: ["model"],
+  queryFn: () => unwrap(api.GET("/api/editor/model")),
+  staleTime: 10_000,
+});
+
+export const deploymentsQuery = (bot: string) =>
+  queryOptions({
+    queryKey: ["deployments", bot],
+    queryFn: () => unwrap(api.GET("/api/editor/bots/{bot}/deployments", forBot(bot))),
+  });

@@ -1,0 +1,27 @@
+import { lazy, Suspense } from "react";
+import { Redirect, Route, Switch } from "wouter";
+import { BotsPage } from "../bots/BotsPage";
+import { ModelPage } from "../model/ModelPage";
+import { SessionGate } from "../session/SessionGate";
+import { Pending } from "../ui/Pending";
+import { CrashBoundary } from "./CrashBoundary";
+import { paths } from "./paths";
+
+const Workspace = lazy(() => import("../workspace/Workspace"));
+
+export function App() {
+  return (
+    <SessionGate>
+      <CrashBoundary>
+        <Suspense fallback={<Pending />}>
+          <Switch>
+            <Route path={paths.home} component={BotsPage} />
+            <Route path={paths.model} component={ModelPage} />
+            <Route path="/bots/:bot/*?">{({ bot }) => <Workspace key={bot} bot={bot} />}</Route>
+            <Redirect to={paths.home} replace />
+          </Switch>
+        </Suspense>
+      </CrashBoundary>
+    </SessionGate>
+  );
+}

@@ -1,0 +1,27 @@
+/** Every URL of the editor. */
+import type { Problem } from "../api/types";
+import { flowOfFile, scriptOfFile } from "../draft/files";
+
+const bot = (id: string) => `/bots/${encodeURIComponent(id)}`;
+
+export const paths = {
+  home: "/",
+  model: "/model",
+  bot,
+  versions: (id: string) => `${bot(id)}/versions`,
+  settings: (id: string) => `${bot(id)}/settings`,
+  flow: (id: string, flow: string, node?: string | null) =>
+    `${bot(id)}/flows/${encodeURIComponent(flow)}${node ? `/nodes/${encodeURIComponent(node)}` : ""}`,
+  script: (id: string, script: string, line?: number | null) =>
+    `${bot(id)}/scripts/${encodeURI(script)}${line ? `?line=${line}` : ""}`,
+};
+
+export function pathOfProblem(id: string, { file, node, line }: Problem): string {
+  const flow = flowOfFile(file);
+  const script = scriptOfFile(file);
+  if (flow) return paths.flow(id, flow, node);
+  return script ? paths.script(id, script, line) : paths.settings(id);
+}
+
+/** The router decodes all but the reserved characters, which a node's id may hold. */
+export const decodeReserved = (segment: string) => segment.replace(/%(2[346BCF]|3[ABDF]|40)/g, decodeURIComponent);

@@ -1,0 +1,40 @@
+import { Button, EmptyState, SimpleGrid } from "@mantine/core";
+import { IconMessages, IconPlus } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import { t } from "i18next";
+import { useState } from "react";
+import { botsQuery } from "../api/queries";
+import type { Schemas } from "../api/types";
+import { Page, Shell } from "../ui/Page";
+import { Pending } from "../ui/Pending";
+import { BotCard } from "./BotCard";
+import { DeleteBotDialog, NewBotDialog } from "./BotDialogs";
+import { HomeBar } from "./HomeBar";
+
+export function BotsPage() {
+  const { data: bots, error, refetch } = useQuery(botsQuery);
+  const [creating, setCreating] = useState(false);
+  const [deleting, setDeleting] = useState<Schemas["BotSummary"]>();
+  const create = (
+    <Button leftSection={<IconPlus size={16} />} onClick={() => setCreating(true)}>
+      {t("bots.new")}
+    </Button>
+  );
+  return (
+    <Shell bar={<HomeBar />}>
+      <Page title={t("bots.title")} lead={t("bots.lead")} action={create} width={960}>
+        {!bots && <Pending error={error} onRetry={refetch} />}
+        {bots?.length === 0 && (
+          <EmptyState mt="xl" icon={<IconMessages />} title={t("bots.none")} description={t("bots.noneHint")} />
+        )}
+        <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }}>
+          {bots?.map((bot) => (
+            <BotCard key={bot.id} bot={bot} onDelete={() => setDeleting(bot)} />
+          ))}
+        </SimpleGrid>
+      </Page>
+      {creating && <NewBotDialog onClose={() => setCreating(false)} />}
+      {deleting && <DeleteBotDialog bot={deleting} onClose={() => setDeleting(undefined)} />}
+    </Shell>
+  );
+}

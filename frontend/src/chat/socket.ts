@@ -1,0 +1,60 @@
+import { recheckSession } from "../api/client";
+import type { ChatEvent, Problem, Schemas } from "../api/types";
+
+// OpenAPI cannot describe a websocket, so these envelopes are spelt out around the generated types.
+export type ClientFrame = { type: "open" } | { type: "message"; text: string; id: string };
+export type ServerFrame =
+  | { type: "delta"; text: string }
+  | { type: "event"; event: ChatEvent }
+  | { type: "done"; slots: Schemas["DevConversation"]["slots"] }
+  | { type: "refused"; detail: string; problems?: Problem[] };
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 5000;
+
+interface Listener {
+  /** Catches up on what was missed. If that fails, the socket is opened anew. */
+  onOpen: (isCurrent: () => boolean) => Promise<void>;
+  onFrame: (frame: ServerFrame) => void;
+  onDrop: () => void;
+}
+
+export type ChatSocket = ReturnType<typeof openSocket>;
+
+/** A websocket that keeps reconnecting until it is closed. */
+export function openSocket(path: string, listener: Listener) {
+  let socket: WebSocket;
+  let retry: number | undefined;
+  let delay = FIRST_RETRY_MS;
+
+  function dial() {
+    const dialled = new WebSocket(location.origin.replace(/^http/, "ws") + path);
+    socket = dialled;
+    dialled.onopen = () =>
+      listener
+        .onOpen(() => dialled.readyState === WebSocket.OPEN)
+        .then(
+          () => (delay = FIRST_RETRY_MS),
+          () => dialled.close(),
+        );
+    dialled.onmessage = ({ data }: MessageEvent<string>) => listener.onFrame(JSON.parse(data) as ServerFrame);
+    dialled.onclose = () => {
+      listener.onDrop();
+      // A refused handshake looks like any other failure, and may mean that the login has expired.
+      recheckSession();
+      retry = setTimeout(dial, delay);
+      delay = Math.min(delay * 2, LONGEST_RETRY_MS);
+    };
+  }
+
+  dial();
+  return {
+    send: (frame: ClientFrame) => socket.send(JSON.stringify(frame)),
+    close() {
+      clearTimeout(retry);
+      socket.onopen = socket.onmessage = socket.onclose = null;
+      socket.close();
+      listener.onDrop();
+    },
+  };
+}

@@ -1,0 +1,89 @@
+/** Where the cards of a flow are drawn. Flows run from top to bottom. */
+import { Graph, layout } from "@dagrejs/dagre";
+import type { Flow, FlowNode, Position } from "../api/types";
+import { exitsOf, findNode, nodesOf } from "./graph";
+import { activeScripts } from "./nodes";
+
+export const GRID = 8;
+export const CARD_WIDTH = 224;
+export const MAX_LISTED_FIELDS = 5;
+const START_HEIGHT = 72;
+const GAP = 40;
+const ORIGIN = { x: 0, y: 0 };
+
+export type Positions = Map<string, Position>;
+
+const snap = (value: number) => Math.round(value / GRID) * GRID;
+
+/** An estimate, since the layout comes before any card is measured. */
+function heightOf(node: FlowNode): number {
+  const header = 44 + (activeScripts(node).length ? 28 : 0);
+  switch (node.type) {
+    case "form":
+      return header + 22 * Math.min(node.fields?.length ?? 1, MAX_LISTED_FIELDS + 1);
+    case "condition":
+      return header + 28 * exitsOf(node).length;
+    case "response":
+      return header + 40 + (node.buttons?.length ? 28 : 0);
+    case "action":
+      return header + 20;
+  }
+}
+
+export function arrange(nodes: FlowNode[], left = 0): Positions {
+  const graph = new Graph<object, { width: number; height: number; x?: number; y?: number }, object>();
+  graph.setGraph({ ranksep: GAP, nodesep: GAP });
+  // Keyed by index, because dagre keeps its keys in plain objects.
+  const keys = new Map(nodes.map((node, index) => [node.id, `n${index}`]));
+  nodes.forEach((node, index) => graph.setNode(`n${index}`, { width: CARD_WIDTH, height: heightOf(node) }));
+  nodes.forEach((node, index) => {
+    for (const [, { next }] of exitsOf(node)) {
+      const target = next && keys.get(next);
+      if (target) graph.setEdge(`n${index}`, target, {});
+    }
+  });
+  layout(graph);
+  return new Map(
+    nodes.map((node, index) => {
+      const { x = 0, y = 0, width, height } = graph.node(`n${index}`);
+      return [node.id, { x: snap(left + x - width / 2), y: snap(y - height / 2) }];
+    }),
+  );
+}
+
+/** Saved positions, with the nodes that have none arranged beside them. */
+export function positionsOf(flow: Flow): Positions {
+  const placed: Positions = new Map(nodesOf(flow).flatMap((node) => (node.position ? [[node.id, node.position]] : [])));
+  const loose = nodesOf(flow).filter((node) => !node.position);
+  if (!loose.length) return placed;
+  const left = Math.max(0, ...[...placed.values()].map(({ x }) => x + CARD_WIDTH + GAP));
+  return new Map([...placed, ...arrange(loose, left)]);
+}
+
+export function place(flow: Flow, positions: Positions) {
+  for (const node of nodesOf(flow)) {
+    const position = positions.get(node.id);
+    if (position) node.position = { x: Math.round(position.x), y: Math.round(position.y) };
+  }
+}
+
+/** The start card has no saved position: it sits above the entry node and all else in that column. */
+export function startPosition(flow: Flow, positions: Positions): Position {
+  const entry = positions.get(nodesOf(flow)[0]?.id ?? "") ?? ORIGIN;
+  const column = [...positions.values()].filter(({ x }) => Math.abs(x - entry.x) < CARD_WIDTH);
+  return { x: entry.x, y: Math.min(entry.y, ...column.map(({ y }) => y)) - START_HEIGHT - GAP };
+}
+
+/** A place for a new node: below the given node, or else the last, and clear of all others. */
+export function freePosition(flow: Flow, positions: Positions, added: FlowNode, below: string | undefined): Position {
+  const anchor = findNode(flow, below) ?? nodesOf(flow).at(-1);
+  if (!anchor) return ORIGIN;
+  const at = (node: FlowNode) => positions.get(node.id) ?? ORIGIN;
+  const spot = { x: at(anchor).x, y: snap(at(anchor).y + heightOf(anchor) + GAP) };
+  const covers = (node: FlowNode) =>
+    Math.abs(at(node).x - spot.x) < CARD_WIDTH + GRID &&
+    spot.y < at(node).y + heightOf(node) + GRID &&
+    at(node).y < spot.y + heightOf(added) + GRID;
+  while (nodesOf(flow).some(covers)) spot.x += CARD_WIDTH + GAP;
+  return spot;
+}

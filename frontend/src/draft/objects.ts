@@ -1,0 +1,37 @@
+/** Sets keys in place. An undefined value removes its key, so that saved files hold only what an author set. */
+export function assign<Target extends object>(target: Target, changes: Partial<Target>) {
+  for (const [key, value] of Object.entries(changes)) {
+    if (value === undefined) Reflect.deleteProperty(target, key);
+    else Reflect.set(target, key, value);
+  }
+}
+
+/** A lookup by a name that an author chose, which may be "constructor". */
+export function own<Value>(record: Record<string, Value>, key: string): Value | undefined {
+  return Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+export function mapValues<From, To>(record: Record<string, From>, change: (value: From) => To): Record<string, To> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
+}
+
+/** Compares JSON values. Drafts share their unchanged parts, so this seldom looks deep. */
+export function same(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (!a || !b || typeof a !== "object" || typeof b !== "object") return false;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => same(Reflect.get(a, key), Reflect.get(b, key)));
+}
+
+export function moveItem(items: unknown[], from: number, to: number) {
+  items.splice(to, 0, ...items.splice(from, 1));
+}
+
+export const nonEmpty = <Item>(items: Item[]) => (items.length ? items : undefined);
+
+/** The first of name, name_2, name_3, … that is free. */
+export function freeName(name: string, isTaken: (candidate: string) => boolean): string {
+  let candidate = name;
+  for (let count = 2; isTaken(candidate); count++) candidate = `${name}_${count}`;
+  return candidate;
+}

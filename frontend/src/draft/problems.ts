@@ -1,0 +1,18 @@
+import type { FlowNode, Problem } from "../api/types";
+import { flowFile, scriptFile } from "./files";
+import { scriptsRunBy } from "./nodes";
+import { same } from "./objects";
+
+export type Location = (string | number)[];
+
+/** The faults of a node's own settings and of the scripts that it runs. */
+export function problemsOfNode(problems: Problem[], flow: string, node: FlowNode): Problem[] {
+  const scripts = scriptsRunBy(node).map(scriptFile);
+  return problems.filter(({ file, node: id }) => (file === flowFile(flow) ? id === node.id : scripts.includes(file)));
+}
+
+export const problemAt = (problems: Problem[], location: Location) =>
+  problems.find((problem) => same(problem.location ?? [], location));
+
+export const hasProblemUnder = (problems: Problem[], location: Location) =>
+  problems.some((problem) => same(problem.location?.slice(0, location.length), location));

@@ -1,0 +1,70 @@
+import { Select, SimpleGrid, Title } from "@mantine/core";
+import { IconTrash } from "@tabler/icons-react";
+import { t } from "i18next";
+import { navigate } from "wouter/use-browser-location";
+import type { Flow } from "../api/types";
+import { paths } from "../app/paths";
+import { KindIcon } from "../canvas/KindIcon";
+import { flowFile } from "../draft/files";
+import { removeFlow, renameFlow } from "../draft/flows";
+import { makeEntry, nodesOf } from "../draft/graph";
+import { own } from "../draft/objects";
+import { IconButton } from "../ui/IconButton";
+import { Notice } from "../ui/Notice";
+import { Pane, PaneBody, PaneHeader } from "../ui/Pane";
+import { useBot, useProblems } from "../workspace/context";
+import { flowIdFault } from "../workspace/names";
+import { IdInput } from "./IdInput";
+import { Section } from "./Section";
+import { TriggerSettings } from "./TriggerSettings";
+
+/** Shown while no node is selected. */
+export function FlowInspector({ flowId, flow }: { flowId: string; flow: Flow }) {
+  const bot = useBot();
+  const problems = useProblems().filter((problem) => problem.file === flowFile(flowId) && !problem.node);
+  const ids = nodesOf(flow).map((node) => node.id);
+
+  const edit = (recipe: (flow: Flow) => void, typingIn?: string) =>
+    bot.draft.edit((files) => recipe(own(files.flows, flowId) ?? {}), typingIn && `${flowId}/${typingIn}`);
+
+  function rename(id: string) {
+    bot.draft.edit((files) => renameFlow(files, flowId, id));
+    navigate(paths.flow(bot.id, id), { replace: true });
+  }
+
+  return (
+    <Pane label={t("inspector.title")}>
+      <PaneHeader>
+        <KindIcon kind="start" />
+        <Title order={2} size="h3" flex={1}>
+          {t("flows.flow")}
+        </Title>
+        <IconButton
+          icon={IconTrash}
+          label={t("flows.delete")}
+          onClick={() => bot.draft.edit((files) => removeFlow(files, flowId))}
+        />
+      </PaneHeader>
+      <PaneBody>
+        <Section>
+          <SimpleGrid cols={2} spacing="xs">
+            <IdInput label={t("flows.id")} id={flowId} faultOf={(id) => flowIdFault(bot, id)} onRename={rename} />
+            <Select
+              label={t("flows.entry")}
+              data={[...new Set(ids)]}
+              value={ids[0] ?? null}
+              disabled={!ids.length}
+              onChange={(id) => edit((target) => makeEntry(target, id ?? ""))}
+            />
+          </SimpleGrid>
+          {problems.map(({ message }) => (
+            <Notice key={message} tone="error">
+              {message}
+            </Notice>
+          ))}
+        </Section>
+        <TriggerSettings flowId={flowId} trigger={flow.trigger} edit={edit} />
+      </PaneBody>
+    </Pane>
+  );
+}

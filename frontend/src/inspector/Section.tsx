@@ -1,0 +1,74 @@
+import { Button, Group, Stack, Text, Title } from "@mantine/core";
+import { IconArrowDown, IconArrowUp, IconPlus, IconTrash } from "@tabler/icons-react";
+import { t } from "i18next";
+import type { PropsWithChildren } from "react";
+import { IconButton } from "../ui/IconButton";
+import classes from "./inspector.module.css";
+
+interface SectionProps {
+  title?: string;
+  hint?: string;
+  add?: { label: string; onClick: () => void };
+}
+
+export function Section({ title, hint, add, children }: PropsWithChildren<SectionProps>) {
+  return (
+    <Stack component="section" className={classes.section} gap="sm" aria-label={title}>
+      {title && (
+        <div>
+          <Group justify="space-between" wrap="nowrap">
+            <Title order={3}>{title}</Title>
+            {add && (
+              <Button
+                variant="subtle"
+                size="compact-xs"
+                fw={500}
+                leftSection={<IconPlus size={14} />}
+                onClick={add.onClick}
+              >
+                {add.label}
+              </Button>
+            )}
+          </Group>
+          {hint && (
+            <Text size="xs" c="dimmed" mt={4}>
+              {hint}
+            </Text>
+          )}
+        </div>
+      )}
+      {children}
+    </Stack>
+  );
+}
+
+interface ItemActionsProps {
+  name: string;
+  index: number;
+  count: number;
+  onMove: (to: number) => void;
+  onRemove: () => void;
+}
+
+/** Reorders or removes one item of a list. */
+export function ItemActions({ name, index, count, onMove, onRemove }: ItemActionsProps) {
+  return (
+    <Group gap={0} wrap="nowrap" className={classes.actions}>
+      <IconButton
+        size="sm"
+        icon={IconArrowUp}
+        label={t("common.moveUp", { name })}
+        disabled={index === 0}
+        onClick={() => onMove(index - 1)}
+      />
+      <IconButton
+        size="sm"
+        icon={IconArrowDown}
+        label={t("common.moveDown", { name })}
+        disabled={index === count - 1}
+        onClick={() => onMove(index + 1)}
+      />
+      <IconButton size="sm" icon={IconTrash} label={t("common.remove", { name })} onClick={onRemove} />
+    </Group>
+  );
+}

@@ -1,0 +1,45 @@
+import { Avatar, Menu, UnstyledButton } from "@mantine/core";
+import { IconBook, IconLogout, IconPlug, IconShieldCog } from "@tabler/icons-react";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { t } from "i18next";
+import { Link } from "wouter";
+import { api, recheckSession, unwrap } from "../api/client";
+import { sessionQuery } from "../api/queries";
+import { paths } from "../app/paths";
+
+export function AccountMenu() {
+  const username = useQuery(sessionQuery).data?.username ?? "";
+  const signOut = useMutation({
+    mutationFn: () => unwrap(api.DELETE("/api/editor/session")),
+    // Loading the page anew drops every draft from memory, after the usual warning about unsaved ones.
+    onSuccess: () => location.assign(paths.home),
+    onError: recheckSession,
+  });
+  return (
+    <Menu position="bottom-end" width={200}>
+      <Menu.Target>
+        <UnstyledButton aria-label={t("session.account")} ml={4}>
+          <Avatar size={28} color="iris">
+            {username.slice(0, 1).toUpperCase()}
+          </Avatar>
+        </UnstyledButton>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Label>{username}</Menu.Label>
+        <Menu.Item component={Link} href={paths.model} leftSection={<IconPlug size={16} />}>
+          {t("model.connect")}
+        </Menu.Item>
+        <Menu.Item component="a" href="/admin/" target="_blank" leftSection={<IconShieldCog size={16} />}>
+          {t("session.admin")}
+        </Menu.Item>
+        <Menu.Item component="a" href="/api/v1/docs" target="_blank" leftSection={<IconBook size={16} />}>
+          {t("session.apiDocs")}
+        </Menu.Item>
+        <Menu.Divider />
+        <Menu.Item leftSection={<IconLogout size={16} />} onClick={() => signOut.mutate()}>
+          {t("session.signOut")}
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

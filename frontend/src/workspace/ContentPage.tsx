@@ -1,0 +1,76 @@
+import { Center, EmptyState } from "@mantine/core";
+import { useDocumentTitle, useLocalStorage } from "@mantine/hooks";
+import { IconMessageCircle, IconRoute } from "@tabler/icons-react";
+import { t } from "i18next";
+import { Panel } from "react-resizable-panels";
+import { Redirect } from "wouter";
+import { paths } from "../app/paths";
+import { DevChat } from "../chat/DevChat";
+import type { Files } from "../draft/files";
+import { nodesOf } from "../draft/graph";
+import { own } from "../draft/objects";
+import { ScriptPage } from "../scripts/ScriptPage";
+import { IconButton } from "../ui/IconButton";
+import { Divider, Split } from "../ui/Pane";
+import { useBot, useDraft } from "./context";
+import { FlowPage } from "./FlowPage";
+import { Sidebar } from "./Sidebar";
+import { useSelection } from "./useSelection";
+import classes from "./workspace.module.css";
+
+/** The largest flow says most about a bot. */
+function mainFlow({ flows }: Files): string | undefined {
+  return Object.entries(flows).sort(([, a], [, b]) => nodesOf(b).length - nodesOf(a).length)[0]?.[0];
+}
+
+function Selected() {
+  const bot = useBot();
+  const { flow, node, script } = useSelection();
+  const files = useDraft((state) => state.files);
+  useDocumentTitle(t("common.windowTitle", { title: files.settings.name }));
+
+  const content = flow && own(files.flows, flow);
+  if (content) return <FlowPage key={flow} flowId={flow} flow={content} nodeId={node} />;
+  if (script && own(files.scripts, script) !== undefined) return <ScriptPage key={script} script={script} />;
+  const fallback = mainFlow(files);
+  if (fallback) return <Redirect to={paths.flow(bot.id, fallback)} replace />;
+  return (
+    <Center h="100%" p="lg" bg="var(--sunken)">
+      <EmptyState icon={<IconRoute />} title={t("flows.none")} description={t("flows.noneHint")} />
+    </Center>
+  );
+}
+
+export function ContentPage() {
+  const [chatOpen, setChatOpen] = useLocalStorage({
+    key: "dev-chat-open",
+    defaultValue: true,
+    getInitialValueInEffect: false,
+  });
+  return (
+    <div className={classes.content}>
+      <Split id="content" panelIds={["sidebar", "selected", ...(chatOpen ? ["chat"] : [])]}>
+        <Panel id="sidebar" defaultSize={200} minSize={160} maxSize={400} groupResizeBehavior="preserve-pixel-size">
+          <Sidebar />
+        </Panel>
+        <Divider label={t("workspace.resizeSidebar")} />
+        <Panel id="selected" minSize={540}>
+          <Selected />
+        </Panel>
+        {chatOpen && (
+          <>
+            <Divider label={t("workspace.resizeChat")} />
+            <Panel id="chat" defaultSize="23%" minSize={260} maxSize={640}>
+              <DevChat onCollapse={() => setChatOpen(false)} />
+            </Panel>
+          </>
+        )}
+      </Split>
+      {!chatOpen && (
+        <div className={classes.rail}>
+          <IconButton icon={IconMessageCircle} label={t("chat.show")} onClick={() => setChatOpen(true)} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,103 @@
+import { Box, Button, Menu } from "@mantine/core";
+import { IconCheck, IconChevronDown, IconLayoutGrid, IconRocket } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import { t } from "i18next";
+import { useState } from "react";
+import { Link, useLocation } from "wouter";
+import { botsQuery } from "../api/queries";
+import { paths } from "../app/paths";
+import { DeployDialog } from "../deploy/DeployDialog";
+import { AccountMenu } from "../session/AccountMenu";
+import { Logo } from "../ui/Logo";
+import { useBot, useDraft } from "./context";
+import { ProblemsButton } from "./Problems";
+import { SaveControls, UndoControls } from "./SaveControls";
+import classes from "./workspace.module.css";
+
+function BotSwitcher() {
+  const { id } = useBot();
+  const name = useDraft((state) => state.files.settings.name);
+  const { data: bots } = useQuery(botsQuery);
+  return (
+    <Menu width={240}>
+      <Menu.Target>
+        <Button
+          variant="subtle"
+          color="gray"
+          c="inherit"
+          fz="sm"
+          px="xs"
+          maw={240}
+          rightSection={<IconChevronDown size={14} />}
+        >
+          {name || id}
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown mah="70vh" style={{ overflowY: "auto" }}>
+        {bots?.map((bot) => (
+          <Menu.Item
+            key={bot.id}
+            component={Link}
+            href={paths.bot(bot.id)}
+            rightSection={bot.id === id && <IconCheck size={14} />}
+          >
+            {bot.name || bot.id}
+          </Menu.Item>
+        ))}
+        <Menu.Divider />
+        <Menu.Item component={Link} href={paths.home} leftSection={<IconLayoutGrid size={16} />}>
+          {t("bots.all")}
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}
+
+function Sections() {
+  const { id } = useBot();
+  const [location] = useLocation();
+  const others = (["versions", "settings"] as const).map((name) => ({
+    name,
+    href: paths[name](id),
+    current: encodeURI(location) === paths[name](id),
+  }));
+  const inContent = !others.some((section) => section.current);
+  // Content leads back to the flow or script that was open last.
+  const [lastContent, setLastContent] = useState(inContent ? location : paths.bot(id));
+  if (inContent && lastContent !== location) setLastContent(location);
+  return (
+    <nav className={classes.sections} aria-label={t("workspace.sections")}>
+      {[{ name: "content" as const, href: lastContent, current: inContent }, ...others].map(
+        ({ name, href, current }) => (
+          <Link key={name} href={href} aria-current={current ? "page" : undefined}>
+            {t(`workspace.${name}`)}
+          </Link>
+        ),
+      )}
+    </nav>
+  );
+}
+
+export function TopBar() {
+  const { draft } = useBot();
+  const [deploying, setDeploying] = useState(false);
+  const saveAndDeploy = async () => setDeploying(await draft.save());
+  return (
+    <>
+      <Link href={paths.home} aria-label={t("bots.all")}>
+        <Logo />
+      </Link>
+      <BotSwitcher />
+      <Sections />
+      <Box flex={1} />
+      <ProblemsButton />
+      <UndoControls />
+      <SaveControls />
+      <Button leftSection={<IconRocket size={16} />} onClick={() => void saveAndDeploy()}>
+        {t("deploy.deploy")}
+      </Button>
+      <AccountMenu />
+      {deploying && <DeployDialog onClose={() => setDeploying(false)} />}
+    </>
+  );
+}
