@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.contrib.auth.models import User
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
@@ -44,7 +45,8 @@ class DevChat(AsyncWebsocketConsumer):
         self.address = Address(route["bot"], "draft", route["conversation"])
         self.one_at_a_time = asyncio.Lock()
         self.replies: set[asyncio.Task[None]] = set()
-        await (self.accept() if self.scope["user"].is_authenticated else self.close())
+        self.user: Any = self.scope["user"]
+        await (self.accept() if self.user.is_authenticated else self.close())
 
     async def disconnect(self, code: int) -> None:
         for reply in self.replies:
@@ -84,8 +86,7 @@ class DevChat(AsyncWebsocketConsumer):
     def _draft_if_signed_in(self) -> Bot | None:
         """Asks anew for each message, since a socket can outlive its login."""
         session: Any = self.scope["session"]
-        user: Any = self.scope["user"]
-        if not (session.load() and user._meta.model.objects.filter(pk=user.pk, is_active=True).exists()):
+        if not (session.load() and User.objects.filter(pk=self.user.pk, is_active=True).exists()):
             return None
         return runnable_bot(self.address.bot, draft_files(self.address.bot))
 

@@ -48,7 +48,9 @@ def _shape_fault(tree: ast.Module, kind: ScriptKind) -> tuple[str, int | None] |
     if (shape := SHAPES.get(kind)) is None:
         # As a field validator such a script would run nothing, and so accept everything.
         misplaced = next((classes[other.name] for other in SHAPES.values() if other.name in classes), None)
-        return misplaced and ("a field validator is bare statements on `value`, with no class", misplaced.lineno)
+        return (
+            ("a field validator is bare statements on `value`, with no class", misplaced.lineno) if misplaced else None
+        )
     if shape.name not in classes:
         return None if shape.name in _bound_names(tree) else (f"the script must define `{shape}`", None)
     other_bases = {other.base for other in SHAPES.values()} - {shape.base}

@@ -25,7 +25,8 @@ async def run_script(scripts: Scripts, call: Call, tracker: RemoteLLMTrackerApi)
     # A script of another mode would get the wrong input, and might pass it on unchecked.
     if not (inspect.isclass(script_class) and issubclass(script_class, getattr(shared, shape.base))):
         raise TypeError(f"the script must define `{shape}`")
-    return await _RUNNERS[kind](script_class().run, call, tracker)
+    instance: Any = script_class()
+    return await _RUNNERS[kind](instance.run, call, tracker)
 
 
 async def _settled(result: Any) -> Any:

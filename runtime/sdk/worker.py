@@ -3,7 +3,6 @@
 import asyncio
 import contextvars
 import sys
-from collections.abc import Coroutine
 from typing import Any
 
 import uvloop
@@ -112,7 +111,7 @@ def _changed_slots(call: Call, tracker: RemoteLLMTrackerApi) -> dict[str, Any]:
     return {name: value for name, value in after.items() if name not in before or repr(before[name]) != repr(value)}
 
 
-def _task_of_current_call(loop: asyncio.AbstractEventLoop, coroutine: Coroutine[Any, Any, Any], **options: Any) -> Any:
+def _task_of_current_call(loop: asyncio.AbstractEventLoop, coroutine: Any, **options: Any) -> Any:
     task = asyncio.Task(coroutine, loop=loop, **options)
     if call := current_call.get():
         call.tasks.add(task)

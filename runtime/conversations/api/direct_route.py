@@ -18,7 +18,7 @@ from runtime.sdk.values import json_object
 
 Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
-Application = Callable[[dict[str, Any], Receive, Send], Awaitable[None]]
+Application = Callable[[Any, Any, Any], Awaitable[None]]
 
 PATH = re.compile(r"/api/v1/bots/([^/]+)/conversations/([^/]+)/messages")
 MAX_BODY_BYTES = 2**18  # the longest message, with every character escaped as a surrogate pair

@@ -4,8 +4,8 @@ A wrong value is far worse than asking again, so every reader works the same way
 it out, and refuses if the words that are left could change what the value means.
 """
 
-from .expected import Expected, FieldType, Unreadable
-from .messages import read_answer, read_bare
-from .values import read_value
+from runtime.engine.answers.expected import Expected, Unreadable
+from runtime.engine.answers.messages import read_answer, read_bare
+from runtime.engine.answers.values import read_value
 
-__all__ = ["Expected", "FieldType", "Unreadable", "read_answer", "read_bare", "read_value"]
+__all__ = ["Expected", "Unreadable", "read_answer", "read_bare", "read_value"]

@@ -2,9 +2,9 @@
 
 import re
 
-from .context import ALTERNATIVES, COURTESY, FILLERS, HEDGES, NEGATIONS, is_question
-from .expected import Expected, Unreadable
-from .spelling import CUT, fold_answer, vocabulary, words
+from runtime.engine.answers.context import ALTERNATIVES, COURTESY, FILLERS, HEDGES, NEGATIONS, is_question
+from runtime.engine.answers.expected import Expected, Unreadable
+from runtime.engine.answers.spelling import CUT, fold_answer, vocabulary, words
 
 # The plain words mean the same whatever follows. The others do not: "right now", "ok let me check", "no clue".
 _PLAIN_YES = "yes+|yeah|yep|yup|ja+|jawohl|jep|jup"

@@ -1,6 +1,6 @@
 """Names of months and weekdays in both languages, folded."""
 
-from .spelling import vocabulary
+from runtime.engine.answers.spelling import vocabulary
 
 
 def _numbered(listing: str, start: int) -> dict[str, int]:

@@ -5,11 +5,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
-from .context import FILLERS, NEGATIONS, check_context, check_no_number_left, only_fillers
-from .expected import Expected, Language, Unreadable, only
-from .number_words import cardinals_to_digits
-from .numbers import AMOUNT_QUALIFIERS
-from .spelling import CUT, LONGEST_ANSWER, fold
+from runtime.bot.model import Language
+from runtime.engine.answers.context import FILLERS, NEGATIONS, check_context, check_no_number_left, only_fillers
+from runtime.engine.answers.expected import Expected, Unreadable, only
+from runtime.engine.answers.number_words import cardinals_to_digits
+from runtime.engine.answers.numbers import AMOUNT_QUALIFIERS
+from runtime.engine.answers.spelling import CUT, LONGEST_ANSWER, fold
 
 # Signs that tell choices apart stay in their token: "C++", "5+", "-1", "2.5", "1-2".
 _TOKEN = re.compile(r"(?:(?<!\w)[-.](?=\d))?(?:\d+(?:[-.,:/]\d+)*|[^\W\d_]+)[+#]*")

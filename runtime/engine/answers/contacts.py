@@ -2,9 +2,9 @@
 
 import re
 
-from .context import FILLERS, check_context, check_no_number_left
-from .expected import Expected, Unreadable, only
-from .spelling import CUT, LONGEST_ANSWER, cut, fold, fold_answer, vocabulary
+from runtime.engine.answers.context import FILLERS, check_context, check_no_number_left
+from runtime.engine.answers.expected import Expected, Unreadable, only
+from runtime.engine.answers.spelling import CUT, LONGEST_ANSWER, cut, fold, fold_answer, vocabulary
 
 _TOKEN = re.compile(r'[^\s<>()\[\],;:"“”„«»]+')
 _AROUND_ADDRESS = ".!?'‘’*`…"

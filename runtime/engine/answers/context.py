@@ -5,8 +5,8 @@ Both languages share each list, since people mix them and a needless refusal is 
 
 import re
 
-from .expected import Unreadable
-from .spelling import CUT, vocabulary, words
+from runtime.engine.answers.expected import Unreadable
+from runtime.engine.answers.spelling import CUT, vocabulary, words
 
 FILLERS = vocabulary("""
     a actually address ah all am an and are at be can choose could d do e email fine for go going good great have hello

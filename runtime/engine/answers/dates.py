@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from datetime import date
 
-from .calendar_words import MONTH, MONTHS, SHORT_WEEKDAYS, WEEKDAY, WEEKDAYS
-from .expected import Expected, Unreadable, only
-from .relative_dates import RELATIVE_DATES, add_months, weekday_date
-from .spelling import CUT, words
+from runtime.engine.answers.calendar_words import MONTH, MONTHS, SHORT_WEEKDAYS, WEEKDAY, WEEKDAYS
+from runtime.engine.answers.expected import Expected, Unreadable, only
+from runtime.engine.answers.relative_dates import RELATIVE_DATES, add_months, weekday_date
+from runtime.engine.answers.spelling import CUT, words
 
 Rule = tuple[re.Pattern[str], Callable[[re.Match[str], Expected], date]]
 

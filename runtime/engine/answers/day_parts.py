@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
-from .calendar_words import WEEKDAYS
-from .spelling import CUT
+from runtime.engine.answers.calendar_words import WEEKDAYS
+from runtime.engine.answers.spelling import CUT
 
 Hours = Collection[int]
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, TypeVar
+from typing import TypeVar
 
-FieldType = Literal[
-    "text", "integer", "number", "boolean", "date", "time", "datetime", "email", "phone", "choice", "list"
-]
-Language = Literal["en", "de"]
+from runtime.bot.model import Language
+from runtime.bot.nodes import FieldType
+
 T = TypeVar("T")
 
 

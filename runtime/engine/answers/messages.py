@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 
-from .booleans import read_boolean
-from .choices import read_choice, read_list
-from .contacts import read_email, read_phone
-from .expected import Expected, FieldType, Unreadable
-from .moments import read_date, read_datetime, read_time
-from .numbers import read_integer, read_number
+from runtime.bot.nodes import FieldType
+from runtime.engine.answers.booleans import read_boolean
+from runtime.engine.answers.choices import read_choice, read_list
+from runtime.engine.answers.contacts import read_email, read_phone
+from runtime.engine.answers.context import ALTERNATIVES, FILLERS
+from runtime.engine.answers.expected import Expected, Unreadable
+from runtime.engine.answers.moments import read_date, read_datetime, read_time
+from runtime.engine.answers.number_words import cardinals_to_digits
+from runtime.engine.answers.numbers import read_integer, read_number
+from runtime.engine.answers.spelling import fold_answer, words
 
 
 def read_answer(text: str, expected: Expected) -> object:
@@ -16,8 +20,19 @@ def read_answer(text: str, expected: Expected) -> object:
 
 
 def read_bare(text: str, expected: Expected) -> object:
-    """The value of a message that is nothing but a value. Never succeeds for a text or a list."""
-    return _READERS[expected.type](text, expected, True)
+    """The value of a message that is nothing but a value. Never succeeds for a text or a list.
+
+    "4 or 5" is ambiguous; "2 nights and 3 guests" is only not bare, since other words may tell its numbers apart.
+    """
+    try:
+        return _READERS[expected.type](text, expected, True)
+    except Unreadable as unreadable:
+        raise Unreadable(unreadable.ambiguous and _has_only_numbers(text, expected)) from None
+
+
+def _has_only_numbers(text: str, expected: Expected) -> bool:
+    said = words(cardinals_to_digits(fold_answer(text), expected.language))
+    return all(word in FILLERS or word in ALTERNATIVES or word.isdecimal() for word in said)
 
 
 def _read_text(text: str, expected: Expected, bare: bool) -> str:

@@ -3,14 +3,14 @@
 import re
 from datetime import UTC, date, datetime, time
 
-from .calendar_words import CALENDAR_QUALIFIERS
-from .context import check_context, check_no_number_left
-from .dates import cut_date
-from .day_parts import cut_day_parts
-from .expected import Expected, Unreadable
-from .number_words import cardinals_to_digits, ordinals_to_digits
-from .spelling import CUT, fold_answer
-from .times import cut_clock, cut_unmarked_clock, resolve
+from runtime.engine.answers.calendar_words import CALENDAR_QUALIFIERS
+from runtime.engine.answers.context import check_context, check_no_number_left
+from runtime.engine.answers.dates import cut_date
+from runtime.engine.answers.day_parts import cut_day_parts
+from runtime.engine.answers.expected import Expected, Unreadable
+from runtime.engine.answers.number_words import cardinals_to_digits, ordinals_to_digits
+from runtime.engine.answers.spelling import CUT, fold_answer
+from runtime.engine.answers.times import cut_clock, cut_unmarked_clock, resolve
 
 _ISO_DATETIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d(?::?\d\d)?)?", re.ASCII)
 _HEADCOUNT = re.compile(

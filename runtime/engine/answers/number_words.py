@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from text_to_num import text2num  # type: ignore[import-untyped]
 
-from .expected import Language
+from runtime.bot.model import Language
 
 SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 SCALES |= {"hundert": 100, "tausend": 10**3, "millionen": 10**6, "milliarde": 10**9, "milliarden": 10**9}

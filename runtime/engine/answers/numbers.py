@@ -3,11 +3,12 @@
 import re
 from decimal import Decimal
 
-from .calendar_words import MONTH_NAMES
-from .context import FILLERS, check_context, check_no_number_left
-from .expected import Expected, Language, Unreadable
-from .number_words import SCALES, cardinals_to_digits
-from .spelling import CUT, cut, fold_answer, vocabulary, words
+from runtime.bot.model import Language
+from runtime.engine.answers.calendar_words import MONTH_NAMES
+from runtime.engine.answers.context import FILLERS, check_context, check_no_number_left
+from runtime.engine.answers.expected import Expected, Unreadable
+from runtime.engine.answers.number_words import SCALES, cardinals_to_digits
+from runtime.engine.answers.spelling import CUT, cut, fold_answer, vocabulary, words
 
 # Up to here a float, and so any JSON client, holds every integer exactly.
 LARGEST = 2**53

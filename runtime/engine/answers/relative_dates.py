@@ -3,8 +3,8 @@
 import re
 from datetime import date, timedelta
 
-from .calendar_words import WEEKDAY, WEEKDAYS
-from .expected import Expected, Unreadable
+from runtime.engine.answers.calendar_words import WEEKDAY, WEEKDAYS
+from runtime.engine.answers.expected import Expected, Unreadable
 
 _NAMED_DAYS = {"today": 0, "tomorrow": 1, "tmrw": 1, "yesterday": -1}
 _NAMED_DAYS |= {"day after tomorrow": 2, "day after tmrw": 2, "day before yesterday": -2}

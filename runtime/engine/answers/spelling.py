@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from .expected import Unreadable
+from runtime.engine.answers.expected import Unreadable
 
 # Stands where a value was cut out, so that the words on either side do not become neighbours.
 CUT = "\0"

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import time
 
-from .calendar_words import MONTH, WEEKDAY
-from .context import only_fillers
-from .day_parts import Hours
-from .expected import Language, Unreadable, only
-from .spelling import cut, vocabulary, words
+from runtime.bot.model import Language
+from runtime.engine.answers.calendar_words import MONTH, WEEKDAY
+from runtime.engine.answers.context import only_fillers
+from runtime.engine.answers.day_parts import Hours
+from runtime.engine.answers.expected import Unreadable, only
+from runtime.engine.answers.spelling import cut, vocabulary, words
 
 _HALF_DAY = 12 * 60
 _START = r"(?<!\w)(?<!\d[.,:/])"

@@ -4,10 +4,10 @@ import re
 from datetime import date, datetime, time
 from decimal import Decimal
 
-from .expected import Expected, Unreadable
-from .messages import read_answer
-from .moments import in_zone, parse_iso_datetime
-from .numbers import LARGEST, TWO_CONVENTIONS
+from runtime.engine.answers.expected import Expected, Unreadable
+from runtime.engine.answers.messages import read_answer
+from runtime.engine.answers.moments import in_zone, parse_iso_datetime
+from runtime.engine.answers.numbers import LARGEST, TWO_CONVENTIONS
 
 _ISO_TIME = re.compile(r"\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?", re.ASCII)
 

@@ -1,0 +1,48 @@
+PYTHON ?= python3
+PORT ?= 8000
+
+BIN := .venv/bin
+PYTHON_READY := .venv/.ready
+NODE_READY := frontend/node_modules/.ready
+EDITOR_PAGE := static/editor/index.html
+EDITOR_SOURCES := $(shell find frontend -name node_modules -prune -o -type f ! -name openapi.json ! -name schema.d.ts -print)
+# Tools that load Django's settings must not touch anyone's real data folder.
+TOOL_HOME := TALKLOOM_HOME=.venv/tool-home
+
+.PHONY: run test setup lint types wheel
+
+run: setup
+	$(BIN)/talkloom serve --port $(PORT)
+
+test: setup lint
+	$(BIN)/pytest
+
+setup: $(PYTHON_READY) $(EDITOR_PAGE)
+
+lint: types
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(TOOL_HOME) $(BIN)/mypy
+	$(BIN)/lint-imports
+	$(TOOL_HOME) $(BIN)/python manage.py makemigrations --check --dry-run
+	npm --prefix frontend run check
+
+types: $(PYTHON_READY) $(NODE_READY)
+	$(TOOL_HOME) $(BIN)/python manage.py export_openapi_schema --api talkloom.api.editor_api --output frontend/openapi.json
+	npm --prefix frontend run types
+
+wheel: $(PYTHON_READY)
+	$(BIN)/python -m build
+
+$(PYTHON_READY): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Talkloom needs Python 3.11 or newer: make PYTHON=python3.11 …")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+$(NODE_READY): frontend/package-lock.json
+	npm --prefix frontend ci --no-audit --no-fund
+	touch $@
+
+$(EDITOR_PAGE): $(NODE_READY) $(EDITOR_SOURCES)
+	npm --prefix frontend run build
