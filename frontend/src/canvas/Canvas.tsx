@@ -15,9 +15,10 @@ import { CanvasHeader, FIT, ZoomControls } from "./Toolbars";
 import { useCards } from "./useCards";
 import { useFlowEdits } from "./useFlowEdits";
 import { useReveal } from "./useReveal";
+import { Wire } from "./Wire";
 
 const CARD_TYPES = { start: StartCardView, step: StepCardView };
-const EDGE_OPTIONS = { type: "smoothstep", pathOptions: { borderRadius: 12, offset: 14 } };
+const EDGE_TYPES = { default: Wire };
 const SNAP: [number, number] = [GRID, GRID];
 
 interface Props {
@@ -60,10 +61,10 @@ function Graph({ flowId, flow, selected }: Props) {
         nodes={cards}
         edges={edges}
         nodeTypes={CARD_TYPES}
-        defaultEdgeOptions={EDGE_OPTIONS}
+        edgeTypes={EDGE_TYPES}
+        elevateEdgesOnSelect={false}
         defaultMarkerColor="var(--wire)"
         connectionLineType={ConnectionLineType.SmoothStep}
-        connectionRadius={56}
         isValidConnection={({ source, target }) => source !== target}
         onNodesChange={onCardsChange}
         onEdgesChange={onEdgesChange}
@@ -81,7 +82,7 @@ function Graph({ flowId, flow, selected }: Props) {
         fitView
         fitViewOptions={FIT}
       >
-        <Background gap={GRID * 2} size={1.2} color="var(--mantine-color-default-border)" />
+        <Background gap={GRID * 2} size={1.5} color="var(--mantine-color-default-border)" />
         <ZoomControls onTidy={edits.tidy} />
       </ReactFlow>
       {!nodesOf(flow).length && (

@@ -63,9 +63,10 @@ export function Transcript() {
   const refusal = useChat((state) => state.refusal);
   const waiting = useChat((state) => state.busy || state.connection === "connecting");
   const entries = useMemo(() => transcriptOf(events), [events]);
+  const sent = entries.filter((entry) => entry.kind === "user").length;
   return (
     <div
-      {...useFollow()}
+      {...useFollow(sent)}
       className={classes.transcript}
       role="log"
       aria-label={t("chat.transcript")}

@@ -2,10 +2,13 @@ import { useLayoutEffect, useRef, type UIEvent } from "react";
 
 const NEAR_END_PX = 32;
 
-/** Props for a scrolling box that follows its growing content, unless the reader has scrolled up. */
-export function useFollow() {
+/** Props for a box that scrolls with its growing content. Scrolling up stops that until `resumeOn` changes. */
+export function useFollow(resumeOn?: unknown) {
   const ref = useRef<HTMLDivElement>(null);
   const following = useRef(true);
+  useLayoutEffect(() => {
+    following.current = true;
+  }, [resumeOn]);
   useLayoutEffect(() => {
     if (following.current) ref.current?.scrollTo({ top: ref.current.scrollHeight });
   });

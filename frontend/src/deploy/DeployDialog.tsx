@@ -42,7 +42,7 @@ export function DeployDialog({ onClose }: { onClose: () => void }) {
 
   if (deploy.data) {
     return (
-      <Modal opened onClose={onClose} title={t("deploy.done", { number: deploy.data.number })} size="lg">
+      <Modal opened onClose={onClose} title={t("deploy.done", { number: deploy.data.number })} size={780}>
         <Stack>
           <Text c="dimmed">{t("deploy.doneHint")}</Text>
           <ApiAccess>

@@ -32,7 +32,7 @@ function heightOf(node: FlowNode): number {
 
 export function arrange(nodes: FlowNode[], left = 0): Positions {
   const graph = new Graph<object, { width: number; height: number; x?: number; y?: number }, object>();
-  graph.setGraph({ ranksep: GAP, nodesep: GAP });
+  graph.setGraph({ ranksep: GAP, nodesep: GAP, rankalign: "top" });
   // Keyed by index, because dagre keeps its keys in plain objects.
   const keys = new Map(nodes.map((node, index) => [node.id, `n${index}`]));
   nodes.forEach((node, index) => graph.setNode(`n${index}`, { width: CARD_WIDTH, height: heightOf(node) }));
@@ -51,13 +51,23 @@ export function arrange(nodes: FlowNode[], left = 0): Positions {
   );
 }
 
+let lastArranged: { shape: string; positions: Positions } | undefined;
+
+/** Typing into a node seldom changes the graph's shape, and arranging a large one is slow. */
+function arrangeOnce(nodes: FlowNode[], left: number): Positions {
+  const outline = (node: FlowNode) => [node.id, heightOf(node), exitsOf(node).map(([, link]) => link.next)];
+  const shape = JSON.stringify([left, nodes.map(outline)]);
+  if (lastArranged?.shape !== shape) lastArranged = { shape, positions: arrange(nodes, left) };
+  return lastArranged.positions;
+}
+
 /** Saved positions, with the nodes that have none arranged beside them. */
 export function positionsOf(flow: Flow): Positions {
   const placed: Positions = new Map(nodesOf(flow).flatMap((node) => (node.position ? [[node.id, node.position]] : [])));
   const loose = nodesOf(flow).filter((node) => !node.position);
   if (!loose.length) return placed;
   const left = Math.max(0, ...[...placed.values()].map(({ x }) => x + CARD_WIDTH + GAP));
-  return new Map([...placed, ...arrange(loose, left)]);
+  return new Map([...placed, ...arrangeOnce(loose, left)]);
 }
 
 export function place(flow: Flow, positions: Positions) {

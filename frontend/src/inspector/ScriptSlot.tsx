@@ -1,6 +1,7 @@
-import { Button, Switch } from "@mantine/core";
+import { Button, Stack, Switch } from "@mantine/core";
 import { t } from "i18next";
-import type { PropsWithChildren } from "react";
+import { useRef, type PropsWithChildren } from "react";
+import { flushSync } from "react-dom";
 import type { ScriptSwitch } from "../api/types";
 import { isOn } from "../draft/nodes";
 import { own } from "../draft/objects";
@@ -35,11 +36,19 @@ interface ToggleProps {
 export function ScriptToggle({ label, setting, onToggle, onReplace, children }: PropsWithChildren<ToggleProps>) {
   const exists = useScriptExists(setting?.script);
   const on = isOn(setting);
+  const frame = useRef<HTMLDivElement>(null);
+
+  // The switch is often the last thing in view, and the editor would appear out of sight.
+  function toggle(active: boolean) {
+    flushSync(() => onToggle(active));
+    frame.current?.scrollIntoView({ block: "nearest" });
+  }
+
   return (
-    <>
-      <Switch label={label} checked={on} onChange={(event) => onToggle(event.target.checked)} />
+    <Stack ref={frame} gap="sm" style={{ scrollMargin: 16 }}>
+      <Switch label={label} checked={on} onChange={(event) => toggle(event.target.checked)} />
       {on && children}
       {setting && (on || !exists) && <ScriptSlot script={setting.script} onReplace={onReplace} />}
-    </>
+    </Stack>
   );
 }

@@ -1,19 +1,29 @@
 import { Anchor } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
+import type { ReactElement } from "react";
 import { Link, useLocation } from "wouter";
 import { modelQuery } from "../api/queries";
 import { paths } from "../app/paths";
 import { Notice } from "../ui/Notice";
 
-export function ConnectLink() {
+/** Makes its child a link to the model's page, which then offers the way back. */
+export function ToModelPage({ children }: { children: ReactElement }) {
   const [from] = useLocation();
   return (
-    <Link href={paths.model} state={{ from }} asChild>
-      <Anchor inherit fw={500}>
+    <Link href={paths.model} state={from.startsWith(paths.bot("")) ? { from } : null} asChild>
+      {children}
+    </Link>
+  );
+}
+
+export function ConnectLink() {
+  return (
+    <ToModelPage>
+      <Anchor inherit fw={500} display="inline-block">
         {t("model.connect")}
       </Anchor>
-    </Link>
+    </ToModelPage>
   );
 }
 

@@ -21,6 +21,7 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   fontSize: 13,
   minimap: { enabled: false },
   overviewRulerBorder: false,
+  hideCursorInOverviewRuler: true,
   padding: { top: 8, bottom: 8 },
   renderLineHighlightOnlyWhenFocus: true,
   scrollBeyondLastLine: false,
@@ -35,7 +36,14 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   acceptSuggestionOnEnter: "off",
 };
 
-const COMPACT: typeof OPTIONS = { fontSize: 12, folding: false, lineNumbersMinChars: 3, lineDecorationsWidth: 8 };
+const COMPACT: typeof OPTIONS = {
+  fontSize: 12,
+  folding: false,
+  wordWrap: "on",
+  wrappingIndent: "indent",
+  lineNumbersMinChars: 3,
+  lineDecorationsWidth: 8,
+};
 
 /** With nothing left to undo, Monaco lets the key through, and it would then undo an edit elsewhere in the draft. */
 function keepUndoKeys(event: KeyboardEvent) {

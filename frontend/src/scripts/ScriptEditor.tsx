@@ -1,10 +1,10 @@
+import { t } from "i18next";
 import { lazy, Suspense } from "react";
 import { scriptFile } from "../draft/files";
 import { Notice } from "../ui/Notice";
 import { Pending } from "../ui/Pending";
 import { Prose } from "../ui/Prose";
 import { useProblems } from "../workspace/context";
-import { t } from "i18next";
 import type { CodeEditorProps } from "./CodeEditor";
 import classes from "./scripts.module.css";
 

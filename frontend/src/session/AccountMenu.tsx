@@ -2,10 +2,10 @@ import { Avatar, Menu, UnstyledButton } from "@mantine/core";
 import { IconBook, IconLogout, IconPlug, IconShieldCog } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
-import { Link } from "wouter";
 import { api, recheckSession, unwrap } from "../api/client";
 import { sessionQuery } from "../api/queries";
 import { paths } from "../app/paths";
+import { ToModelPage } from "../model/ConnectLink";
 
 export function AccountMenu() {
   const username = useQuery(sessionQuery).data?.username ?? "";
@@ -26,9 +26,11 @@ export function AccountMenu() {
       </Menu.Target>
       <Menu.Dropdown>
         <Menu.Label>{username}</Menu.Label>
-        <Menu.Item component={Link} href={paths.model} leftSection={<IconPlug size={16} />}>
-          {t("model.connect")}
-        </Menu.Item>
+        <ToModelPage>
+          <Menu.Item component="a" leftSection={<IconPlug size={16} />}>
+            {t("model.connect")}
+          </Menu.Item>
+        </ToModelPage>
         <Menu.Item component="a" href="/admin/" target="_blank" leftSection={<IconShieldCog size={16} />}>
           {t("session.admin")}
         </Menu.Item>

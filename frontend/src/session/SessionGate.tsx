@@ -24,7 +24,7 @@ export function SessionGate({ children }: PropsWithChildren) {
         withCloseButton={false}
         title={t("session.expired")}
         size="sm"
-        zIndex={250}
+        zIndex={400}
       >
         <Text c="dimmed" mb="md">
           {t("session.expiredLead")}

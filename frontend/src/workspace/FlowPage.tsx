@@ -15,7 +15,7 @@ export function FlowPage({ flowId, flow, nodeId }: { flowId: string; flow: Flow;
         <Canvas flowId={flowId} flow={flow} selected={node?.id} />
       </Panel>
       <Divider label={t("workspace.resizeInspector")} />
-      <Panel id="inspector" defaultSize={360} minSize={300} groupResizeBehavior="preserve-pixel-size">
+      <Panel id="inspector" defaultSize="45%" minSize={300}>
         {node ? (
           <NodeInspector key={node.id} flowId={flowId} flow={flow} node={node} />
         ) : (

@@ -1,0 +1,79 @@
+import os
+import shutil
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.studio import Studio
+from tests.support.product import Server
+
+PATIENCE_MS = 20_000
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+REPORT_VIOLATIONS = """
+addEventListener("securitypolicyviolation", (event) => {
+  reportError(new Error(`Content security policy: ${event.violatedDirective} blocked ${event.blockedURI}`));
+});
+"""
+
+
+@pytest.fixture(scope="module")  # Playwright holds this thread's event loop, which the async tests need back
+def browser():
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    if not chromium:
+        pytest.fail("The browser tests need Chromium: put `chromium` on PATH, or set CHROMIUM.", pytrace=False)
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def open_studio(browser):
+    """Opens a window on a server. A page error, a policy violation or a request to another host fails the test."""
+    faults = []
+    with ExitStack() as stack:
+
+        def open_window(server, cookies=()):
+            def check_host(request):
+                if urlsplit(request.url).netloc not in ("", urlsplit(server.url).netloc):
+                    faults.append(f"Request to {request.url}")
+
+            context = browser.new_context(base_url=server.url, viewport={"width": 1280, "height": 720})
+            stack.callback(context.close)
+            context.set_default_timeout(PATIENCE_MS)
+            context.add_cookies(cookies)
+            context.add_init_script(REPORT_VIOLATIONS)
+            context.on("request", check_host)
+            page = context.new_page()
+            page.on("websocket", check_host)
+            page.on("pageerror", lambda error: faults.append(error.stack or error.message))
+            return Studio(page)
+
+        yield open_window
+    assert not faults
+
+
+@pytest.fixture(scope="session")
+def shared_server(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("studio"))
+    yield server
+    server.kill()
+
+
+@pytest.fixture(scope="session")
+def login_cookies():
+    return []
+
+
+@pytest.fixture
+def studio(open_studio, shared_server, login_cookies, request):
+    """A signed-in author with a new bot open, on a server that has no model."""
+    studio = open_studio(shared_server, login_cookies)
+    if login_cookies:
+        studio.page.goto("/")
+    else:
+        studio.create_account(shared_server.setup_link)
+        login_cookies += studio.page.context.cookies()
+    studio.create_bot(request.node.name.replace("_", " "))
+    return studio
