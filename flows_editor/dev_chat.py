@@ -2,11 +2,11 @@
 
 import asyncio
 import logging
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.contrib.auth.models import User
+from django.contrib.auth.models import AnonymousUser, User
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
@@ -45,7 +45,7 @@ class DevChat(AsyncWebsocketConsumer):
         self.address = Address(route["bot"], "draft", route["conversation"])
         self.one_at_a_time = asyncio.Lock()
         self.replies: set[asyncio.Task[None]] = set()
-        self.user: Any = self.scope["user"]
+        self.user = cast(User | AnonymousUser, self.scope["user"])
         await (self.accept() if self.user.is_authenticated else self.close())
 
     async def disconnect(self, code: int) -> None:

@@ -27,12 +27,12 @@ def existing_bot(bot_id: str) -> Bot:
     return bot
 
 
-@router.get("/bots")
+@router.get("/bots", response=list[schemas.BotSummary])
 def list_bots(request: HttpRequest) -> list[schemas.BotSummary]:
     return _summaries(Q())
 
 
-@router.post("/bots")
+@router.post("/bots", response=schemas.BotSummary)
 def create_bot(request: HttpRequest, new: schemas.NewBot) -> schemas.BotSummary:
     return _summaries(Q(bot=bots.create_bot(new.name.strip(), new.language, request.user.get_username())))[0]
 
@@ -64,7 +64,7 @@ def _summaries(which: Q) -> list[schemas.BotSummary]:
     return sorted(summaries, key=lambda summary: summary.edited_at, reverse=True)
 
 
-@router.get("/bots/{bot}/deployments")
+@router.get("/bots/{bot}/deployments", response=list[schemas.DeploymentSummary])
 def list_deployments(request: HttpRequest, bot: str) -> list[schemas.DeploymentSummary]:
     deployments = existing_bot(bot).deployments.defer("files", "snapshot").order_by("-number")
     return [_deployment_summary(deployment) for deployment in deployments]
@@ -89,12 +89,12 @@ def _deployment_summary(deployment: Deployment) -> schemas.DeploymentSummary:
     )
 
 
-@router.post("/keys")
+@router.post("/keys", response=schemas.NewKey)
 def new_key(request: HttpRequest) -> schemas.NewKey:
     return schemas.NewKey(key=create_key(request.user.get_username()))
 
 
-@router.get("/catalog")
+@router.get("/catalog", response=schemas.Catalog)
 def catalog(request: HttpRequest) -> schemas.Catalog:
     return schemas.Catalog(
         modes={name: list(node_type.modes) for name, node_type in NODE_TYPES.items()},

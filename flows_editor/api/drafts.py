@@ -19,7 +19,7 @@ router = Router(tags=["drafts"])
 DEV_CHAT_TURNS = 200
 
 
-@router.get("/bots/{bot}/draft", exclude_unset=True)
+@router.get("/bots/{bot}/draft", response=schemas.Draft, exclude_unset=True)
 def read_draft(request: HttpRequest, bot: str) -> schemas.Draft:
     stored = existing_bot(bot)
     versions = drafts.draft_versions(bot)
@@ -66,7 +66,7 @@ def _status(live_id: int | None, draft: Snapshot, files: Files) -> schemas.Draft
     return schemas.DraftStatus(problems=find_problems(draft), live_deployment=number, undeployed=changed)
 
 
-@router.get("/bots/{bot}/dev-chats/{conversation}")
+@router.get("/bots/{bot}/dev-chats/{conversation}", response=schemas.DevConversation)
 def read_dev_chat(request: HttpRequest, bot: str, conversation: str) -> schemas.DevConversation:
     turns = store.latest_turns(store.Address(existing_bot(bot).id, "draft", conversation), DEV_CHAT_TURNS)
     return schemas.DevConversation(

@@ -15,7 +15,7 @@ from runtime.llm.probe import ModelTest, probe
 router = Router(tags=["model"])
 
 
-@router.get("/model")
+@router.get("/model", response=schemas.ModelStatus)
 def read_model(request: HttpRequest) -> schemas.ModelStatus:
     if not (current := connections.current_connection()):
         return schemas.ModelStatus(connected=None)
@@ -28,7 +28,7 @@ def read_model(request: HttpRequest) -> schemas.ModelStatus:
     return schemas.ModelStatus(connected=connected)
 
 
-@router.put("/model")
+@router.put("/model", response=schemas.ModelStatus)
 def connect_model(request: HttpRequest, sent: schemas.ModelSettings) -> schemas.ModelStatus:
     if not sent.model.strip():
         raise HttpError(422, "Name the model to use.")
@@ -36,13 +36,13 @@ def connect_model(request: HttpRequest, sent: schemas.ModelSettings) -> schemas.
     return read_model(request)
 
 
-@router.delete("/model")
+@router.delete("/model", response=schemas.ModelStatus)
 def disconnect_model(request: HttpRequest) -> schemas.ModelStatus:
     connections.remove_connection()
     return read_model(request)
 
 
-@router.post("/model/test")
+@router.post("/model/test", response=ModelTest)
 async def test_model(request: HttpRequest, sent: schemas.ModelSettings) -> ModelTest:
     return await probe(await sync_to_async(_connection)(sent))
 

@@ -38,13 +38,13 @@ class FirstAccount(Credentials):
 router = Router(tags=["accounts"], auth=Anyone())
 
 
-@router.get("/session")
+@router.get("/session", response=Session)
 def read_session(request: HttpRequest) -> Session:
     get_token(request)
     return Session(username=request.user.get_username() or None, needs_setup=needs_setup())
 
 
-@router.post("/session")
+@router.post("/session", response=Session)
 def sign_in(request: HttpRequest, sent: Credentials) -> Session:
     if not (user := auth.authenticate(request, username=sent.username.strip(), password=sent.password)):
         raise HttpError(400, "The user name or the password is wrong.")
@@ -52,13 +52,13 @@ def sign_in(request: HttpRequest, sent: Credentials) -> Session:
     return read_session(request)
 
 
-@router.delete("/session")
+@router.delete("/session", response=Session)
 def sign_out(request: HttpRequest) -> Session:
     auth.logout(request)
     return read_session(request)
 
 
-@router.post("/setup")
+@router.post("/setup", response=Session)
 def set_up(request: HttpRequest, sent: FirstAccount) -> Session:
     try:
         user = create_first_account(sent.token, sent.username.strip(), sent.password)
