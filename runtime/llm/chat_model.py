@@ -1,6 +1,7 @@
 """Calls the model through the OpenAI SDK, and reads the raw stream: typed chunks cost five times as much."""
 
 import asyncio
+import os
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, aclosing, contextmanager
@@ -31,11 +32,14 @@ class ChatModel:
     def _new_client(self) -> "AsyncOpenAI":
         import openai.resources.chat
 
+        # The SDK would take the key and these headers from the environment, and send them to whichever server is named.
+        key, custom = self.connection.api_key or "none", os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()
+        names = ["OpenAI-Organization", "OpenAI-Project", *(line.partition(":")[0].strip() for line in custom)]
+        headers: Json = dict.fromkeys(names, openai.omit) | {"Authorization": f"Bearer {key}"}
         return openai.AsyncOpenAI(
             base_url=self.connection.base_url,
-            # Left unset, these would come from the environment and go to whichever server is named.
-            api_key=self.connection.api_key or "none",
-            default_headers={"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit},  # type: ignore[dict-item]
+            api_key=key,
+            default_headers=headers,
             timeout=openai.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS),
             max_retries=1,
             http_client=openai.DefaultAioHttpClient(follow_redirects=False),
