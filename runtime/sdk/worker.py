@@ -11,7 +11,7 @@ from runtime.sdk import shared
 from runtime.sdk.call import Call, current_call
 from runtime.sdk.channel import Channel
 from runtime.sdk.loader import Scripts
-from runtime.sdk.protocol import Answer, Cancel, Crashed, Feed, Finished, Load, Rejected, Returned, Start
+from runtime.sdk.protocol import Answer, Cancel, Crashed, Feed, Finished, Heartbeat, Load, Rejected, Returned, Start
 from runtime.sdk.reporting import crash_report, flush_printed, short
 from runtime.sdk.runners import run_script
 from runtime.sdk.tracker import RemoteLLMTrackerApi
@@ -43,6 +43,7 @@ class Worker:
         sys.meta_path.insert(0, self._scripts)
         self._loop.set_task_factory(_task_of_current_call)
         self._loop.add_reader(self._channel.reading, self._receive)
+        self._channel.send(Heartbeat(blocked=False))
         self._handle_unread_soon()
         self._loop.run_forever()
 
