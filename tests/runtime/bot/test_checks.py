@@ -1,0 +1,80 @@
+import pytest
+
+from runtime.bot.problems import FaultyBot
+from tests.support.bots import action, flow, form, form_validator, llm, make_bot, processor, run, text
+
+
+def faults(flows, scripts=None, **settings):
+    with pytest.raises(FaultyBot) as fault:
+        make_bot(flows, scripts, **settings)
+    return str(fault.value)
+
+
+def branch(when, target=None):
+    return {"type": "condition", "branches": [{"when": when, "next": target}]}
+
+
+@pytest.mark.parametrize(
+    ("node", "cause"),
+    [
+        (text("x", next="gone"), "node 'step0': next: there is no node 'gone' in this flow"),
+        (branch("a", "gone"), "branches[0].next: there is no node 'gone'"),
+        (branch("a >"), "branches[0].when: syntax error"),
+        (branch(""), "the condition is empty"),
+        (branch("{{ a }}"), "without {{ }}"),
+        (text("{{ a"), "text: syntax error"),
+        (text("{{ a | tojson(9) }}"), "there is no filter 'tojson'"),
+        (text(" "), "the response is empty"),
+        (text("x", prompt="y"), "either `text` or `prompt`"),
+        (text("x", post_processing={"script": "post.py"}), "only an LLM response"),
+        (run("absent.py"), "script: there is no script scripts/absent.py"),
+        (form({}), "the form has no fields"),
+        (form({"first name": "text"}), "'first name' is no slot name"),
+        (form({"_hidden": "text"}), "'_hidden' is no slot name"),
+        (form({"a": "text", "b": {"name": "a"}}), "two fields are named 'a'"),
+        (form({"a": "choice"}), "has no choices"),
+        (form({"a": "text"}, post_processing={"script": "post.py", "mode": "advanced_stream"}), "not support advanced"),
+    ],
+)
+def test_a_faulty_node_is_named_with_its_file_and_cause(node, cause):
+    found = faults({"go": flow(node)}, {"post.py": processor("default", "pass")})
+    assert found.startswith("flows/go.yaml: ")
+    assert cause in found
+
+
+@pytest.mark.parametrize(
+    ("node", "source", "cause"),
+    [
+        (run("post.py"), "x = 1\ndef (:", "scripts/post.py:2: syntax error"),
+        (run("post.py"), "await x()", "scripts/post.py:1: syntax error"),
+        (run("post.py"), "x = 1", "must define `class action(Action)`"),
+        (llm("stream"), processor("default", "pass"), "the mode stream needs `class processor(StreamProcessor)`"),
+        (form({"a": {"validator": {"script": "post.py"}}}), "return value", "'return' outside function"),
+        (form({"a": {"validator": {"script": "post.py"}}}), form_validator("pass"), "bare statements"),
+        (run("post.py"), "from scripts import broken\n" + action("pass"), "scripts/broken.py:1: syntax error"),
+    ],
+)
+def test_a_faulty_script_is_named_with_its_line(node, source, cause):
+    assert cause in faults({"go": flow(node)}, {"post.py": source, "broken.py": "def (:"})
+
+
+def test_every_fault_is_reported_at_once():
+    twins = {"nodes": [text("a", id="same"), text("b", id="same")]}
+    found = faults({"cancel": flow(text("x")), "twins": twins, "bare": {}}, timezone="Mars/Base", error_flow="gone")
+    assert found.splitlines() == [
+        "bot.yaml: timezone: there is no time zone 'Mars/Base'; write it like Europe/Berlin",
+        "bot.yaml: error_flow: there is no flow 'gone'",
+        "flows/bare.yaml: the flow has no nodes",
+        "flows/cancel.yaml: /cancel is a built-in command; give the flow another id",
+        "flows/twins.yaml: node 'same': id: another node has the same id",
+    ]
+
+
+def test_an_inactive_or_unused_script_may_be_broken():
+    node = form({"a": "text"}, validator={"script": "off.py", "active": False})
+    assert len(make_bot({"go": flow(node)}, {"off.py": "def (:", "unused.py": "def (:"}).scripts) == 2
+
+
+def test_checking_runs_no_code(tmp_path):
+    make_bot({"go": flow(run("a.py"))}, {"a.py": f"open({str(tmp_path / 'ran')!r}, 'w')\n{action('pass')}"})
+    assert not list(tmp_path.iterdir())
