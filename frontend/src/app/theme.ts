@@ -34,6 +34,7 @@ export const theme = createTheme({
     Badge: { defaultProps: { variant: "light", size: "sm", radius: "sm", tt: "none", fw: 500 } },
     Button: compact,
     Checkbox: compact,
+    Combobox: { defaultProps: { keepMounted: false } },
     Menu: { defaultProps: { shadow: "md", position: "bottom-start" } },
     Modal: {
       defaultProps: {
@@ -52,7 +53,7 @@ export const theme = createTheme({
     TagsInput: input,
     Textarea: { defaultProps: { ...input.defaultProps, autosize: true, maxRows: 14 } },
     TextInput: input,
-    Tooltip: { defaultProps: { openDelay: 400, fz: "xs" } },
+    Tooltip: { defaultProps: { openDelay: 400, position: "bottom", fz: "xs" } },
   },
 });
 

@@ -1,18 +1,18 @@
 import "@xyflow/react/dist/base.css";
 
 import { Center, EmptyState } from "@mantine/core";
-import { Background, ConnectionLineType, ReactFlow, ReactFlowProvider, type EdgeChangeset } from "@xyflow/react";
+import { Background, ConnectionLineType, ReactFlow, ReactFlowProvider } from "@xyflow/react";
 import { t } from "i18next";
-import { useMemo, useRef, useState, type KeyboardEvent } from "react";
+import { useRef, type KeyboardEvent } from "react";
 import type { Flow } from "../api/types";
 import { nodesOf } from "../draft/graph";
 import { GRID } from "../draft/layout";
 import { Pane } from "../ui/Pane";
 import classes from "./Canvas.module.css";
 import { StartCardView, StepCardView } from "./Cards";
-import { edgesOf } from "./elements";
 import { CanvasHeader, FIT, ZoomControls } from "./Toolbars";
 import { useCards } from "./useCards";
+import { useEdges } from "./useEdges";
 import { useFlowEdits } from "./useFlowEdits";
 import { useReveal } from "./useReveal";
 import { Wire } from "./Wire";
@@ -31,20 +31,11 @@ function Graph({ flowId, flow, selected }: Props) {
   const edits = useFlowEdits(flowId);
   const frame = useRef<HTMLDivElement>(null);
   const [cards, onCardsChange] = useCards(flowId, flow, selected);
-  const [pickedEdge, setPickedEdge] = useState<string>();
-  const edges = useMemo(
-    () => edgesOf(flow).map((edge) => ({ ...edge, selected: !selected && edge.id === pickedEdge })),
-    [flow, selected, pickedEdge],
-  );
+  const [edges, onEdgesChange] = useEdges(flow, selected !== undefined);
   useReveal(
     frame,
     cards.find((card) => card.selected),
   );
-
-  function onEdgesChange(changes: EdgeChangeset) {
-    const selections = changes.getByType("select");
-    if (selections.length) setPickedEdge(selections.find((change) => change.selected)?.id);
-  }
 
   // xyflow's own delete key listens on the whole page. This one hears only what is pressed on the canvas.
   function onKeyDown(event: KeyboardEvent) {
@@ -52,7 +43,6 @@ function Graph({ flowId, flow, selected }: Props) {
     const edge = edges.find((candidate) => candidate.selected);
     if (edge) edits.unlink(edge);
     else if (selected) edits.remove(selected);
-    setPickedEdge(undefined);
   }
 
   return (

@@ -1,4 +1,4 @@
-import { Select, SimpleGrid, Title } from "@mantine/core";
+import { Button, Select, SimpleGrid, Title } from "@mantine/core";
 import { IconTrash } from "@tabler/icons-react";
 import { t } from "i18next";
 import { navigate } from "wouter/use-browser-location";
@@ -9,7 +9,6 @@ import { flowFile } from "../draft/files";
 import { removeFlow, renameFlow } from "../draft/flows";
 import { makeEntry, nodesOf } from "../draft/graph";
 import { own } from "../draft/objects";
-import { IconButton } from "../ui/IconButton";
 import { Notice } from "../ui/Notice";
 import { Pane, PaneBody, PaneHeader } from "../ui/Pane";
 import { useBot, useProblems } from "../workspace/context";
@@ -39,11 +38,6 @@ export function FlowInspector({ flowId, flow }: { flowId: string; flow: Flow }) 
         <Title order={2} size="h3" flex={1}>
           {t("flows.flow")}
         </Title>
-        <IconButton
-          icon={IconTrash}
-          label={t("flows.delete")}
-          onClick={() => bot.draft.edit((files) => removeFlow(files, flowId))}
-        />
       </PaneHeader>
       <PaneBody>
         <Section>
@@ -64,6 +58,17 @@ export function FlowInspector({ flowId, flow }: { flowId: string; flow: Flow }) 
           ))}
         </Section>
         <TriggerSettings flowId={flowId} trigger={flow.trigger} edit={edit} />
+        {/* Not in the header: a double click on "Delete node" would land on it there. */}
+        <Section>
+          <Button
+            variant="default"
+            mr="auto"
+            leftSection={<IconTrash size={16} />}
+            onClick={() => bot.draft.edit((files) => removeFlow(files, flowId))}
+          >
+            {t("flows.delete")}
+          </Button>
+        </Section>
       </PaneBody>
     </Pane>
   );

@@ -40,7 +40,7 @@ const COMPACT: typeof OPTIONS = {
   fontSize: 12,
   folding: false,
   wordWrap: "on",
-  wrappingIndent: "indent",
+  wrappingIndent: "same",
   lineNumbersMinChars: 3,
   lineDecorationsWidth: 8,
 };
