@@ -47,6 +47,14 @@ class ModelCall:
             pass
         return self
 
+    async def decide(self, most_characters: int) -> "ModelCall | None":
+        """For a call that the user waits for without seeing it. None if the model rambles on, as small ones do."""
+        async with aclosing(self.batches()) as batches:
+            async for _ in batches:
+                if len(self.text) > most_characters:
+                    return None
+        return self
+
     def _summary(self, seconds: float) -> events.ModelCall:
         first = self._request.messages[0] if self._request.messages else {}
         return events.ModelCall(

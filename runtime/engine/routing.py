@@ -13,6 +13,7 @@ from runtime.engine.ports import Json, ModelRequest
 from runtime.engine.turn import Turn
 
 MAX_FLOWS_OFFERED = 40
+MAX_PROSE_CHARACTERS = 400
 TASK = (
     "Decide what the user's last message asks for. If one of the functions fits, call it, with only those values "
     "that the user has stated. If none fits, call no function and reply with the single word: none."
@@ -87,7 +88,8 @@ async def _ask_model(turn: Turn, candidates: list[str]) -> Route | None:
     names = {f"start_{re.sub(r'[^A-Za-z0-9_-]', '_', flow):.50}_{n}": flow for n, flow in enumerate(sorted(candidates))}
     tools = [_flow_function(name, turn.bot.flows[flow]) for name, flow in names.items()]
     request = ModelRequest(await conversation(turn, f"{TASK} {today(turn)}"), tools)
-    for call in (await ModelCall(turn, request).finish()).completion.calls:
+    decision = await ModelCall(turn, request).decide(MAX_PROSE_CHARACTERS)
+    for call in decision.completion.calls if decision else ():
         if call.name in names:
             return Route(names[call.name], arguments_of(call))
     return None

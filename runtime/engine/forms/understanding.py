@@ -15,6 +15,7 @@ from runtime.engine.turn import Turn
 
 CHANGE, KEEP, LEAVE_OUT = "_change", "_keep", "_leave_out"
 CANCEL_FUNCTION = "cancel_form"
+MAX_PROSE_CHARACTERS = 4000
 PARAMETERS: dict[FieldType, Json] = {
     "text": {"type": "string"},
     "integer": {"type": "integer"},
@@ -89,7 +90,9 @@ async def _ask_model(form: OpenForm) -> Offer:
         "values alone. Never guess or make up a value; leave out one that can be read in two ways. "
         "If the message gives no value, reply to it briefly. Do not ask for a field: that question follows by itself."
     )
-    call = await ModelCall(form.turn, ModelRequest(await form_conversation(form, task), functions(form))).finish()
+    request = ModelRequest(await form_conversation(form, task), functions(form))
+    if (call := await ModelCall(form.turn, request).decide(MAX_PROSE_CHARACTERS)) is None:
+        return Offer()
     calls = [made for made in call.completion.calls if made.name == function_name(form.node)]
     if not calls:
         cancel = any(made.name == CANCEL_FUNCTION for made in call.completion.calls)

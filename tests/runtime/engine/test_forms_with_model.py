@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from tests.support.bots import flow, form, form_validator, processor, text, with_error_flow
@@ -115,3 +117,11 @@ async def test_rules_never_call_the_model(booking, model_server):
 async def test_the_opening_message_is_routed_and_read_in_one_call(booking, model_server):
     reply = await booking().send('call: {"nights": 2}')
     assert (reply.texts, reply.slots["nights"], len(model_server.requests)) == (["guests?"], 2, 1)
+
+
+@pytest.mark.parametrize(("before", "last"), [([], "Sorry, I did not understand that."), (["/go"], "nights?")])
+async def test_a_model_that_rambles_in_place_of_deciding_is_not_waited_for(booking, model_server, before, last):
+    model_server.queue(text_reply("on and on " * 500, end := threading.Event(), finish=None))
+    reply = await booking().send(*before, "well")
+    end.set()
+    assert reply.texts == [last]
