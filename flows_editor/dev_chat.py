@@ -6,12 +6,11 @@ from typing import Any, Literal, cast
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.contrib.auth.models import AnonymousUser, User
+from django.contrib.auth.models import User
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
-from flows_editor.drafts import draft_files
-from runtime.bot.checks import runnable_bot
+from flows_editor.drafts import runnable_draft
 from runtime.bot.model import Bot
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.conversations.api.json_api import explain, not_json
@@ -45,7 +44,7 @@ class DevChat(AsyncWebsocketConsumer):
         self.address = Address(route["bot"], "draft", route["conversation"])
         self.one_at_a_time = asyncio.Lock()
         self.replies: set[asyncio.Task[None]] = set()
-        self.user = cast(User | AnonymousUser, self.scope["user"])
+        self.user = cast(User, self.scope["user"])
         await (self.accept() if self.user.is_authenticated else self.close())
 
     async def disconnect(self, code: int) -> None:
@@ -88,7 +87,7 @@ class DevChat(AsyncWebsocketConsumer):
         session: Any = self.scope["session"]
         if not (session.load() and User.objects.filter(pk=self.user.pk, is_active=True).exists()):
             return None
-        return runnable_bot(self.address.bot, draft_files(self.address.bot))
+        return runnable_draft(self.address.bot)
 
     async def _refuse(self, detail: str, problems: list[Problem] | None = None) -> None:
         await self._send({"type": "refused", "detail": detail, "problems": problems or []})

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from django.db import transaction
+from django.db.models import Max
 
 from flows_editor.models import FlowVersion
 from runtime.bot import documents
+from runtime.bot.checks import runnable_bot
 from runtime.bot.documents import Files
+from runtime.bot.model import Bot as Snapshot
 from runtime.bot.model import Flow, Settings
 from runtime.bot.problems import FaultyBot
 from runtime.conversations.models import Bot
@@ -42,6 +46,17 @@ def files_of(versions: Mapping[str, FileVersion]) -> dict[str, str]:
 
 def draft_files(bot_id: str) -> dict[str, str]:
     return files_of(draft_versions(bot_id))
+
+
+def runnable_draft(bot_id: str) -> Snapshot:
+    """Raises FaultyBot."""
+    newest = tuple(table.objects.filter(bot=bot_id).aggregate(newest=Max("id"))["newest"] for table in TABLES)
+    return _runnable_draft(bot_id, newest)
+
+
+@lru_cache(maxsize=32)
+def _runnable_draft(bot_id: str, _newest_versions: tuple[int | None, ...]) -> Snapshot:
+    return runnable_bot(bot_id, draft_files(bot_id))
 
 
 def number_of(version: FileVersion | None) -> int | None:

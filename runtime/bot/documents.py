@@ -9,9 +9,8 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
-from ruamel.yaml.error import YAMLError
 
-from runtime.bot import yaml_text
+from runtime.bot import yaml_reading, yaml_writing
 from runtime.bot.model import Bot, Flow, Settings
 from runtime.bot.nodes import NODE_TYPES
 from runtime.bot.problems import FaultyBot, Problem
@@ -88,9 +87,9 @@ def parse(kind: type[Document], path: str, text: str) -> Document:
 @lru_cache(maxsize=2048)  # a draft is read on every save and dev chat message, and few of its files change
 def _parse(kind: type[Settings | Flow], path: str, text: str) -> Any:
     try:
-        data = yaml_text.load(text) or {}
+        data = yaml_reading.load(text) or {}
         return kind.model_validate(data)
-    except yaml_text.UnreadableYaml as error:
+    except yaml_reading.UnreadableYaml as error:
         raise FaultyBot([Problem(file=path, line=error.line, message=str(error))]) from None
     except ValidationError as error:
         raise FaultyBot(_problem(path, data, detail) for detail in error.errors()) from None
@@ -103,12 +102,11 @@ def write(document: Settings | Flow, path: str, earlier_text: str | None = None)
         earlier = as_data(_parse(type(document), path, earlier_text))
         if earlier == data:
             return earlier_text
-        with suppress(YAMLError, ValueError, FaultyBot):
-            text = yaml_text.rewrite(earlier_text, earlier, data)
-            # An edit in place can reach further than meant, through an alias for one.
-            if as_data(_parse(type(document), path, text)) == data:
-                return text
-    return yaml_text.dump(data)
+        for text in yaml_writing.rewrites(earlier_text, earlier, data):
+            with suppress(FaultyBot):
+                if as_data(_parse(type(document), path, text)) == data:
+                    return text
+    return yaml_writing.dump(data)
 
 
 def as_data(document: Settings | Flow) -> dict[str, Any]:

@@ -21,7 +21,7 @@ nodes:
   - id: ask
     type: form
     fields:
-      - {name: size, type: choice, choices: [no, 007, 1.50, 19:00]}
+      - {name: size, type: choice, choices: [no, 007, 1.50, 19:00], ask: Which one?}
 """
 CLEAN = {"bot.yaml": SETTINGS, "flows/go.yaml": FLOW, "scripts/a/b.py": "x = 'ä'\n"}
 
@@ -109,6 +109,17 @@ def edited(text, change):
 
 def test_an_edit_changes_only_its_own_line():
     assert edited(FLOW, lambda nodes: nodes[0].update(text="Hi")) == FLOW.replace('"Grüß Gott"', '"Hi"')
+
+
+def test_nodes_keep_their_comments_and_layout_when_others_come_go_and_move():
+    first, second = "- {id: a,   type: condition}\n", "\n# About b.\n- id: b  # inline\n  type: condition\n"
+    added = "- id: c\n  type: response\n  text: |-\n    one\n\n    # two\n"
+
+    def change(nodes):
+        nodes[:] = [nodes[2] | {"next": "a"}, nodes[0], {"id": "c", "type": "response", "text": "one\n\n# two"}]
+
+    result = edited(f"nodes:\n{first}- id: gone\n  type: condition\n{second}trigger: {{}}\n", change)
+    assert result == f"nodes:\n{second}  next: a\n{first}{added}trigger: {{}}\n"
 
 
 def test_an_edit_does_not_follow_an_alias():

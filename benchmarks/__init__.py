@@ -1,0 +1,1 @@
+"""Timings of the installed product, from outside. They are no part of `make test`."""

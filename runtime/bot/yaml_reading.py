@@ -1,0 +1,94 @@
+"""Reads YAML as plain data, through libyaml: a parser in Python takes 20 times as long."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+from yaml import events
+
+from runtime.sdk.values import clean_text
+
+MAX_DEPTH = 20
+MAX_VALUES = 200_000  # an alias counts for all that it repeats
+NULLS = {"", "~", "null", "Null", "NULL"}
+
+
+class UnreadableYaml(Exception):
+    def __init__(self, message: str, line: int | None) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+def load(text: str) -> Any:
+    """Scalars stay text (`no`, `007`, `1.50`), and the model converts those that it wants otherwise.
+
+    A key without a value is left out.
+    """
+    try:
+        return _Reader(yaml.parse(text, yaml.CBaseLoader)).document()
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        raise UnreadableYaml(
+            f"not valid YAML: {error.problem or error.context}", mark.line + 1 if mark else None
+        ) from None
+    except yaml.YAMLError as error:
+        raise UnreadableYaml(f"not valid YAML: {str(error).splitlines()[0]}", None) from None
+
+
+class _Reader:
+    def __init__(self, stream: Iterator[Any]) -> None:
+        self.stream = stream
+        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.count = 0
+
+    def document(self) -> Any:
+        found = None
+        for event in self.stream:
+            if isinstance(event, events.NodeEvent):
+                value = self.value(event, 0)
+                if found is not None and value is not None:
+                    raise _refusal("a file holds one YAML document; remove the `---`", event)
+                found = value if found is None else found
+        return found
+
+    def value(self, event: Any, depth: int) -> Any:
+        before = self.count
+        if isinstance(event, events.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise _refusal(f"*{event.anchor} names no anchor; put text that starts with * in quotes", event)
+            value, size = self.anchors[event.anchor]
+        else:
+            value, size = self.content(event, depth), 1
+        self.count += size
+        if self.count > MAX_VALUES:
+            raise _refusal(f"the file holds more than {MAX_VALUES:,} values", event)
+        if event.anchor:
+            self.anchors[event.anchor] = value, self.count - before
+        return value
+
+    def content(self, event: Any, depth: int) -> Any:
+        if isinstance(event, events.ScalarEvent):
+            return None if not event.style and event.value in NULLS else clean_text(event.value)
+        if depth >= MAX_DEPTH:
+            raise _refusal(f"nested more than {MAX_DEPTH} levels deep", event)
+        if isinstance(event, events.SequenceStartEvent):
+            return [item for child in self.children() if (item := self.value(child, depth + 1)) is not None]
+        mapping: dict[str, Any] = {}
+        for child in self.children():
+            key = self.value(child, depth + 1)
+            if not isinstance(key, str):
+                raise _refusal("a key must be text; put text that starts with {{ in quotes", child)
+            if key in mapping:
+                raise _refusal(f"the key {key!r} stands twice", child)
+            mapping[key] = self.value(next(self.stream), depth + 1)
+        if isinstance(mapping.get("<<"), dict):
+            mapping = mapping.pop("<<") | mapping
+        return {key: value for key, value in mapping.items() if value is not None}
+
+    def children(self) -> Iterator[Any]:
+        while not isinstance(event := next(self.stream), events.CollectionEndEvent):
+            yield event
+
+
+def _refusal(message: str, event: Any) -> UnreadableYaml:
+    return UnreadableYaml(message, event.start_mark.line + 1)
