@@ -49,7 +49,8 @@ def import_and_deploy(bot_id: str, files: Files, author: str, note: str = "") ->
 
 
 def add_examples(author: str) -> None:
-    for path in sorted(settings.EXAMPLES_DIR.iterdir()):
+    # The list of bots starts with the newest, which is to be the one that needs no model.
+    for path in sorted(settings.EXAMPLES_DIR.iterdir(), reverse=True):
         if path.is_dir() and not Bot.objects.filter(id=path.name).exists():
             import_and_deploy(path.name, read_folder(path).files, author, note="Example")
 

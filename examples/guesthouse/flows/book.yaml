@@ -7,6 +7,7 @@ nodes:
     fields:
       - name: name
         type: text
+        label: Name
         ask: What name shall I book it under?
       - name: start_date
         type: date
@@ -18,14 +19,17 @@ nodes:
         ask: And on which day do you leave?
       - name: guests
         type: integer
+        label: Guests
         ask: How many guests?
         validator: {script: guests.py}
       - name: room
         type: choice
+        label: Room
         choices: [Garden, Lake view]
         ask: Which room would you like?
       - name: wishes
         type: text
+        label: Wishes
         required: false
         description: Special wishes, such as a cot or a late arrival
     next: price
