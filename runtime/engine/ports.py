@@ -45,7 +45,7 @@ class Listener:
 class ModelRequest:
     messages: Sequence[Mapping[str, Any]]
     tools: Sequence[Json] = ()
-    tool_choice: Literal["auto", "none"] = "auto"
+    tool_choice: Literal["auto", "required", "none"] = "auto"
 
 
 @dataclass(slots=True)

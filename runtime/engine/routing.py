@@ -7,9 +7,12 @@ from weakref import finalize
 
 from runtime.bot.model import Bot, Flow, Trigger
 from runtime.bot.nodes import FormNode
+from runtime.engine.forms.grounding import grounded
+from runtime.engine.forms.open_form import OpenForm
 from runtime.engine.forms.understanding import field_parameters, today
 from runtime.engine.model_calls import ModelCall, arguments_of, conversation, function, quoted
 from runtime.engine.ports import Json, ModelRequest
+from runtime.engine.state import FormState
 from runtime.engine.turn import Turn
 
 MAX_FLOWS_OFFERED = 40
@@ -91,13 +94,22 @@ async def _ask_model(turn: Turn, candidates: list[str]) -> Route | None:
     decision = await ModelCall(turn, request).decide(MAX_PROSE_CHARACTERS)
     for call in decision.completion.calls if decision else ():
         if call.name in names:
-            return Route(names[call.name], arguments_of(call))
+            return Route(names[call.name], _given_values(turn, names[call.name], arguments_of(call)))
     return None
+
+
+def _first_form(flow: Flow) -> FormNode | None:
+    return next((node for node in flow.nodes if isinstance(node, FormNode)), None)
+
+
+def _given_values(turn: Turn, flow: str, values: dict[str, Any]) -> dict[str, Any]:
+    form = _first_form(turn.bot.flows[flow])
+    return grounded(OpenForm(turn, form, FormState()), turn.message.text or "", values) if form else {}
 
 
 def _flow_function(name: str, flow: Flow) -> Json:
     trigger = flow.trigger or Trigger()
     examples = f"For messages like {quoted(trigger.examples[:5])}." if trigger.examples else ""
-    form = next((node for node in flow.nodes if isinstance(node, FormNode)), None)
+    form = _first_form(flow)
     parameters = field_parameters(form) if form and form.understanding != "rules" else {}
     return function(name, f"{trigger.description or ''} {examples}".strip(), parameters)

@@ -16,7 +16,7 @@ from runtime.engine.answers.spelling import fold_answer, words
 
 def read_answer(text: str, expected: Expected) -> object:
     """The value in a message that answers the asked field. Harmless words may surround it."""
-    return _READERS[expected.type](text, expected, False)
+    return READERS[expected.type](text, expected, False)
 
 
 def read_bare(text: str, expected: Expected) -> object:
@@ -25,7 +25,7 @@ def read_bare(text: str, expected: Expected) -> object:
     "4 or 5" is ambiguous; "2 nights and 3 guests" is only not bare, since other words may tell its numbers apart.
     """
     try:
-        return _READERS[expected.type](text, expected, True)
+        return READERS[expected.type](text, expected, True)
     except Unreadable as unreadable:
         raise Unreadable(unreadable.ambiguous and _has_only_numbers(text, expected)) from None
 
@@ -41,7 +41,7 @@ def _read_text(text: str, expected: Expected, bare: bool) -> str:
     return text.strip()
 
 
-_READERS: dict[FieldType, Callable[[str, Expected, bool], object]] = {
+READERS: dict[FieldType, Callable[[str, Expected, bool], object]] = {
     "text": _read_text,
     "integer": read_integer,
     "number": read_number,

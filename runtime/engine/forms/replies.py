@@ -12,12 +12,13 @@ from runtime.engine.forms.understanding import (
     KEEP,
     LEAVE_OUT,
     Offer,
-    form_conversation,
+    form_function,
     function_name,
-    functions,
+    progress,
+    today,
 )
 from runtime.engine.forms.validation import Verdict
-from runtime.engine.model_calls import ModelCall, quoted, tool_exchange
+from runtime.engine.model_calls import ModelCall, conversation, quoted, tool_exchange
 from runtime.engine.output import EmptyReply, send_model_reply
 from runtime.engine.ports import Batches, FunctionCall, ModelRequest
 
@@ -69,12 +70,18 @@ def _task(field: FormField | None, verdict: Verdict) -> str:
 
 
 async def _let_model_say(form: OpenForm, offer: Offer, result: str, task: str, buttons: list[MessageButton]) -> None:
-    messages, tools = await form_conversation(form, task), []
+    lines = [
+        "The user is filling in a form.",
+        today(form.turn),
+        form.turn.render(form.node.prompt or ""),
+        progress(form),
+    ]
+    messages, tools = await conversation(form.turn, "\n".join(filter(None, [*lines, task]))), []
     if result:
         # Values from a button or a command were refused too; the model hears of it in the same way.
         offered = {name: value for name, value in offer.values.items() if form.node.field(name)}
         calls = offer.calls or [FunctionCall(OWN_CALL_ID, function_name(form.node), quoted(offered))]
-        messages, tools = messages + tool_exchange(calls, result), functions(form)
+        messages, tools = messages + tool_exchange(calls, result), [form_function(form)]
     request = ModelRequest(messages, tools, tool_choice="none")
     await send_model_reply(form.turn, form.node, ModelCall(form.turn, request).batches(), buttons)
 

@@ -8,13 +8,18 @@ from typing import Any
 from runtime.bot.nodes import FieldType, FormField, FormNode
 from runtime.engine.answers import Unreadable, read_answer, read_bare
 from runtime.engine.commands import Command
+from runtime.engine.forms.grounding import grounded
 from runtime.engine.forms.open_form import OpenForm
 from runtime.engine.model_calls import ModelCall, arguments_of, conversation, function, quoted
 from runtime.engine.ports import FunctionCall, Json, ModelRequest
 from runtime.engine.turn import Turn
 
 CHANGE, KEEP, LEAVE_OUT = "_change", "_keep", "_leave_out"
-CANCEL_FUNCTION = "cancel_form"
+WISHES = {
+    "question": "the user asks you something",
+    "keep": "the user wants to go on without changing or adding a value",
+    "cancel": "the user gives up the whole form",
+}
 MAX_PROSE_CHARACTERS = 4000
 PARAMETERS: dict[FieldType, Json] = {
     "text": {"type": "string"},
@@ -61,14 +66,14 @@ async def understand(form: OpenForm, text: str) -> Offer:
     asked = form.node.field(form.state.asked)
     if asked is None:
         offer = _choice_of_what_to_change(form, text)
-        return offer or (await _ask_model(form) if form.uses_model else Offer())
+        return offer or (await _ask_model(form, text) if form.uses_model else Offer())
     try:
         read = read_bare if form.uses_model else read_answer
         return Offer({asked.name: read(text, form.expected(asked))})
     except Unreadable as unreadable:
         if unreadable.ambiguous or not form.uses_model:
             return Offer({asked.name: unreadable})
-    return await _ask_model(form)
+    return await _ask_model(form, text)
 
 
 def _choice_of_what_to_change(form: OpenForm, text: str) -> Offer | None:
@@ -84,55 +89,61 @@ def _choice_of_what_to_change(form: OpenForm, text: str) -> Offer | None:
     return Offer(readings) if len(readings) == 1 else None
 
 
-async def _ask_model(form: OpenForm) -> Offer:
-    task = (
-        f"If the user's last message gives or corrects values of the form, call {function_name(form.node)} with those "
-        "values alone. Never guess or make up a value; leave out one that can be read in two ways. "
-        "If the message gives no value, reply to it briefly. Do not ask for a field: that question follows by itself."
-    )
-    request = ModelRequest(await form_conversation(form, task), functions(form))
+async def _ask_model(form: OpenForm, text: str) -> Offer:
+    # Left to choose, small models talk in place of calling; so the call is required, and its values are checked.
+    request = ModelRequest(await _extraction_messages(form), [form_function(form)], "required")
     if (call := await ModelCall(form.turn, request).decide(MAX_PROSE_CHARACTERS)) is None:
         return Offer()
-    calls = [made for made in call.completion.calls if made.name == function_name(form.node)]
-    if not calls:
-        cancel = any(made.name == CANCEL_FUNCTION for made in call.completion.calls)
-        return Offer(cancel=cancel, prose=[] if call.completion.calls else call.chunks)
+    if not (calls := [made for made in call.completion.calls if made.name == function_name(form.node)]):
+        return Offer(prose=[] if call.completion.calls else call.chunks)
     arguments = {name: value for made in calls for name, value in arguments_of(made).items()}
-    withdrawn = arguments.get("_remove")
-    question = arguments.get("_question") is True
-    names = [name for name in withdrawn if isinstance(name, str)] if isinstance(withdrawn, list) else []
-    return Offer(arguments, withdrawn=names, go_on=not question, question=question, calls=calls)
+    values, wish, withdrawn = grounded(form, text, arguments), arguments.get("_wish"), arguments.get("_remove")
+    return Offer(
+        values,
+        withdrawn=[name for name in withdrawn if isinstance(name, str)] if isinstance(withdrawn, list) else [],
+        go_on=wish == "keep",
+        cancel=wish == "cancel" and not values,
+        question=wish == "question",
+        calls=calls,
+    )
+
+
+async def _extraction_messages(form: OpenForm) -> list[Json]:
+    """What changes from turn to turn comes last, so that the server can reuse the rest of the prompt."""
+    task = (
+        f"The user is filling in a form. Call {function_name(form.node)} with the values that their last message "
+        "gives or corrects, and with no others. Never guess or make up a value."
+    )
+    lines = [task, today(form.turn), form.turn.render(form.node.prompt or "")]
+    messages = await conversation(form.turn, "\n".join(filter(None, lines)))
+    messages[-2]["content"] += f"\n\n({progress(form)})"
+    return messages
+
+
+def progress(form: OpenForm) -> str:
+    state = form.state
+    text = f"Values so far: {quoted({name: answer.given for name, answer in state.answers.items()})}."
+    if state.rejected:
+        text += " They were rejected as a whole; the user is to correct one."
+    return f"{text} Asked for: {state.asked}." if state.asked else text
 
 
 def today(turn: Turn) -> str:
     return f"Today is {turn.now:%A, %Y-%m-%d}."
 
 
-async def form_conversation(form: OpenForm, task: str) -> list[Json]:
-    state, lines = form.state, [f"You are helping the user to fill in the form {quoted(form.node.id)}."]
-    lines += [today(form.turn), form.turn.render(form.node.prompt or "")]
-    lines.append(f"Values so far: {quoted({name: answer.given for name, answer in state.answers.items()})}")
-    if state.rejected:
-        lines.append("These values were rejected as a whole. The user is to correct one of them.")
-    if state.asked:
-        lines.append(f"The open question is for the field {quoted(state.asked)}.")
-    return await conversation(form.turn, "\n".join(line for line in [*lines, task] if line))
-
-
 def function_name(node: FormNode) -> str:
     return f"fill_{re.sub(r'[^A-Za-z0-9_-]', '_', node.id):.59}"
 
 
-def functions(form: OpenForm) -> list[Json]:
+def form_function(form: OpenForm) -> Json:
     parameters = field_parameters(form.node)
-    parameters["_question"] = {"type": "boolean", "description": "True if the message also asks you something."}
-    if optional := [field.name for field in form.node.fields if not field.required and field.name in form.values]:
+    meanings = "; ".join(f"{wish}: {meaning}" for wish, meaning in WISHES.items())
+    parameters["_wish"] = {"type": "string", "enum": list(WISHES), "description": f"Only if one applies. {meanings}."}
+    if optional := [field.name for field in form.node.fields if not field.required]:
         names = {"type": "string", "enum": optional}
         parameters["_remove"] = {"type": "array", "items": names, "description": "Values that the user takes back."}
-    return [
-        function(function_name(form.node), "Records values that the user has stated.", parameters),
-        function(CANCEL_FUNCTION, "Call this only if the user wants to give up the whole form.", {}),
-    ]
+    return function(function_name(form.node), "Records what the user has stated.", parameters)
 
 
 def field_parameters(node: FormNode) -> Json:

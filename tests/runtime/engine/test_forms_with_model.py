@@ -73,7 +73,7 @@ async def test_text_beside_a_call_is_not_sent_before_the_values_are_checked(book
 async def test_a_question_is_answered_and_the_field_asked_again(booking):
     chat = booking(post_processing={"script": "shout.py", "mode": "stream"})
     assert (await chat.send("/go", "say: we| need it")).texts == ["WE NEED IT", "nights?"]
-    assert (await chat.send('call: {"nights": 2, "_question": true}')).texts == ["ABOUT THAT: NOTED.", "guests?"]
+    assert (await chat.send('call: {"nights": 2, "_wish": "question"}')).texts == ["ABOUT THAT: NOTED.", "guests?"]
 
 
 async def test_a_field_without_ask_is_worded_by_the_model(booking, model_server):
@@ -90,7 +90,7 @@ async def test_a_model_that_words_nothing_falls_back_on_the_written_messages(boo
 
 
 async def test_the_model_can_cancel(booking, model_server):
-    model_server.queue(call_reply("cancel_form", "{}"))
+    model_server.queue(call_reply("fill_details", '{"_wish": "cancel"}'))
     reply = await booking().send("/go", "2", "forget it")
     assert (reply.texts, reply.slots["nights"]) == (["All right, I have cancelled that."], None)
 
