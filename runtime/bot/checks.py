@@ -1,17 +1,20 @@
 """Decides whether a bot can run. It runs none of the bot's code."""
 
-from collections.abc import Iterator
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from collections.abc import Container, Iterator
 
-from runtime.bot import expressions
+from runtime.bot import expressions, patterns
 from runtime.bot.documents import SETTINGS_PATH, Files, flow_path, parse_bot, script_path
 from runtime.bot.model import Bot, Flow
-from runtime.bot.nodes import BaseNode
-from runtime.bot.parts import Location
+from runtime.bot.nodes import CallNode, FormNode, JumpNode, Node, ReaskNode, WaitNode
+from runtime.bot.parts import Faults, Location, Referring
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.bot.script_checks import script_problems
 
-RESERVED_FLOW_IDS = ("cancel", "restart")
+COMMANDS = ("cancel", "restart")
+# These run in the middle of another step, so there is nowhere for a reply to go.
+FLOWS_THAT_CANNOT_WAIT = ("session_start_flow", "extract_slots_flow", "listen_flow")
+
+Names = dict[str, Container[str]]
 
 
 def runnable_bot(bot_id: str, files: Files) -> Bot:
@@ -22,67 +25,86 @@ def runnable_bot(bot_id: str, files: Files) -> Bot:
 
 
 def find_problems(bot: Bot) -> list[Problem]:
-    found = list(_settings_problems(bot))
+    forms = [form for flow in bot.flows.values() for form in flow.forms]
+    triggered = {name for name, flow in bot.flows.items() if flow.trigger}
+    names: Names = {
+        "flow": bot.flows,
+        "intent": {intent.name for intent in bot.settings.intents} | triggered,
+        "entity": {entity.name for entity in bot.settings.entities},
+        "form": {form.id for form in forms},
+        "field": {field.name for form in forms for field in form.fields},
+    }
+    found = [*_problems_in(bot, bot.settings, names, SETTINGS_PATH), *_waiting_overrides(bot)]
     for flow_id, flow in bot.flows.items():
-        found += _flow_problems(bot, flow_id, flow)
+        found += _flow_problems(bot, flow_id, flow, names | {"node": flow.by_id})
     return list(dict.fromkeys(found))
 
 
-def _settings_problems(bot: Bot) -> Iterator[Problem]:
-    def problem(key: str, message: str) -> Problem:
-        return Problem(file=SETTINGS_PATH, location=(key,), message=message)
-
-    settings = bot.settings
-    if not settings.name.strip():
-        yield problem("name", "the bot has no name")
-    try:
-        ZoneInfo(settings.timezone)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        yield problem("timezone", f"there is no time zone {settings.timezone!r}; write it like Europe/Berlin")
-    for key in ("start_flow", "fallback_flow", "error_flow"):
-        if (flow_id := getattr(settings, key)) and flow_id not in bot.flows:
-            yield problem(key, f"there is no flow {flow_id!r}")
-    try:
-        expressions.check_template(settings.instructions or "")
-    except expressions.ExpressionError as error:
-        yield problem("instructions", str(error))
-
-
-def _flow_problems(bot: Bot, flow_id: str, flow: Flow) -> Iterator[Problem]:
+def _flow_problems(bot: Bot, flow_id: str, flow: Flow, names: Names) -> Iterator[Problem]:
     file = flow_path(flow_id)
-    if flow.trigger and flow_id.lower() in RESERVED_FLOW_IDS:
-        yield Problem(file=file, message=f"/{flow_id} is a built-in command; give the flow another id")
+    if flow.trigger:
+        yield from _problems_in(bot, flow.trigger, names, file, under=("trigger",))
+        if flow_id.lower() in COMMANDS:
+            yield Problem(file=file, message=f"/{flow_id} is a built-in command; give the flow another id")
     if not flow.nodes:
         yield Problem(file=file, message="the flow has no nodes")
     for node in flow.nodes:
-        for location, message in _node_faults(bot, flow, node):
+        for location, message in _faults_within_flow(flow, node):
             yield Problem(file=file, node=node.id, location=location, message=message)
-        for use in node.scripts():
-            if use.switch.active and use.switch.script in bot.scripts:
-                yield from script_problems(bot.scripts, use.switch.script, use.kind)
+        yield from _problems_in(bot, node, names, file, node.id)
 
 
-def _node_faults(bot: Bot, flow: Flow, node: BaseNode) -> Iterator[tuple[Location, str]]:
+def _faults_within_flow(flow: Flow, node: Node) -> Faults:
     if not node.id.strip():
         yield ("id",), "the node has no id"
     elif flow.by_id[node.id] is not node:
         yield ("id",), "another node has the same id"
-    for location, target in node.edges():
-        if target is not None and target not in flow.by_id:
-            yield location, f"there is no node {target!r} in this flow"
-    for use in node.scripts():
+    if isinstance(node, ReaskNode):
+        if not isinstance(form := flow.by_id.get(node.form), FormNode):
+            yield ("form",), f"there is no form {node.form!r} in this flow"
+        elif not form.field(node.field):
+            yield ("field",), f"the form {node.form!r} has no field {node.field!r}"
+
+
+def _problems_in(
+    bot: Bot, whole: Referring, names: Names, file: str, node: str | None = None, under: Location = ()
+) -> Iterator[Problem]:
+    for outer, part in whole.with_inner_parts(under):
+        for inner, message in _faults(bot, part, names):
+            yield Problem(file=file, node=node, location=(*outer, *inner), message=message)
+        for use in part.scripts():
+            if use.switch.active and use.switch.script in bot.scripts:
+                yield from script_problems(bot.scripts, use.switch.script, use.kind)
+
+
+def _faults(bot: Bot, part: Referring, names: Names) -> Faults:
+    yield from part.faults()
+    for location, kind, name in part.references():
+        if name is not None and name not in names[kind]:
+            yield location, f"there is no {kind} {name!r}" + (" in this flow" if kind == "node" else "")
+    for use in part.scripts():
         if use.switch.script not in bot.scripts:
             yield use.location, f"there is no script {script_path(use.switch.script)}"
-    yield from _expression_faults(node)
-    yield from node.faults()
-
-
-def _expression_faults(node: BaseNode) -> Iterator[tuple[Location, str]]:
-    kinds = (node.templates(), expressions.check_template), (node.conditions(), expressions.check_condition)
-    for sources, check in kinds:
+    for sources, check in (
+        (part.templates(), expressions.check_template),
+        (part.conditions(), expressions.check_condition),
+        (part.patterns(), patterns.check_pattern),
+    ):
         for location, source in sources:
             try:
                 if source is not None:
                     check(source)
             except expressions.ExpressionError as error:
                 yield location, str(error)
+
+
+def _waiting_overrides(bot: Bot) -> Iterator[Problem]:
+    for key in FLOWS_THAT_CANNOT_WAIT:
+        reached = [getattr(bot.settings, key)]
+        for flow_id in reached:
+            for node in bot.flows[flow_id].nodes if flow_id in bot.flows else ():
+                if isinstance(node, FormNode | WaitNode):
+                    message = f"this flow cannot wait for the user, as {flow_id}/{node.id} does"
+                    yield Problem(file=SETTINGS_PATH, location=(key,), message=message)
+                elif isinstance(node, CallNode | JumpNode) and node.flow not in reached:
+                    reached.append(node.flow)

@@ -1,19 +1,29 @@
 """A whole bot: its settings, flows and scripts."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from hashlib import sha256
 from typing import Annotated, Literal
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import BeforeValidator, Field, field_validator
 
-from runtime.bot.nodes import Node
-from runtime.bot.parts import AnyCase, Part, Understanding, lower_case
+from runtime.bot.language import Entity, Intent, Trigger
+from runtime.bot.nodes import FormNode, Node
+from runtime.bot.parts import AnyCase, Faults, Located, Part, Reference, Referring, Understanding, lower_case, twins
+from runtime.bot.slots import Slot
 
 FORMAT = 1
 Language = Literal["en", "de"]
 
 
-class Settings(Part):
+class Session(Part):
+    expires_after_minutes: float = 0
+    """After this long without a message, open flows and the history are left behind. 0 is never."""
+    carry_over_slots: bool = True
+
+
+class Settings(Referring):
     """The content of bot.yaml."""
 
     format: int
@@ -32,6 +42,39 @@ class Settings(Part):
     """Takes a message that nothing else claims."""
     error_flow: str | None = None
     """Runs when a node fails."""
+    restart_flow: str | None = None
+    """Runs in place of what /restart does."""
+    session_start_flow: str | None = None
+    """Runs in place of the start of a session, before the message that begins it."""
+    deactivate_form_flow: str | None = None
+    """Runs in place of leaving a form that the user cancels."""
+    extract_slots_flow: str | None = None
+    """Runs before each message is handled, in place of filling the bot's slots from it."""
+    listen_flow: str | None = None
+    """Runs at the end of each turn."""
+    session: Session = Field(default_factory=Session)
+    intents: list[Intent] = Field(default_factory=list)
+    entities: list[Entity] = Field(default_factory=list)
+    slots: list[Slot] = Field(default_factory=list)
+    """Slots that any message can fill, and the questions that forms fall back on."""
+
+    def templates(self) -> Located:
+        yield ("instructions",), self.instructions
+
+    def references(self) -> Iterator[Reference]:
+        yield from (Reference((key,), "flow", flow or None) for key, flow in self if key.endswith("_flow"))
+
+    def faults(self) -> Faults:
+        if not self.name.strip():
+            yield ("name",), "the bot has no name"
+        try:
+            ZoneInfo(self.timezone)
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            yield ("timezone",), f"there is no time zone {self.timezone!r}; write it like Europe/Berlin"
+        if self.session.expires_after_minutes < 0:
+            yield ("session", "expires_after_minutes"), "this cannot be less than 0"
+        for key in ("intents", "entities", "slots"):
+            yield from twins(key, (part.name for part in getattr(self, key)))
 
     @field_validator("format")
     @classmethod
@@ -39,13 +82,6 @@ class Settings(Part):
         if value != FORMAT:
             raise ValueError(f"this Talkloom reads format {FORMAT}, not {value}")
         return value
-
-
-class Trigger(Part):
-    description: str | None = None
-    """Tells the model when to start the flow."""
-    examples: list[str] = Field(default_factory=list)
-    """Messages that start the flow."""
 
 
 def _type_in_any_case(node: object) -> object:
@@ -63,6 +99,10 @@ class Flow(Part):
     def by_id(self) -> dict[str, Node]:
         return {node.id: node for node in self.nodes}
 
+    @property
+    def forms(self) -> list[FormNode]:
+        return [node for node in self.nodes if isinstance(node, FormNode)]
+
 
 class Bot(Part):
     """An immutable snapshot, which is all that the engine ever runs."""
@@ -75,3 +115,12 @@ class Bot(Part):
     @cached_property
     def scripts_digest(self) -> str:
         return sha256(repr(sorted(self.scripts.items())).encode()).hexdigest()
+
+    @cached_property
+    def declared_slots(self) -> dict[str, Slot]:
+        return {slot.name: slot for slot in self.settings.slots}
+
+    @cached_property
+    def sensitive_slots(self) -> frozenset[str]:
+        fields = (field for flow in self.flows.values() for form in flow.forms for field in form.fields)
+        return frozenset(slot.name for slot in (*self.settings.slots, *fields) if slot.sensitive)

@@ -1,7 +1,7 @@
-"""The settings that several node types share."""
+"""What the parts of a bot are made of."""
 
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -10,6 +10,8 @@ from runtime.sdk.kinds import ScriptKind
 Mode = Literal["default", "stream", "advanced_stream"]
 Understanding = Literal["auto", "rules"]
 Location = tuple[str | int, ...]
+Located = Iterator[tuple[Location, str | None]]
+Faults = Iterator[tuple[Location, str]]
 
 
 def lower_case(value: object) -> object:
@@ -21,12 +23,6 @@ AnyCase = BeforeValidator(lower_case)
 
 class Part(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False)
-
-
-class Button(Part):
-    title: str
-    payload: str | None = None
-    """The message that a click sends; by default the title."""
 
 
 class ScriptSwitch(Part):
@@ -45,10 +41,72 @@ class LlmSettings(Part):
     streaming: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class ScriptUse:
-    """One place where a node names a script."""
-
+class ScriptUse(NamedTuple):
     location: Location
     switch: ScriptSwitch
     kind: ScriptKind
+
+
+class Reference(NamedTuple):
+    location: Location
+    kind: Literal["node", "flow", "intent", "entity", "form", "field"]
+    name: str | None
+    """None refers to nothing."""
+
+
+class Referring(Part):
+    """A part that lists what it refers to and what is wrong with it, so that checks need no case for it."""
+
+    def templates(self) -> Located:
+        yield from ()
+
+    def conditions(self) -> Located:
+        yield from ()
+
+    def patterns(self) -> Located:
+        yield from ()
+
+    def scripts(self) -> Iterator[ScriptUse]:
+        yield from ()
+
+    def references(self) -> Iterator[Reference]:
+        yield from ()
+
+    def faults(self) -> Faults:
+        yield from ()
+
+    def with_inner_parts(self, location: Location = ()) -> Iterator[tuple[Location, "Referring"]]:
+        yield location, self
+        for key, value in vars(self).items():
+            if isinstance(value, Referring):
+                yield from value.with_inner_parts((*location, key))
+            elif isinstance(value, list):
+                for index, item in enumerate(value):
+                    if isinstance(item, Referring):
+                        yield from item.with_inner_parts((*location, key, index))
+
+
+def script_use(key: str, script: str | None, kind: ScriptKind) -> Iterator[ScriptUse]:
+    if script is not None:
+        yield ScriptUse((key,), ScriptSwitch(script=script), kind)
+
+
+def twins(key: str, names: Iterable[str]) -> Faults:
+    seen = set()
+    for index, name in enumerate(names):
+        if name in seen:
+            yield (key, index, "name"), f"two {key} are named {name!r}"
+        seen.add(name)
+
+
+class Button(Referring):
+    title: str
+    payload: str | None = None
+    """The message that a click sends; by default the title."""
+
+    def templates(self) -> Located:
+        yield ("title",), self.title
+
+    def faults(self) -> Faults:
+        if not self.title.strip():
+            yield ("title",), "the button has no title"

@@ -1,0 +1,70 @@
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from runtime.bot.nodes.base import LlmNode
+from runtime.bot.parts import (
+    AnyCase,
+    Faults,
+    Located,
+    Reference,
+    ScriptSwitch,
+    ScriptUse,
+    Understanding,
+    script_use,
+    twins,
+)
+from runtime.bot.slots import FormField
+
+
+class FormNode(LlmNode):
+    modes = ("default", "stream")
+
+    type: Literal["form"]
+    understanding: Annotated[Understanding, AnyCase] | None = None
+    """By default the bot's."""
+    prompt: str | None = None
+    """Further instructions for the model while this form is open."""
+    fields: list[FormField] = Field(default_factory=list)
+    validator: ScriptSwitch | None = None
+    required_fields_script: str | None = None
+    """Computes which fields are required, and in which order they are asked."""
+    confirm: bool = False
+    """Reads the answers back before the form ends."""
+    max_attempts: int = 5
+    """After this many failed answers in a row, the form gives up. 0 never does."""
+    on_give_up: str | None = None
+    """The node that then follows; without one, the error flow runs."""
+    ignored_intents: list[str] = Field(default_factory=list)
+    """A message with one of these fills no field."""
+
+    def field(self, name: object) -> FormField | None:
+        return next((field for field in self.fields if field.name == name), None)
+
+    def templates(self) -> Located:
+        yield ("prompt",), self.prompt
+
+    def scripts(self) -> Iterator[ScriptUse]:
+        yield from super().scripts()
+        yield from script_use("required_fields_script", self.required_fields_script, "required_fields")
+        if self.validator:
+            yield ScriptUse(("validator", "script"), self.validator, "form_validator")
+
+    def references(self) -> Iterator[Reference]:
+        yield from super().references()
+        yield Reference(("on_give_up",), "node", self.on_give_up)
+        yield from (Reference(("ignored_intents",), "intent", name) for name in self.ignored_intents)
+
+    def faults(self) -> Faults:
+        yield from super().faults()
+        if not self.fields:
+            yield ("fields",), "the form has no fields"
+        if self.max_attempts < 0:
+            yield ("max_attempts",), "this cannot be less than 0"
+        yield from twins("fields", (field.name for field in self.fields))
+        earlier: set[str] = set()
+        for index, field in enumerate(self.fields):
+            for name in set(field.choices_from.depends_on if field.choices_from else ()) - earlier:
+                yield ("fields", index, "choices_from", "depends_on"), f"{name!r} is no earlier field of this form"
+            earlier.add(field.name)

@@ -1,0 +1,73 @@
+import re
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from runtime.bot.nodes.base import BaseNode
+from runtime.bot.nodes.work import Value
+from runtime.bot.parts import Faults, Located, Reference, Referring
+from runtime.bot.slots import slot_name_faults
+
+MAX_SECONDS = 120
+# The host is written out and is followed by the path, so that no template can reach into it.
+_FIXED_HOST = re.compile(r"https?://[^\s/?#{}@\\]+(?:[/?].*)?", re.IGNORECASE)
+_HEADER_NAME = re.compile(r"[\w-]+", re.ASCII)
+_OWN_HEADERS = ("host", "content-length", "transfer-encoding")
+_UpperCase = BeforeValidator(lambda value: value.upper() if isinstance(value, str) else value)
+
+
+class Header(Referring):
+    name: str
+    value: str = ""
+
+    def templates(self) -> Located:
+        yield ("value",), self.value
+
+    def faults(self) -> Faults:
+        if not _HEADER_NAME.fullmatch(self.name) or self.name.lower() in _OWN_HEADERS:
+            yield ("name",), f"{self.name!r} is no header that a request can set"
+
+
+class Saving(Referring):
+    slot: str
+    path: str | None = None
+    """Keys and positions in the JSON answer, such as items.0.price; without one, the whole answer."""
+
+    def faults(self) -> Faults:
+        yield from slot_name_faults("slot", self.slot)
+
+
+class HttpNode(BaseNode):
+    type: Literal["http"]
+    method: Annotated[Literal["GET", "POST", "PUT", "PATCH", "DELETE"], _UpperCase] = "GET"
+    url: str
+    """A template from its path on. What it fills in is percent-encoded."""
+    headers: list[Header] = Field(default_factory=list)
+    body: list[Value] = Field(default_factory=list)
+    """The keys of a JSON object; a name such as guest.email nests."""
+    save: list[Saving] = Field(default_factory=list)
+    timeout: float = 10
+    """In seconds."""
+    on_error: str | None = None
+    """The node that follows a failed request; without one, the error flow runs."""
+
+    def templates(self) -> Located:
+        yield ("url",), self.url
+
+    def references(self) -> Iterator[Reference]:
+        yield from super().references()
+        yield Reference(("on_error",), "node", self.on_error)
+
+    def faults(self) -> Faults:
+        if not _FIXED_HOST.fullmatch(self.url.strip()):
+            yield ("url",), "write the host out, as in https://example.com/orders/{{ id }}; a slot cannot choose it"
+        if not 0 < self.timeout <= MAX_SECONDS:
+            yield ("timeout",), f"a request may take up to {MAX_SECONDS} seconds"
+        if self.body and self.method == "GET":
+            yield ("body",), "a GET request has no body"
+        names = [value.name for value in self.body]
+        containers = {name[: dot.start()] for name in names for dot in re.finditer(r"\.", name)}
+        for index, name in enumerate(names):
+            if not all(name.split(".")) or name in containers:
+                yield ("body", index, "name"), f"{name!r} cannot be a key of this body"

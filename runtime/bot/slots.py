@@ -1,0 +1,176 @@
+"""Slots and form fields: their type, their limits, and where their values come from."""
+
+from collections.abc import Iterator
+from datetime import datetime, time
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from runtime.bot.parts import AnyCase, Faults, Located, Part, Reference, Referring, ScriptSwitch, ScriptUse, script_use
+
+FieldType = Literal[
+    "text", "integer", "number", "boolean", "date", "time", "datetime", "email", "phone", "choice", "list"
+]
+LIMITED_TYPES: dict[str, tuple[FieldType, ...]] = {
+    "min": ("integer", "number", "date", "time", "datetime"),
+    "max": ("integer", "number", "date", "time", "datetime"),
+    "min_length": ("text", "list"),
+    "max_length": ("text", "list"),
+    "pattern": ("text", "email", "phone"),
+    "only": ("date", "datetime"),
+    "choices": ("choice", "list"),
+    "choices_from": ("choice", "list"),
+}
+
+
+def slot_name_faults(key: str, name: str) -> Faults:
+    if not (name.isidentifier() and name.isascii()) or name.startswith("_"):
+        yield (key,), f"{name!r} is no slot name: use a-z, digits and _, and start with a letter"
+
+
+class Choice(Part):
+    label: str
+    """What the user sees and says."""
+    value: str
+    """What the slot gets."""
+
+
+class ChoicesFrom(Referring):
+    """A script that returns the choices, or a slot that holds them."""
+
+    script: str | None = None
+    slot: str | None = None
+    depends_on: list[str] = Field(default_factory=list)
+    """When one of these fields changes, the choices are fetched and the question is asked anew."""
+
+    def scripts(self) -> Iterator[ScriptUse]:
+        yield from script_use("script", self.script, "choices")
+
+    def faults(self) -> Faults:
+        if (self.script is None) == (not self.slot):
+            yield (), "choices come from either a `script` or a `slot`"
+
+
+class Mapping(Referring):
+    """One way in which a message fills a slot."""
+
+    source: Annotated[Literal["entity", "text", "intent", "trigger_intent", "script"], AnyCase]
+    entity: str | None = None
+    value: str | None = None
+    """What `intent` and `trigger_intent` put into the slot."""
+    script: str | None = None
+    intents: list[str] = Field(default_factory=list)
+    """If any are listed, the message must have one of them."""
+    not_intents: list[str] = Field(default_factory=list)
+    when: str | None = None
+
+    def conditions(self) -> Located:
+        yield ("when",), self.when or None
+
+    def scripts(self) -> Iterator[ScriptUse]:
+        yield from script_use("script", self.script if self.source == "script" else None, "extractor")
+
+    def references(self) -> Iterator[Reference]:
+        if self.source == "entity" and self.entity:
+            yield Reference(("entity",), "entity", self.entity)
+        for key in ("intents", "not_intents"):
+            yield from (Reference((key,), "intent", name) for name in getattr(self, key))
+
+    def faults(self) -> Faults:
+        needed = {"entity": ["entity"], "script": ["script"], "text": []}.get(self.source, ["intents", "value"])
+        for key in needed:
+            if not getattr(self, key):
+                yield (key,), f"a mapping from {self.source} needs `{key}`"
+
+
+class Slot(Referring):
+    name: str
+    type: Annotated[FieldType, AnyCase] = "text"
+    label: str | None = None
+    """What users call it; by default its name."""
+    ask: str | None = None
+    """The question, sent as written. Without one, the model words it."""
+    ask_script: str | None = None
+    """An action that asks, in place of `ask`."""
+    why: str | None = None
+    """The answer to "why do you ask?"."""
+    description: str | None = None
+    """Helps the model to recognise the value."""
+    choices: list[str | Choice] = Field(default_factory=list)
+    min: str | None = None
+    """A number, an ISO date or time, or a template that gives one."""
+    max: str | None = None
+    min_length: int | None = None
+    """In characters, or in items of a list."""
+    max_length: int | None = None
+    pattern: str | None = None
+    """A regular expression that the whole answer must match."""
+    only: Annotated[Literal["future", "past"], AnyCase] | None = None
+    """Today counts as both."""
+    sensitive: bool = False
+    """Masked in logs, traces, transcripts and answers of the API."""
+    mappings: list[Mapping] = Field(default_factory=list)
+    validator: ScriptSwitch | None = None
+
+    @property
+    def title(self) -> str:
+        return self.label or self.name.replace("_", " ")
+
+    def templates(self) -> Located:
+        yield from (((key,), getattr(self, key)) for key in ("ask", "why", "min", "max"))
+
+    def patterns(self) -> Located:
+        yield ("pattern",), self.pattern or None
+
+    def scripts(self) -> Iterator[ScriptUse]:
+        yield from script_use("ask_script", self.ask_script, "action")
+        if self.validator:
+            yield ScriptUse(("validator", "script"), self.validator, "field_validator")
+
+    def faults(self) -> Faults:
+        yield from slot_name_faults("name", self.name)
+        if self.type == "choice" and not (self.choices or getattr(self, "choices_from", None)):
+            yield ("choices",), f"the choice field {self.name!r} has no choices"
+        for key, types in LIMITED_TYPES.items():
+            if getattr(self, key, None) not in (None, "", []) and self.type not in types:
+                yield (key,), f"`{key}` is for the types {', '.join(types)}, not for {self.type}"
+        yield from self._bound_faults()
+
+    def _bound_faults(self) -> Faults:
+        bounds = {}
+        for key in ("min", "max"):
+            if (text := getattr(self, key)) and "{" not in text and self.type in LIMITED_TYPES[key]:
+                try:
+                    bounds[key] = read_bound(self.type, text)
+                except ValueError as error:
+                    yield (key,), str(error)
+        if len(bounds) == 2 and bounds["min"] > bounds["max"]:
+            yield ("max",), "`max` is less than `min`"
+        if self.max_length is not None and self.max_length < (self.min_length or 1):
+            yield ("max_length",), "no answer can be that short"
+
+
+def read_bound(kind: FieldType, text: str) -> Any:
+    """A datetime comes without its zone, as the clock on the wall shows it."""
+    try:
+        if kind in ("integer", "number"):
+            return float(text)
+        if kind == "time":
+            return time.fromisoformat(text.strip().zfill(5)).replace(tzinfo=None)
+        moment = datetime.fromisoformat(text.strip()).replace(tzinfo=None)
+    except ValueError:
+        example = {"date": "2031-04-03", "time": "19:30", "datetime": "2031-04-03T19:30"}.get(kind, "2.5")
+        raise ValueError(f"{text!r} is no limit for the type {kind}; write it like {example}") from None
+    return moment.date() if kind == "date" else moment
+
+
+class FormField(Slot):
+    required: bool = True
+    when: str | None = None
+    """The field counts only while this condition holds."""
+    prefill: bool = False
+    """Takes the slot's present value as the answer."""
+    choices_from: ChoicesFrom | None = None
+
+    def conditions(self) -> Located:
+        yield ("when",), self.when or None
