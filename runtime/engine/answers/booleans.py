@@ -19,7 +19,7 @@ _NO = (
     rf"(?:{_EMPHASIS}|rather|lieber|eher|leider|bitte|stimmt|passt) (?:not|nicht)|{_PLAIN_NO}|no way|no+|n|ne|false"
     r"|never|negative|not (?:really|at all|ok|okay|correct|right|true)|(?:i |we )?(?:do not|don'?t) (?:think so|agree)"
     r"|(?:i|we) (?:do not|don'?t)$|disagree|incorrect|wrong|falsch|niemals|auf (?:gar )?keinen fall|keinesfalls"
-    r"|nicht (?:wirklich|richtig|korrekt|einverstanden)"
+    r"|(?:ich )?(?:denke|glaube) nicht(?=[,.!]|$)|nicht (?:wirklich|richtig|korrekt|einverstanden)"
 )
 _VERDICT = re.compile(rf"\b(?:(?P<no>{_NO})|{_YES})\b(?!')")
 _PLAIN_OPENING = re.compile(rf"\W*(?:(?P<no>{_PLAIN_NO})|{_PLAIN_YES})\b")
@@ -27,10 +27,12 @@ _ANY_PLAIN_YES = re.compile(rf"\b(?:{_PLAIN_YES})\b")
 _EMOJI = str.maketrans(dict.fromkeys("👍👌✅✔", " yes ") | dict.fromkeys("👎❌", " no ") | dict.fromkeys("🏻🏼🏽🏾🏿"))
 _UNDECIDED = HEDGES | vocabulary("later check ask unsure spaeter schauen mal ueberlegen nachdenken")
 # "Not sure", "no one" and "I'm fine" hold a yes or a no without being one.
-_AROUND_A_VERDICT = (FILLERS | vocabulary("very totally sehr ganz leider")) - vocabulary(
+_AROUND_A_VERDICT = (FILLERS | vocabulary("very totally said sagte sehr ganz leider")) - vocabulary(
     "a an one i im m am we me make let number option ein eine einen ich bin wir"
 )
-_SPEAKER = re.compile(r"\b(?:i|we|ich) (?=agree|confirm|disagree|think (?:yes|no)|denke (?:ja|nein))")
+_SPEAKER = re.compile(
+    r"\b(?:i|we|ich) (?=agree|confirm|disagree|think (?:yes|no)|said (?:yes|no)|sagte (?:ja|nein)|denke (?:ja|nein))"
+)
 _NOT_SURE = re.compile(r"(?:\bnot|n't|\bnicht) (?:\w+ )?(?:sure|certain|sicher|yet)\b|\bnoch nicht\b|\blet me\b")
 
 

@@ -23,10 +23,17 @@ SHORT_WEEKDAYS = _numbered("mon mo, tue di, wed mi, do, fr, sat sa, sun so", sta
 
 MONTH = f"(?:{'|'.join(MONTHS)})(?![a-z])"
 WEEKDAY = f"(?:{'|'.join(WEEKDAYS)})(?![a-z])"
+# A lone ordinal is a day only where no noun follows it: "the 3rd works", but not "the 3rd floor".
+_FOLLOWERS = (
+    "please|at|is|would|works|then|or|and|for (?:\\d+|us)|around|in the|sounds|suits|thanks"
+    "|bitte|um|gegen|ist|waere|passt|geht|wieder|zurueck|oder|fuer"
+)
+NO_NOUN = rf"(?= ?(?:[^\w '-]|$)| [-\d]| (?:{_FOLLOWERS})\b)"
 MONTH_NAMES = frozenset(MONTHS) - {"may"}  # mostly the verb when it has no day
 
 # Left over beside a date or a time, these shift it, repeat it, or put it in another zone.
 CALENDAR_QUALIFIERS = MONTH_NAMES | vocabulary("""
+    once twice times daily weekly monthly einmal zweimal taeglich woechentlich
     next last previous past following every each other ago later earlier early late latest earliest prior since through
     day days week weeks weekend fortnight month months year years hour hours minute minutes mins eve
     half quarter plus minus shortly easter christmas black holiday noon midnight

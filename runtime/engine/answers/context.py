@@ -53,7 +53,16 @@ _QUESTION_OPENER = re.compile(
 _WH_WORDS = vocabulary("how what wie")
 # Negative words that deny nothing: a courtesy, or the "no," that opens a correction.
 COURTESY = re.compile(r"\b(?:no (?:problem|worries)|kein problem)\b")
-_CORRECTION = re.compile(r"^(?:no|nope|nein)[,.!]")
+_CORRECTION = re.compile(
+    r"^(?:no|nope|nein|wrong)[,.!](?: (?:wait|wrong)[,.!])?|^no (?=it'?s for|it is for|make it)"
+    rf"|(?:(?<={CUT})|(?<=people)) instead(?= ?(?:[,.!?]|please|$))|, if you (?:would|can|could)(?=[,.!]|$)"
+)
+# A polite order has the form of a question, but asks nothing.
+_REQUEST = re.compile(
+    r"\b(?:can|could|would|will) (?:you|we|i) (?:please )?"
+    r"(?:book|reserve|schedule|arrange|set up|make (?:it|that|a|the)|get me|find me|try|change (?:it|that) to)\b"
+    r"(?P<what>[^?.!]*)\??"
+)
 _BARE_PUNCTUATION = f" .,!\"'*{CUT}"
 _COMPARISON = re.compile("[<>≤≥≠±👎❌🚫]")
 
@@ -63,6 +72,7 @@ def check_context(rest: str, *, bare: bool, qualifiers: frozenset[str] = frozens
     if not rest.strip(_BARE_PUNCTUATION):
         return
     rest = _CORRECTION.sub("", COURTESY.sub("", rest)) if not bare else rest
+    rest = _REQUEST.sub(r"\g<what>.", rest) if not bare else rest
     said = set(words(rest))
     if said & ALTERNATIVES:
         raise Unreadable(ambiguous=True)

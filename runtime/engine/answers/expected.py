@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from runtime.bot.model import Language
-from runtime.bot.nodes import FieldType
+from runtime.bot.slots import FieldType
 
 T = TypeVar("T")
 

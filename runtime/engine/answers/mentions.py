@@ -7,10 +7,13 @@ from dataclasses import dataclass
 from runtime.engine.answers.context import ALTERNATIVES
 from runtime.engine.answers.expected import Expected, Unreadable
 from runtime.engine.answers.messages import READERS
+from runtime.engine.answers.relative_dates import BEFORE_A_STAY
 
 MOST_WORDS = 150
-LONGEST_VALUE = 7  # in words: "the twenty first of June next year"
+LONGEST_VALUE = 8  # in words: "two days before the twenty first of June"
 _WORD = re.compile(r"""[^\s"{}\[\]]+""")
+_COUNTED = re.compile(r" (?:people|persons?|guests?|adults?|tables?|rooms?|nights?|days?|tickets?|personen)\b", re.I)
+_STAY = re.compile(r"(?:\S+ ){1,3}?(?:(?P<days>days?)|weeks?|months?|years?) from (?!now|today)", re.I)
 _PUNCTUATION = ",;:!?()"
 
 
@@ -35,13 +38,37 @@ def _scan(text: str, expected: Expected) -> Iterator[Mention]:
     words = [word.span() for word, _ in zip(_WORD.finditer(text), range(MOST_WORDS), strict=False)]
     first = 0
     while first < len(words):
-        # Windows that begin here, the longest first, so that "3 April 2031" wins over "3 April".
-        lasts = range(min(first + LONGEST_VALUE, len(words)) - 1, first - 1, -1)
-        readings = ((last, _reading(text[words[first][0] : words[last][1]], expected, last > first)) for last in lasts)
-        last, value = next(((last, value) for last, value in readings if value is not None), (first, None))
+        last, value = _longest(text, words, first, expected)
+        if isinstance(value, Unreadable):
+            # An unclear phrase must not take the first word of a clear one: "for 1:15" before "pm".
+            end, following = _longest(text, words, last, expected) if last > first else (last, None)
+            overtaken = end > last and _is_clear(following)
+            # Nor is the "one" of "one person" an unclear hour.
+            counted = any(_COUNTED.match(text, end) for _, end in words[first : last + 1])
+            if overtaken or (counted and expected.type == "time"):
+                last, value = first, None
+        elif (
+            value is not None
+            and first
+            and text[slice(*words[first - 1])].casefold() in BEFORE_A_STAY
+            and (stay := _STAY.match(text, words[first][0], words[last][1]))
+        ):
+            # "For 3 days from Monday" begins on Monday; "for 2 weeks from Monday" may be an appointment.
+            last, value = (first, None) if stay["days"] else (last, Unreadable(True))
         if value is not None:
             yield Mention(words[first][0], words[last][1], value)
         first = last + 1
+
+
+def _longest(text: str, words: list[tuple[int, int]], first: int, expected: Expected) -> tuple[int, object]:
+    """The last word and the value of the longest window that begins here, so "3 April 2031" wins over "3 April"."""
+    lasts = range(min(first + LONGEST_VALUE, len(words)) - 1, first - 1, -1)
+    readings = ((last, _reading(text[words[first][0] : words[last][1]], expected, last > first)) for last in lasts)
+    return next(((last, value) for last, value in readings if value is not None), (first, None))
+
+
+def _is_clear(value: object) -> bool:
+    return value is not None and not isinstance(value, Unreadable)
 
 
 def _reading(window: str, expected: Expected, several_words: bool) -> object:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from runtime.bot.nodes import FieldType
+from runtime.bot.slots import FieldType
 from runtime.engine.answers.booleans import read_boolean
 from runtime.engine.answers.choices import read_choice, read_list
 from runtime.engine.answers.contacts import read_email, read_phone

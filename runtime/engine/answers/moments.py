@@ -16,6 +16,11 @@ _ISO_DATETIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)
 _HEADCOUNT = re.compile(
     r"(?<![\w.:/-])\d{1,3} (?:people|persons?|guests?|adults?|nights|personen|person|leute|gaeste|erwachsene|naechte)\b"
 )
+# Beside a date, these neither shift it nor are a second one.
+_ASIDE = re.compile(
+    r"\bfor \d{1,3} (?:days?|weeks?)\b(?! (?:from|after|before|ago|later|earlier|hence))"
+    r"|\b(?:best|good|great|perfect|special|big|preferred) day\b|(?<![\d:])1:1(?= (?:meeting|call|session))"
+)
 _DURATION = re.compile(r"\b(?:in|for|fuer) [\d:.]+ ?(?:h|hrs)\b")
 _CONNECTOR = re.compile(rf"(?<={CUT})[.,]? ?(?:at|on|um|am|den|der) (?={CUT})")
 # One end of a range: "Friday onwards", "7pm+", "by Monday".
@@ -89,7 +94,7 @@ def _prepare(text: str, expected: Expected, bare: bool) -> str:
     text = cardinals_to_digits(ordinals_to_digits(fold_answer(text), expected.language), expected.language)
     if _DURATION.search(text):
         raise Unreadable
-    return text if bare else _HEADCOUNT.sub("people", text)
+    return text if bare else _ASIDE.sub("for us", _HEADCOUNT.sub("people", text))
 
 
 def _without_date(text: str, expected: Expected) -> str:

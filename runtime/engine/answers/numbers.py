@@ -7,7 +7,9 @@ from runtime.bot.model import Language
 from runtime.engine.answers.calendar_words import MONTH_NAMES
 from runtime.engine.answers.context import FILLERS, check_context, check_no_number_left
 from runtime.engine.answers.expected import Expected, Unreadable
-from runtime.engine.answers.number_words import SCALES, cardinals_to_digits
+from runtime.engine.answers.fraction_words import fractions_to_decimals
+from runtime.engine.answers.multiples import FACTORS, multiples_to_factors
+from runtime.engine.answers.number_words import cardinals_to_digits
 from runtime.engine.answers.spelling import CUT, cut, fold_answer, vocabulary, words
 
 # Up to here a float, and so any JSON client, holds every integer exactly.
@@ -28,7 +30,7 @@ _NUMBER = re.compile(
     r"(?<![\w.,])(?P<minus>-|minus |negative )?\+?(?:[$€£] ?)?"
     r"(?P<digits>\d{1,3}(?: \d{3})+(?:[.,]\d+)?(?!\w)|[.,]?\d+(?:[.,']\d+)*)"
     r"(?: (?:point|komma) (?P<spoken>\d{1,2}(?: \d)*))?"
-    rf"(?: (?P<scale>{'|'.join(SCALES)}))?(?:[.,]--?)?(?=(?:{_UNITS})?\b|(?<=-))(?![.,']?\d)"
+    rf"(?: (?P<scale>{'|'.join(FACTORS)})\b)?(?:[.,]--?)?(?=(?:{_UNITS})?\b|(?<=-))(?![.,']?\d)"
 )
 _GROUPED = {
     ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[, ']\d{3})+)(?:\.\d+)?"),
@@ -43,9 +45,11 @@ _NO_AMOUNT = re.compile(
 _COMPOUND_ORDINAL = re.compile(r"ty[ -](?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth)\b")
 _UNIT_WITH_DIGIT = re.compile(r"(?<![a-z])[ck]?m[²³23](?!\d)")
 _SENTENCE_MARK = re.compile(r"(?<=[a-z])[.,]+(?=\d)|\.{2,}")
+_SPACED_HYPHEN = re.compile(r"(?<=ty) - (?=(?:one|two|three|four|five|six|seven|eight|nine)\b)")
+_ONE_COUNTED = re.compile(r"\b(?:one (?:person|guest|adult|passenger|ticket|seat|room)|(?:party|group) of one)\b")
 _GROUP_SIZES = {"zweit": 2, "dritt": 3, "viert": 4, "fuenft": 5, "sechst": 6, "siebt": 7, "neunt": 9, "zehnt": 10}
 _GROUP = re.compile(rf"\bzu ({'|'.join(_GROUP_SIZES)})\b")
-_NONE = re.compile(r"(?:none|keine[rs]?|keins)[.!]*")
+_NONE = re.compile(r"(?:none|nil|n[ao]ught|keine[rs]?|keins)[.!]*")
 # "One" and "ein" are pronoun and article as well, so they count only among words that clearly count something.
 _ONE = {
     "en": re.compile(r"(?<!the )(?<!this )(?<!that )(?<!good )\bone\b"),
@@ -60,7 +64,7 @@ _GERMAN_ONE_OF = re.compile(rf"{_ONE['de'].pattern}(?= (?:{'|'.join(sorted(_COUN
 
 
 def read_integer(text: str, expected: Expected, bare: bool) -> int:
-    amount, digits = _read_amount(text, expected.language, bare)
+    amount, digits = _read_amount(text, expected, bare)
     if expected.language == _language_of_decimal(digits):
         raise Unreadable(ambiguous=True)  # nobody writes an integer with three decimals: "1.000" may be a thousand
     if amount != amount.to_integral_value():
@@ -69,7 +73,7 @@ def read_integer(text: str, expected: Expected, bare: bool) -> int:
 
 
 def read_number(text: str, expected: Expected, bare: bool) -> float:
-    return float(_read_amount(text, expected.language, bare)[0])
+    return float(_read_amount(text, expected, bare)[0])
 
 
 def _language_of_decimal(digits: str) -> Language | None:
@@ -78,14 +82,14 @@ def _language_of_decimal(digits: str) -> Language | None:
     return "en" if "." in digits else "de"
 
 
-def _read_amount(text: str, language: Language, bare: bool) -> tuple[Decimal, str]:
+def _read_amount(text: str, expected: Expected, bare: bool) -> tuple[Decimal, str]:
     """The amount, and its digits as they were typed."""
     text = fold_answer(text)
     if text.isdecimal() and len(text) < 16:
         return Decimal(text), text
     if _NONE.fullmatch(text):
         return Decimal(0), "0"
-    match = _NUMBER.search(_with_digits(text, language))
+    match = _NUMBER.search(_with_digits(text, expected))
     if match is None or _COMPOUND_ORDINAL.search(text):
         raise Unreadable
     rest = cut(match)
@@ -93,14 +97,16 @@ def _read_amount(text: str, language: Language, bare: bool) -> tuple[Decimal, st
     check_context(rest, bare=bare, qualifiers=AMOUNT_QUALIFIERS)
     if _NO_AMOUNT.search(rest) or (bare and any(sign in match[0] for sign in "$€£")):
         raise Unreadable
-    if match["digits"] == "1" and not match["spoken"] and _is_pronoun(text, rest):
+    if match["digits"] == "1" and not (match["spoken"] or match["scale"]) and _is_pronoun(text, rest):
         raise Unreadable
-    return _amount(match, language), match["digits"]
+    return _amount(match, expected.language), match["digits"]
 
 
-def _with_digits(text: str, language: Language) -> str:
+def _with_digits(text: str, expected: Expected) -> str:
+    language = expected.language
     text = _SENTENCE_MARK.sub(". ", _UNIT_WITH_DIGIT.sub(" sqm", text))
-    text = cardinals_to_digits(text, language)
+    text = cardinals_to_digits(_SPACED_HYPHEN.sub("-", text), language)
+    text = multiples_to_factors(fractions_to_decimals(text, language, slashes=expected.type == "number"))
     if language == "de":
         text = _GROUP.sub(lambda group: str(_GROUP_SIZES[group[1]]), text)
         text = _GERMAN_ONE_OF.sub("1", text)  # so that "ein Euro 50" is not 50
@@ -110,7 +116,7 @@ def _with_digits(text: str, language: Language) -> str:
 
 
 def _is_pronoun(text: str, rest: str) -> bool:
-    if "1" in text or "eins" in words(text):
+    if "1" in text or "eins" in words(text) or _ONE_COUNTED.search(text):
         return False
     return not any(one.search(text) for one in _ONE.values()) or not _COUNTING.issuperset(words(rest))
 
@@ -121,7 +127,7 @@ def _amount(match: re.Match[str], language: Language) -> Decimal:
         if "." in plain:
             raise Unreadable
         plain += "." + match["spoken"].replace(" ", "")
-    amount = Decimal(plain) * SCALES[match["scale"]] if match["scale"] else Decimal(plain)
+    amount = Decimal(plain) * FACTORS[match["scale"]] if match["scale"] else Decimal(plain)
     if amount > LARGEST:
         raise Unreadable
     return amount.copy_negate() if match["minus"] and amount else amount

@@ -13,6 +13,7 @@ from runtime.engine.answers.expected import Unreadable, only
 from runtime.engine.answers.spelling import cut, vocabulary, words
 
 _HALF_DAY = 12 * 60
+_PART_MINUTES = {"quarter": 15, "viertel": 15, "half": 30, "half an hour": 30, "3 quarters": 45}
 _START = r"(?<!\w)(?<!\d[.,:/])"
 _END = r"(?!\w|[.,:/]\d)"
 _HOUR = r"(?P<hour>\d{1,2})"
@@ -24,7 +25,8 @@ _NAMED = re.compile(r"\b(?:12(?::00| uhr| o'? ?clock)? )?(?:(?P<noon>noon|midday
 _SPOKEN = [
     re.compile(rf"{_START}{before} {_HOUR}{_MARKER}{_END}")
     for before in (
-        rf"(?:(?:a )?(?P<part>quarter|viertel|half)|{_MINUTES}) (?P<way>past|after|nach|to|vor)(?P<halb> halb)?",
+        rf"(?:(?:a )?(?P<part>{'|'.join(_PART_MINUTES)})|{_MINUTES}) "
+        r"(?P<way>past|after|nach|to|till?|vor)(?P<halb> halb)?",
         r"(?P<part>halb|dreiviertel)",
     )
 ]
@@ -36,7 +38,7 @@ _WRITTEN = [
         rf"(?<!-)(?P<hour>0?\d|1[0-2])(?:[. ]| oh (?=\d\D))(?P<minute>\d\d|(?<=oh )\d) ?{_MERIDIEM}",
         rf"(?P<hour>\d{{1,2}}?)(?:\.?(?P<minute>\d\d))?(?= ?(?:uhr|o'? ?clock|h|hrs|[ap](?: ?\. ?| )?m)\b){_MARKER}",
         rf"(?:(?<=\bat )|(?<=\bum )|(?<=\bgegen )){_HOUR}(?:[. ](?P<minute>\d\d))?{_END}{_CLAUSE_END}",
-        rf"{_HOUR}\.(?P<minute>00|1[3-9]|[2-5]\d){_END}{_CLAUSE_END}",  # no month has such a number
+        rf"(?<!\bon ){_HOUR}\.(?P<minute>00|1[3-9]|[2-5]\d){_END}{_CLAUSE_END}",  # no month has such a number
     )
 ]
 _UNMARKED = re.compile(rf"{_START}(?<!-){_HOUR}(?:[. ](?P<minute>\d\d))?{_END}")
@@ -121,10 +123,11 @@ def _written(match: re.Match[str], language: Language) -> Clock:
 def _spoken(match: re.Match[str]) -> Clock:
     parts = match.groupdict()
     count, way = parts.get("count"), parts.get("way")
-    minutes = int(count) if count else 30 if parts["part"] in ("half", "halb") else 15
+    way = "to" if way in ("til", "till") else way
+    minutes = int(count) if count else (_PART_MINUTES | {"halb": 30, "dreiviertel": 15})[parts["part"]]
     if way == "to" and count and not parts["unit"] and minutes not in (20, 25):
         raise Unreadable(ambiguous=True)  # "5 to 7 pm" may be a range
-    if minutes > 30 or (way == "to" and minutes == 20 < int(parts["hour"])):
+    if minutes > (59 if way == "past" else 30) or (way == "to" and minutes == 20 < int(parts["hour"])):
         raise Unreadable
     if way in (None, "to", "vor"):
         minutes = -minutes

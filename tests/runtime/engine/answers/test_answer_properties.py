@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from runtime.bot.nodes import FieldType
+from runtime.bot.slots import FieldType
 from runtime.engine.answers import Expected, Unreadable, read_answer, read_bare, read_value
 
 NOW = datetime(2030, 6, 12, 10, 0, tzinfo=ZoneInfo("Europe/Berlin"))

@@ -110,12 +110,12 @@ READ = {
 REFUSED = {
     ("integer", "en", TWO_WAYS): ["6 or 7", "6-7", "six to seven", "2 adults, 1 child", "1.000", "3,5", "3/4"],
     ("integer", "en", NONE): [
-        "", "6.5", "not 6", "it isn't 6", "20k", "20 k", "two dozen", "two and a half", "more than 6", "6+", "<6",
+        "", "6.5", "not 6", "it isn't 6", "two and a half", "more than 6", "6+", "<6",
         "no one knows", "one moment", "that one", "me and 3 friends", "at 7", "7 pm", "the 6th", "hundreds", "9" * 30,
         "do you have parking for 2 cars?", "why 6", "1e5", "a few hundred", "4½", "twenty-first",
         "May 6",
     ],
-    ("integer", "de", NONE): ["ein Moment", "zweieinhalb Millionen", "eine Frage", "bis zu 6", "19 Uhr"],
+    ("integer", "de", NONE): ["ein Moment", "eine Frage", "bis zu 6", "19 Uhr"],
     ("number", "de", TWO_WAYS): ["ein Euro 50", "ein Kind, zwei Hunde"],
     ("boolean", "en", TWO_WAYS): ["yes and no", "yes or no", "no, yes"],
     ("boolean", "en", NONE): [
@@ -128,7 +128,7 @@ REFUSED = {
     ],
     ("date", "en", NONE): [
         "I may come", "2 may come", "not tomorrow", "before Friday", "next week", "June 31", "7", "July 2031",
-        "the 3rd floor", "one second", "Friday in July", "last Friday", "every Monday", "a week from Friday",
+        "the 3rd floor", "one second", "Friday in July", "last Friday", "every Monday",
         "are you open tomorrow?", "tomorrow is bad", "0000-01-01", "by Friday",
     ],
     ("date", "de", NONE): ["Guten Morgen", "morgen nicht", "30.2.", "nächste Woche", "2.5 Personen", "so"],
