@@ -1,0 +1,1 @@
+"""Requests to other servers, and the policy on which addresses may be reached."""
