@@ -1,0 +1,1 @@
+"""Finds the label whose examples a message resembles, with no language model and nothing to train."""

@@ -1,0 +1,55 @@
+"""One snapshot's examples: indexed on first use, and embedded in the background."""
+
+import asyncio
+from collections.abc import Collection
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from runtime.matching.background import Preparation, on_worker, worker
+from runtime.matching.texts import Examples, Language, words_of
+from runtime.matching.thresholds import NGRAMS
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from runtime.matching.encoder import Encoder
+    from runtime.matching.index import Index
+
+BATCH = 32  # other conversations' messages get their turn on the worker between batches
+
+
+class Catalogue:
+    def __init__(self, examples: Examples, language: Language) -> None:
+        self._examples = examples
+        self._language: Language = language
+        self.size = sum(len(texts) for _, texts in examples)
+        self._vectors: Preparation[NDArray[np.float32]] | None = None
+
+    async def match(self, text: str, among: Collection[str], encoder: "Encoder | None", deadline: float) -> list[str]:
+        vectors = None
+        if encoder:
+            self._vectors = self._vectors or Preparation(partial(self._embed, encoder), deadline)
+            vectors = await self._vectors.result()
+        return await asyncio.wrap_future(worker.submit(self._choose, text, among, encoder, vectors))
+
+    @cached_property
+    def _index(self) -> "Index":
+        from runtime.matching.index import Index
+
+        return Index(self._examples, self._language)
+
+    def _embed(self, encoder: "Encoder") -> "NDArray[np.float32]":
+        import numpy as np
+
+        texts = on_worker(lambda: self._index.texts)
+        batches = (texts[start : start + BATCH] for start in range(0, len(texts), BATCH))
+        return np.concatenate([on_worker(partial(encoder.vectors, batch)) for batch in batches])
+
+    def _choose(
+        self, text: str, among: Collection[str], encoder: "Encoder | None", vectors: "NDArray[np.float32] | None"
+    ) -> list[str]:
+        words = len(words_of(text))
+        if encoder is None or vectors is None:
+            return NGRAMS.choose(self._index.by_spelling(text), among, words)
+        return encoder.thresholds.choose(self._index.by_meaning(text, encoder, vectors), among, words)

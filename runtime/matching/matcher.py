@@ -1,0 +1,73 @@
+"""Matches a message to labelled examples: by meaning if an embedding model is at hand, otherwise by spelling."""
+
+import logging
+import os
+import time
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from platformdirs import user_cache_path
+
+from runtime.matching.catalogue import Catalogue
+from runtime.matching.loader import REDUCED, Loader
+from runtime.matching.sources import SETTING, model_for
+from runtime.matching.texts import Examples, Language, cleaned, is_stock_reply, words_of
+
+if TYPE_CHECKING:
+    from runtime.matching.encoder import Encoder
+
+__all__ = ["Examples", "LocalMatcher", "matcher_from_environment"]
+
+log = logging.getLogger(__name__)
+
+WAIT_SECONDS = 15
+MAX_CATALOGUES, MAX_EXAMPLES = 256, 30_000
+
+
+class LocalMatcher:
+    def __init__(self, model: str = "", cache: Path | None = None, wait_seconds: float = WAIT_SECONDS) -> None:
+        """`model` is a name, a folder, "off", or empty for each language's default."""
+        self._model, self._wait_seconds = model, wait_seconds
+        self._cache = cache or user_cache_path("talkloom") / "models"
+        self._loaders: dict[str, Loader] = {}
+        self._catalogues: dict[tuple[Examples, Language], Catalogue] = {}
+        self._told_off = False
+
+    async def match(self, text: str, examples: Examples, among: Collection[str], language: Language) -> list[str]:
+        """No label if none is near enough, one for a clear match, and two or three, best first, for a close call."""
+        text, among = cleaned(text), frozenset(among)
+        if not words_of(text) or not any(texts and label in among for label, texts in examples):
+            return []
+        deadline = time.monotonic() + self._wait_seconds
+        encoder = None if is_stock_reply(text, language) else await self._encoder(language, deadline)
+        return await self._catalogue(examples, language).match(text, among, encoder, deadline)
+
+    async def has_model(self, language: Language) -> bool:
+        """Loads the language's model as a first message would, and says whether it is ready."""
+        return await self._encoder(language, time.monotonic() + self._wait_seconds) is not None
+
+    async def _encoder(self, language: Language, deadline: float) -> "Encoder | None":
+        if name := model_for(language, self._model):
+            if name not in self._loaders:
+                self._loaders[name] = Loader(name, self._cache, deadline)
+            return await self._loaders[name].encoder()
+        if not self._told_off:
+            self._told_off = True
+            log.info("%s: %s is off.", REDUCED, SETTING)
+        return None
+
+    def _catalogue(self, examples: Examples, language: Language) -> Catalogue:
+        """Keeps those last used, since every edit of a draft brings a new one."""
+        kept, key = self._catalogues, (examples, language)
+        if (catalogue := kept.pop(key, None)) is None:
+            catalogue = Catalogue(examples, language)
+            room = MAX_EXAMPLES - catalogue.size
+            while kept and (len(kept) >= MAX_CATALOGUES or sum(other.size for other in kept.values()) > room):
+                del kept[next(iter(kept))]
+        kept[key] = catalogue
+        return catalogue
+
+
+def matcher_from_environment() -> LocalMatcher:
+    return LocalMatcher(os.environ.get(SETTING, "").strip())
