@@ -1,7 +1,7 @@
 """A bot's files as text, by their path in its folder, and the way between them and the model."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache, lru_cache
@@ -23,6 +23,7 @@ MAX_FILE_CHARACTERS = 1_000_000
 # The editor uses these too, so they are spelt for both Python and JavaScript.
 ID_PATTERN = "^[A-Za-zÀ-ɏ0-9][A-Za-zÀ-ɏ0-9_-]{0,79}$"
 SCRIPT_PATH_PATTERN = r"^(?:[A-Za-zÀ-ɏ0-9_][A-Za-zÀ-ɏ0-9_ -]{0,119}/){0,5}[A-Za-zÀ-ɏ0-9_][A-Za-zÀ-ɏ0-9_ -]{0,119}\.py$"
+_UNION_MEMBER = re.compile(r"function-before\[.*|Choice|EntityValue")
 ID_RULE = "use up to 80 letters, digits, - and _, and start with a letter or digit"
 
 
@@ -92,7 +93,7 @@ def _parse(kind: type[Settings | Flow], path: str, text: str) -> Any:
     except yaml_reading.UnreadableYaml as error:
         raise FaultyBot([Problem(file=path, line=error.line, message=str(error))]) from None
     except ValidationError as error:
-        raise FaultyBot(_problem(path, data, detail) for detail in error.errors()) from None
+        raise FaultyBot(_problems(path, data, error)) from None
 
 
 def write(document: Settings | Flow, path: str, earlier_text: str | None = None) -> str:
@@ -113,8 +114,16 @@ def as_data(document: Settings | Flow) -> dict[str, Any]:
     return document.model_dump(mode="json", exclude_unset=True, exclude_none=True)
 
 
+def _problems(path: str, data: Any, error: ValidationError) -> Iterator[Problem]:
+    # Where text or keys are allowed and keys are given, the fault is in those.
+    details = error.errors()
+    for detail in details:
+        if not (detail["loc"][-1:] == ("str",) and len(details) > 1):
+            yield _problem(path, data, detail)
+
+
 def _problem(path: str, data: Any, detail: ErrorDetails) -> Problem:
-    location, node_id = detail["loc"], None
+    location, node_id = tuple(key for key in detail["loc"] if not _UNION_MEMBER.fullmatch(str(key))), None
     if len(location) > 1 and location[0] == "nodes" and isinstance(index := location[1], int):
         node = data["nodes"][index]
         node_id = str(node.get("id", index + 1) if isinstance(node, dict) else index + 1)
@@ -124,6 +133,8 @@ def _problem(path: str, data: Any, detail: ErrorDetails) -> Problem:
 
 def _explain(detail: ErrorDetails) -> str:
     match detail["type"]:
+        case "extra_forbidden" if detail["input"] is None and not str(detail["loc"][-1]).isidentifier():
+            return "unknown key; inside { }, put text that holds a comma in quotes, and a space after each colon"
         case "extra_forbidden":
             similar = get_close_matches(str(detail["loc"][-1]).lower(), _known_keys(), n=1, cutoff=0.7)
             return "unknown key" + "".join(f"; did you mean `{key}`?" for key in similar if key != detail["loc"][-1])

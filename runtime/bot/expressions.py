@@ -1,43 +1,65 @@
 """The one sandboxed language of templates and conditions: a bounded subset of Jinja over slots."""
 
 import re
-from collections.abc import Mapping
+import string
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import date, time
+from datetime import datetime, time
 from functools import lru_cache
 from typing import Any
+from urllib.parse import quote
 
 from minijinja import Environment, TemplateError
+
+from runtime.bot.comparing import STRING, compare, with_typed_comparisons
+
+Slots = Mapping[str, object]
 
 FUEL = 50_000
 MAX_OUTPUT_CHARACTERS = 100_000
 FILTERS = {
-    *("abs", "capitalize", "count", "d", "default", "first", "float", "int", "join", "last", "length", "list"),
-    *("lower", "max", "min", "replace", "reverse", "round", "sort", "string", "sum", "title", "trim", "unique"),
-    "upper",
+    *("abs", "capitalize", "default", "first", "float", "int", "join", "last", "length", "list", "lower", "max"),
+    *("min", "replace", "reverse", "round", "sort", "string", "sum", "title", "trim", "unique", "upper"),
 }
 _TAGS = re.compile(r"\{\{.*?(?:\}\}|\Z)|\{%.*?(?:%\}|\Z)", re.DOTALL)
-_STRINGS = re.compile(r""" "(?:[^"\\]|\\.)*+"? | '(?:[^'\\]|\\.)*+'? """, re.VERBOSE | re.DOTALL)
-_FILTER_USE = re.compile(r"(?:\||\{%[-+]?\s*filter\b)[\s]*(\w+)")
-_DATE_PART = re.compile(r"\.(?:year|month|day|hour|minute|second|strftime|isoformat|weekday|isoweekday)\b")
+_STRINGS = re.compile(STRING, re.VERBOSE | re.DOTALL)
+_FILTER_USE = re.compile(r"(?:\||\{%[-+]?\s*filter\b)\s*(\w+)")
 
 
 class ExpressionError(Exception):
     pass
 
 
-def _printed(value: Any) -> Any:
+def printed(value: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, float):
         return f"{value:.15g}"  # 240, not 240.0; 0.3, not 0.30000000000000004
     if isinstance(value, list):
-        return ", ".join(str(_printed(item)) for item in value)
-    return value
+        return ", ".join(map(printed, value))
+    if isinstance(value, time | datetime):
+        return value.isoformat(timespec="seconds" if value.second else "minutes")
+    return str(value)
 
 
-_environment = Environment(fuel=FUEL, debug=False, undefined_behavior="chainable", finalizer=_printed)
-_environment.remove_global("debug")
+def _in_url(value: Any) -> str:
+    if (text := printed(value)) in (".", ".."):
+        raise ValueError(f"{text!r} in a URL would lead to another path")
+    return quote(text, safe="")
+
+
+def _new_environment(finalizer: Callable[[Any], str]) -> Environment:
+    environment = Environment(fuel=FUEL, debug=False, undefined_behavior="chainable", finalizer=finalizer)
+    for name in ("debug", "dict", "namespace", "range"):  # or an empty slot of that name would count as set
+        environment.remove_global(name)
+    environment.add_global("_compare", compare)
+    environment.add_filter("length", lambda value: len(value or ()))
+    environment.add_test("none", lambda value: value is None)
+    return environment
+
+
+_text, _url = _new_environment(printed), _new_environment(_in_url)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,38 +67,28 @@ class _Compiled:
     source: str
     names: frozenset[str]
 
-    def context(self, slots: Mapping[str, object]) -> dict[str, object]:
-        """A date or time is its ISO text, so that it compares with text; its parts come from the typed value."""
-        used = {name: slots[name] for name in self.names if name in slots}
-        return {name: _comparable(value) for name, value in used.items()} | {"_typed": used}
+    def context(self, slots: Slots) -> dict[str, object]:
+        """An empty slot is an unknown one, which prints as nothing and takes a `default`."""
+        return {name: slots[name] for name in self.names if slots.get(name) is not None}
 
 
-def _comparable(value: object) -> object:
-    if isinstance(value, time) and not value.second:
-        return value.isoformat("minutes")
-    return value.isoformat() if isinstance(value, date | time) else value
+@contextmanager
+def _explaining() -> Iterator[None]:
+    try:
+        yield
+    except (TemplateError, ValueError, TypeError, ArithmeticError) as error:
+        raise ExpressionError(re.sub(r" \(in <\w+>:\d+\)", "", str(error).splitlines()[0])) from None
 
 
 @lru_cache(maxsize=8192)
 def _compile(template: str) -> _Compiled:
+    with _explaining():
+        names = frozenset(_text.undeclared_variables_in_str(template))
     for tag in _TAGS.findall(template):
         for name in _FILTER_USE.findall(_STRINGS.sub("", tag)):
             if name not in FILTERS:
                 raise ExpressionError(f"there is no filter {name!r}; use one of {', '.join(sorted(FILTERS))}")
-    try:
-        names = frozenset(_environment.undeclared_variables_in_str(template))
-    except TemplateError as error:
-        raise _explained(error) from None
-
-    def typed(use: re.Match[str]) -> str:
-        return f"_typed.{use[0]}" if use[1] in names else use[0]
-
-    date_part_use = re.compile(rf"{_STRINGS.pattern} | (?<![\w.])(\w+){_DATE_PART.pattern}", _STRINGS.flags)
-    return _Compiled(_TAGS.sub(lambda tag: date_part_use.sub(typed, tag[0]), template), names)
-
-
-def _explained(error: Exception) -> ExpressionError:
-    return ExpressionError(re.sub(r" \(in <\w+>:\d+\)", "", str(error).splitlines()[0]))
+    return _Compiled(_TAGS.sub(lambda tag: with_typed_comparisons(tag[0]), template), names - {"_compare"})
 
 
 def _as_template(condition: str) -> str:
@@ -95,18 +107,38 @@ def check_condition(condition: str) -> None:
     _compile(_as_template(condition))
 
 
-def render(template: str, slots: Mapping[str, object]) -> str:
+def slots_in(condition: str) -> frozenset[str]:
+    return _compile(_as_template(condition)).names
+
+
+def render(template: str, slots: Slots, environment: Environment = _text) -> str:
     if "{" not in template:
         return template.removesuffix("\n")
     compiled = _compile(template)
-    try:
-        text = _environment.render_str(compiled.source, None, **compiled.context(slots))
-    except (TemplateError, ValueError, TypeError, OverflowError) as error:
-        raise _explained(error) from None
+    with _explaining():
+        text = environment.render_str(compiled.source, None, **compiled.context(slots))
     if len(text) > MAX_OUTPUT_CHARACTERS:
         raise ExpressionError(f"the text is longer than {MAX_OUTPUT_CHARACTERS:,} characters")
     return text
 
 
-def holds(condition: str, slots: Mapping[str, object]) -> bool:
+def render_url(template: str, slots: Slots) -> str:
+    """What the author wrote is encoded only where a URL cannot hold it."""
+    scheme, _, host, *rest = render(template, slots, _url).split("/", 3)
+    return "/".join([scheme, "", host, *(quote(part, safe=string.punctuation) for part in rest)])
+
+
+def holds(condition: str, slots: Slots) -> bool:
     return bool(render(_as_template(condition), slots))
+
+
+def evaluate(template: str, slots: Slots) -> object:
+    """A single {{ expression }} keeps the type of its value. Any other template is text, or None if it is empty."""
+    template = template.strip()
+    if not (template.startswith("{{") and _TAGS.findall(template) == [template]):
+        return render(template, slots) or None
+    compiled = _compile(template)
+    if (name := template[2:-2].strip()) in compiled.names:
+        return slots.get(name)  # as it is: a trip through the engine would turn 2.0 into 2
+    with _explaining():
+        return _text.eval_expr(compiled.source[2:-2], **compiled.context(slots))

@@ -1,9 +1,9 @@
 """What the parts of a bot are made of."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from runtime.sdk.kinds import ScriptKind
 
@@ -23,6 +23,15 @@ AnyCase = BeforeValidator(lower_case)
 
 class Part(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_empty_keys(cls, data: Any) -> Any:
+        """A known key without a value has its default. An unknown one stays, to be refused."""
+        if isinstance(data, dict) and None in data.values():
+            known = cls.__pydantic_fields__
+            return {key: value for key, value in data.items() if value is not None or key not in known}
+        return data
 
 
 class ScriptSwitch(Part):

@@ -14,7 +14,8 @@ from runtime.sdk.kinds import SHAPES, ScriptKind, compile_flags
 @dataclass(frozen=True)
 class _Findings:
     fault: tuple[str, int | None] | None
-    imports: tuple[str, ...] = ()
+    imports: tuple[tuple[str, int], ...] = ()
+    """Each name that it imports from `scripts`, as a path without .py, and its line."""
 
 
 def script_problems(scripts: Mapping[str, str], script: str, kind: ScriptKind) -> Iterator[Problem]:
@@ -26,8 +27,13 @@ def script_problems(scripts: Mapping[str, str], script: str, kind: ScriptKind) -
         findings = _examine(scripts[name], role)
         if findings.fault:
             yield Problem(file=script_path(name), message=findings.fault[0], line=findings.fault[1])
-        waiting += [(helper, None) for helper in findings.imports if helper in scripts and helper not in seen]
-        seen.update(findings.imports)
+        for module, line in findings.imports:
+            top = module.partition("/")[0]
+            if not any(other == f"{top}.py" or other.startswith(f"{top}/") for other in scripts):
+                yield Problem(file=script_path(name), message=f"there is no script scripts/{top}.py", line=line)
+            elif (helper := f"{module}.py") in scripts and helper not in seen:
+                seen.add(helper)
+                waiting.append((helper, None))
 
 
 @lru_cache(maxsize=2048)
@@ -46,19 +52,26 @@ def _examine(source: str, kind: ScriptKind | None) -> _Findings:
 def _shape_fault(tree: ast.Module, kind: ScriptKind) -> tuple[str, int | None] | None:
     classes = {node.name: node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)}
     if (shape := SHAPES.get(kind)) is None:
-        # As a field validator such a script would run nothing, and so accept everything.
-        misplaced = next((classes[other.name] for other in SHAPES.values() if other.name in classes), None)
-        return (
-            ("a field validator is bare statements on `value`, with no class", misplaced.lineno) if misplaced else None
-        )
+        return _definitions_alone(tree)
     if shape.name not in classes:
         return None if shape.name in _bound_names(tree) else (f"the script must define `{shape}`", None)
+    if not classes[shape.name].bases:
+        return f"the script must define `{shape}`", classes[shape.name].lineno
     other_bases = {other.base for other in SHAPES.values()} - {shape.base}
     for base in classes[shape.name].bases:
         if (name := ast.unparse(base).removeprefix("shared.")) in other_bases:
             role = f"the mode {kind}" if shape.name == "processor" else "this script"
             return f"{role} needs `{shape}`, not {name}", base.lineno
     return None
+
+
+def _definitions_alone(tree: ast.Module) -> tuple[str, int] | None:
+    """As a field validator, such a script would run nothing, and so accept everything."""
+    defined = [node for node in tree.body if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef)]
+    running = (inner for node in tree.body if node not in defined for inner in ast.walk(node))
+    if not defined or any(isinstance(node, ast.Name) and node.id in ("value", "tracker_api") for node in running):
+        return None
+    return "a field validator is bare statements on `value`; nothing calls what is defined here", defined[0].lineno
 
 
 def _bound_names(tree: ast.Module) -> Iterator[str]:
@@ -69,7 +82,7 @@ def _bound_names(tree: ast.Module) -> Iterator[str]:
             yield node.asname or node.name
 
 
-def _imported_scripts(tree: ast.Module) -> Iterator[str]:
+def _imported_scripts(tree: ast.Module) -> Iterator[tuple[str, int]]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             modules = [alias.name for alias in node.names]
@@ -79,4 +92,4 @@ def _imported_scripts(tree: ast.Module) -> Iterator[str]:
             continue
         for module in modules:
             if module.startswith("scripts."):
-                yield module.removeprefix("scripts.").replace(".", "/") + ".py"
+                yield module.removeprefix("scripts.").replace(".", "/"), node.lineno

@@ -20,10 +20,7 @@ class UnreadableYaml(Exception):
 
 
 def load(text: str) -> Any:
-    """Scalars stay text (`no`, `007`, `1.50`), and the model converts those that it wants otherwise.
-
-    A key without a value is left out.
-    """
+    """Scalars stay text (`no`, `007`, `1.50`), and the model converts those that it wants otherwise."""
     try:
         return _Reader(yaml.parse(text, yaml.CBaseLoader)).document()
     except yaml.MarkedYAMLError as error:
@@ -83,7 +80,7 @@ class _Reader:
             mapping[key] = self.value(next(self.stream), depth + 1)
         if isinstance(mapping.get("<<"), dict):
             mapping = mapping.pop("<<") | mapping
-        return {key: value for key, value in mapping.items() if value is not None}
+        return mapping
 
     def children(self) -> Iterator[Any]:
         while not isinstance(event := next(self.stream), events.CollectionEndEvent):

@@ -28,6 +28,23 @@ def branch(when, target=None):
         (text("x", prompt="y"), "either `text` or `prompt`"),
         (text("x", post_processing={"script": "post.py"}), "only an LLM response"),
         (run("absent.py"), "script: there is no script scripts/absent.py"),
+        (form({"a": {"min": "3"}}), "fields[0].min: `min` is for the types integer"),
+        (form({"a": {"type": "date", "max": "1.2.2031"}}), "write it like 2031-04-03"),
+        (form({"a": {"type": "number", "min": "3", "max": "2"}}), "`max` is less than `min`"),
+        (form({"a": {"pattern": "("}}), "not a valid pattern"),
+        (form({"a": {"pattern": "(?:a{1000}){1000}"}}), "100,000 repeats"),
+        (form({"a": {"type": "choice", "choices_from": {"slot": "s", "depends_on": ["a"]}}}), "no earlier field"),
+        (form({"a": {"mappings": [{"source": "entity", "entity": "x"}]}}), "mappings[0].entity: there is no entity"),
+        (form({"a": {"mappings": [{"source": "intent", "intents": ["go"]}]}}), "from intent needs `value`"),
+        (form({"a": "text"}, ignored_intents=["chat"]), "there is no intent 'chat'"),
+        (form({"a": "text"}, on_give_up="gone"), "on_give_up: there is no node"),
+        ({"type": "call", "flow": "gone"}, "there is no flow 'gone'"),
+        ({"type": "reask", "form": "step0", "field": "a"}, "there is no form 'step0'"),
+        ({"type": "wait", "options": [{}]}, "needs a `title` or an `intent`"),
+        ({"type": "http", "url": "https://{{ host }}/a"}, "a slot cannot choose it"),
+        ({"type": "http", "url": "https://example.com{{ rest }}"}, "a slot cannot choose it"),
+        ({"type": "http", "url": "https://example.com", "headers": [{"name": "Host"}]}, "no header that a request"),
+        ({"type": "http", "method": "post", "url": "http://a", "body": [{"name": "a"}, {"name": "a.b"}]}, "'a' cannot"),
         (form({}), "the form has no fields"),
         (form({"first name": "text"}), "'first name' is no slot name"),
         (form({"_hidden": "text"}), "'_hidden' is no slot name"),
@@ -47,6 +64,13 @@ def test_a_faulty_node_is_named_with_its_file_and_cause(node, cause):
     [
         (run("post.py"), "x = 1\ndef (:", "scripts/post.py:2: syntax error"),
         (run("post.py"), "await x()", "scripts/post.py:1: syntax error"),
+        (run("post.py"), "class action: pass", "must define `class action(Action)`"),
+        (
+            run("post.py"),
+            "from scripts import gone\n" + action("pass"),
+            "post.py:1: there is no script scripts/gone.py",
+        ),
+        (form({"a": {"validator": {"script": "post.py"}}}), "def run(value): raise ValueError", "nothing calls"),
         (run("post.py"), "x = 1", "must define `class action(Action)`"),
         (llm("stream"), processor("default", "pass"), "the mode stream needs `class processor(StreamProcessor)`"),
         (form({"a": {"validator": {"script": "post.py"}}}), "return value", "'return' outside function"),
@@ -68,6 +92,11 @@ def test_every_fault_is_reported_at_once():
         "flows/cancel.yaml: /cancel is a built-in command; give the flow another id",
         "flows/twins.yaml: node 'same': id: another node has the same id",
     ]
+
+
+def test_a_flow_that_runs_inside_a_step_cannot_wait():
+    flows = {"hook": flow({"type": "call", "flow": "go"}), "go": flow(form({"a": "text"}))}
+    assert "listen_flow: this flow cannot wait for the user, as go/details does" in faults(flows, listen_flow="hook")
 
 
 def test_an_inactive_or_unused_script_may_be_broken():
