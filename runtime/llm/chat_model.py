@@ -77,6 +77,11 @@ class ChatModel:
         body: Json = {"messages": request.messages, "stream_options": {"include_usage": True}}
         if request.tools:
             body |= {"tools": request.tools, "tool_choice": request.tool_choice}
+        if request.schema:
+            body["response_format"] = {
+                "type": "json_schema",
+                "json_schema": {"name": "reply", "schema": request.schema},
+            }
         # As `extra_body`, the messages skip the SDK's slow walk through their type annotations.
         create = client.chat.completions.with_streaming_response.create
         return create(model=self.connection.model, messages=[], stream=True, extra_body=body)

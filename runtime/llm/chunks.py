@@ -1,7 +1,7 @@
 """Turns a server's event stream into text chunks and one Completion, whatever the server's quirks."""
 
 import json
-from typing import Any
+from typing import Any, Literal
 
 from runtime.engine.ports import Completion, FunctionCall, Json, StepFailed
 from runtime.sdk.protocol import Lines
@@ -18,6 +18,7 @@ class ChunkReader:
         self._calls_by_index: dict[object, FunctionCall] = {}
         self._finish_reason: str | None = None
         self._half_pair = ""
+        self._reasoning = _LeadingReasoning()
         self._characters = 0
 
     def feed(self, data: bytes) -> list[str]:
@@ -57,7 +58,7 @@ class ChunkReader:
         for piece in delta.get("tool_calls") or ():
             self._extend_call(piece)
         text: str | None = delta.get("content") or delta.get("refusal")
-        return text and self._whole_characters(text)
+        return self._reasoning.without(self._whole_characters(text) if text else "", bool(self._finish_reason))
 
     def _whole_characters(self, text: str) -> str:
         """A server may cut an emoji between the halves of its surrogate pair."""
@@ -80,6 +81,32 @@ class ChunkReader:
         call.arguments += arguments
         self._characters += len(arguments) + 1
         call.opaque |= {key: value for key, value in piece.items() if key not in ("index", "id", "type", "function")}
+
+
+class _LeadingReasoning:
+    """Some servers leave a model's <think>…</think> at the start of its reply. No user or script is to see it."""
+
+    OPEN, CLOSE = "<think>", "</think>"
+
+    def __init__(self) -> None:
+        self._held = ""
+        self._stage: Literal["start", "inside", "after", "over"] = "start"
+
+    def without(self, text: str, last: bool) -> str:
+        if self._stage == "over":
+            return text
+        text, self._held = self._held + text, ""
+        if self._stage == "start":
+            if self.OPEN.startswith(text.lstrip()) and not last:
+                self._held = text
+                return ""
+            self._stage = "inside" if text.lstrip().startswith(self.OPEN) else "over"
+        if self._stage == "inside":
+            thought, closed, text = text.partition(self.CLOSE)
+            self._held, self._stage = ("", "after") if closed else (thought[-len(self.CLOSE) :], "inside")
+        if self._stage == "after" and (text := text.lstrip()):
+            self._stage = "over"
+        return text
 
 
 _NO_DATA = (b"", b"[DONE]")

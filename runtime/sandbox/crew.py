@@ -5,7 +5,6 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from runtime.engine.ports import StepFailed
 from runtime.sandbox.process import Worker
 
 MAX_SOLO_WORKERS = 32
@@ -17,8 +16,8 @@ PATIENCE_SECONDS = 0.03
 class Crew:
     """A validator or action has a worker to itself while it runs; streams share one."""
 
-    def __init__(self, start_worker: Callable[[Callable[[Worker], None]], Worker], time_limit: float) -> None:
-        self._start_worker, self._time_limit = start_worker, time_limit
+    def __init__(self, start_worker: Callable[[Callable[[Worker], None]], Worker]) -> None:
+        self._start_worker = start_worker
         self._solo: list[Worker] = []
         self._shared: list[Worker] = []
         self._free: list[Worker] = []
@@ -35,12 +34,13 @@ class Crew:
 
     def for_stream(self) -> Worker:
         for worker in self._shared:
-            if len(worker.inboxes) < STREAMS_PER_WORKER and not (worker.inboxes and worker.blocked):
+            if len(worker.inboxes) < STREAMS_PER_WORKER and not ((worker.inboxes and worker.blocked) or worker.spoilt):
                 return worker
         self._shared.append(self._start_worker(self._forget))
         return self._shared[-1]
 
-    async def take(self) -> Worker:
+    async def take(self, nested: bool) -> Worker:
+        """A nested call may pass the limit, since the call that waits for it holds a worker."""
         if self._free:
             return self._free.pop()
         if not self._solo:
@@ -48,7 +48,7 @@ class Crew:
         turn: asyncio.Future[Worker] = asyncio.get_running_loop().create_future()
         self._queue.append(turn)
         try:
-            return await self._wait(turn)
+            return await self._wait(turn, nested)
         except asyncio.CancelledError:
             if turn.done():
                 self.give_back(turn.result())
@@ -56,7 +56,7 @@ class Crew:
         finally:
             turn.cancel()
 
-    async def _wait(self, turn: asyncio.Future[Worker]) -> Worker:
+    async def _wait(self, turn: asyncio.Future[Worker], nested: bool) -> Worker:
         began = time.monotonic()
         while True:
             await asyncio.wait([turn], timeout=PATIENCE_SECONDS)
@@ -64,10 +64,8 @@ class Crew:
                 return turn.result()
             now = time.monotonic()
             stuck = now - self._last_progress > PATIENCE_SECONDS or now - began > 3 * PATIENCE_SECONDS
-            if stuck and len(self._solo) < MAX_SOLO_WORKERS:
+            if stuck and (nested or len(self._solo) < MAX_SOLO_WORKERS):
                 return self._grow()
-            if now - began > 2 * self._time_limit:
-                raise StepFailed("limit", f"All {MAX_SOLO_WORKERS} script workers of this bot stayed busy.")
 
     def give_back(self, worker: Worker) -> None:
         if worker.ended:

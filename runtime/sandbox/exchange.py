@@ -7,8 +7,8 @@ from collections.abc import AsyncGenerator, Coroutine
 from contextlib import aclosing
 from typing import Any
 
-from runtime.engine.events import ScriptLog
-from runtime.engine.ports import Batches, Rejection, ScriptHost, ScriptJob, StepFailed
+from runtime.engine.events import MessageButton, ScriptLog
+from runtime.engine.ports import Batches, Declined, Rejection, ScriptHost, ScriptJob, StepFailed
 from runtime.sandbox.process import Inbox, Worker
 from runtime.sdk import protocol
 from runtime.sdk.values import decode, decode_slots, encode, encode_slots
@@ -44,6 +44,8 @@ class Exchange:
             self._worker.last_used = time.monotonic()
             if not self.finished:
                 self._worker.send(protocol.Cancel(call=self._call))
+            if self._worker.spoilt and not self._worker.inboxes:
+                self._worker.end("The worker was spoilt.")
             if unfinished := [task for task in self._tasks if task.cancel()]:
                 await asyncio.wait(unfinished)
 
@@ -60,6 +62,8 @@ class Exchange:
             conversation_id=job.conversation_id,
             idempotency_key=job.idempotency_key,
             latest_user_message=job.latest_user_message,
+            intent=job.intent,
+            entities=encode_slots(job.entities),
         )
         if not worker.inboxes:
             worker.last_heard = max(worker.last_heard, time.monotonic())
@@ -72,6 +76,7 @@ class Exchange:
                 return message.text
             case protocol.Finished():
                 self.finished = True
+                self._worker.spoilt |= message.out_of_time
                 self.result = self._outcome(message)
             case protocol.Log() if self._log_lines < protocol.MAX_LOG_LINES:
                 self._log_lines += 1
@@ -80,7 +85,9 @@ class Exchange:
                     ScriptLog(script=message.script, line=message.line_number, level=message.level, message=text)
                 )
             case protocol.Utter():
-                self._host.utter(message.text)
+                self._host.utter(message.text, [MessageButton(title=t, payload=p) for t, p in message.buttons])
+            case protocol.Partial():
+                self._host.send_partial(message.data)
             case protocol.Request():
                 self._in_background(self._answer(message))
             case BaseException():
@@ -97,6 +104,8 @@ class Exchange:
         self._host.set_slots(changes)
         if isinstance(outcome, protocol.Rejected):
             raise Rejection(outcome.message, outcome.field)
+        if isinstance(outcome, protocol.Declined):
+            raise Declined
         if isinstance(outcome, protocol.Crashed):
             where = {"script": outcome.script, "line": outcome.line_number, "traceback": outcome.traceback}
             raise StepFailed("script", outcome.message, **where)
@@ -112,16 +121,31 @@ class Exchange:
     async def _answer(self, request: protocol.Request) -> None:
         answer = protocol.Answer(call=self._call, request=request.request)
         try:
-            wanted = self._host.history() if request.name == "history" else self._host.ask_model(request.messages)
-            answer.value = await wanted
+            answer.value = await self._served(request)
         except StepFailed as error:
             if error.failure.cause not in ("model", "no_model"):
                 raise
             answer.error = str(error)  # the script may have a way on without the model
-        except Exception:
-            self._worker.end("The server could not answer a script.")  # or it would wait for ever
-            raise
         self._worker.send(answer)
+
+    async def _served(self, request: protocol.Request) -> object:
+        match request.name:
+            case "history":
+                return await self._host.history()
+            case "ask_model":
+                return await self._host.ask_model(request.messages)
+            case "say_model_reply":
+                return await self._host.say_model_reply(request.messages)
+            case "send_data":
+                await self._host.send_data(request.data)
+            case "structure":
+                async with aclosing(self._host.structure(request.messages, request.data)) as batches:
+                    async for batch in batches:
+                        piece = protocol.Answer(
+                            call=self._call, request=request.request, value="".join(batch), more=True
+                        )
+                        self._worker.send(piece)
+        return None
 
     def _in_background(self, work: Coroutine[Any, Any, None]) -> None:
         def pass_on_failure(task: asyncio.Task[None]) -> None:

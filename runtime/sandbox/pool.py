@@ -1,11 +1,9 @@
 """Runs scripts in warm processes outside the server."""
 
 import asyncio
-import math
-import os
 import time
 from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from dataclasses import dataclass
 
 from runtime.bot.model import Bot
@@ -16,19 +14,8 @@ from runtime.sandbox.process import ForkServer, Worker
 from runtime.sdk.protocol import GRACE_SECONDS, Load
 
 IDLE_SECONDS = 120
+OUTDATED_IDLE_SECONDS = 5  # each save of a script leaves workers behind
 SWEEP_SECONDS = 0.5
-
-
-class BadSetting(Exception):
-    pass
-
-
-def time_limit_from_environment() -> float:
-    text = os.environ.get("TALKLOOM_SCRIPT_TIMEOUT") or "10"
-    with suppress(ValueError):
-        if 0 < float(text) < math.inf:
-            return float(text)
-    raise BadSetting(f"TALKLOOM_SCRIPT_TIMEOUT must be a number of seconds above 0, not {text!r}.")
 
 
 class WorkerPool:
@@ -68,7 +55,7 @@ class WorkerPool:
 
         key = stage, bot.id, bot.scripts_digest
         if key not in self._crews:
-            self._crews[key] = Crew(start_worker, self._time_limit)
+            self._crews[key] = Crew(start_worker)
         return self._crews[key]
 
     def _sweep_later(self) -> None:
@@ -77,11 +64,14 @@ class WorkerPool:
     def _sweep(self) -> None:
         """A worker keeps its own time; this is for one that is stuck where no signal reaches."""
         now, self._sweep_timer = time.monotonic(), None
-        for worker in self.workers:
-            if worker.inboxes and now - worker.last_heard > self._time_limit + GRACE_SECONDS:
-                worker.end(f"The script ran longer than {self._time_limit:g} s (TALKLOOM_SCRIPT_TIMEOUT).")
-            elif not worker.inboxes and now - worker.last_used > IDLE_SECONDS:
-                worker.end("The worker was idle.")
+        newest = {key[:2]: crew for key, crew in self._crews.items()}
+        for key, crew in self._crews.items():
+            idle_limit = IDLE_SECONDS if newest[key[:2]] is crew else OUTDATED_IDLE_SECONDS
+            for worker in crew.workers:
+                if worker.inboxes and now - worker.last_heard > self._time_limit + GRACE_SECONDS:
+                    worker.end(f"The script ran longer than {self._time_limit:g} s (TALKLOOM_SCRIPT_TIMEOUT).")
+                elif not worker.inboxes and now - worker.last_used > idle_limit:
+                    worker.end("The worker was idle.")
         self._crews = {key: crew for key, crew in self._crews.items() if crew.workers or crew.has_queue}
         if self._crews:
             self._sweep_later()
@@ -93,7 +83,7 @@ class StageScripts:
 
     async def call(self, job: ScriptJob, host: ScriptHost) -> object:
         crew = self.crew_of(job.bot)
-        worker = await crew.take()
+        worker = await crew.take(nested=job.nested)
         exchange = Exchange(worker, job, host)
         try:
             async with aclosing(exchange.run()) as output:

@@ -65,6 +65,8 @@ class Worker(asyncio.Protocol):
     def __init__(self, on_end: Callable[["Worker"], None]) -> None:
         self.inboxes: dict[int, Inbox] = {}
         self.ended = self.blocked = False
+        self.spoilt = False
+        """A call has run out of time in it, and may have left threads running."""
         self.last_used = time.monotonic()
         self.last_heard = self.last_used + START_SECONDS  # the fork server may still be importing
         self._on_end = on_end

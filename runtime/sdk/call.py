@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from typing import Any, Literal
 
 from runtime.sdk.channel import Channel
-from runtime.sdk.protocol import Answer, Output, Request, Start
+from runtime.sdk.protocol import Answer, Output, Request, RequestName, Start
 from runtime.sdk.values import clean_text
 
 FLUSH_SECONDS = 0.03
@@ -31,7 +31,7 @@ class Call:
         self.log_lines = 0
         self.printed = ""
         self.inflow: asyncio.Queue[list[str] | None] = asyncio.Queue()
-        self.answers: dict[int, asyncio.Future[Answer]] = {}
+        self.answers: dict[int, asyncio.Queue[Answer]] = {}
         self._handle_unread_soon = handle_unread_soon
         self._requests = itertools.count()
         self._outflow: list[str] = []
@@ -49,13 +49,15 @@ class Call:
         finally:
             self.model_waits -= 1
 
-    async def batches(self) -> AsyncIterator[list[str]]:
+    async def chunks(self) -> AsyncIterator[str]:
         while True:
             with self.waiting_for_model():
                 batch = await self.inflow.get()
             if batch is None:
                 return
-            yield batch
+            for chunk in batch:
+                self.seconds_spent = 0  # the time limit is for each chunk
+                yield chunk
 
     def emit(self, text: str) -> None:
         """Text goes out in one message when the script next waits, or sooner if it keeps working."""
@@ -75,17 +77,20 @@ class Call:
             text, self._outflow = clean_text("".join(self._outflow)), []
             self.channel.send(Output(call=self.id, text=text))
 
-    async def ask(self, name: Literal["history", "model"], messages: list[dict[str, Any]]) -> Answer:
+    def request(self, name: RequestName, **arguments: Any) -> asyncio.Queue[Answer]:
         number = next(self._requests)
-        self.channel.send(Request(call=self.id, request=number, name=name, messages=messages))
-        self.answers[number] = self.loop.create_future()
-        return await self.answers[number]
+        self.channel.send(Request(call=self.id, request=number, name=name, **arguments))
+        self.answers[number] = asyncio.Queue()
+        return self.answers[number]
+
+    async def ask(self, name: RequestName, **arguments: Any) -> Answer:
+        return await self.request(name, **arguments).get()
 
     def ask_blocking(self, name: Literal["history"]) -> Answer:
         if threading.current_thread() is not threading.main_thread():
-            return asyncio.run_coroutine_threadsafe(self.ask(name, []), self.loop).result()
+            return asyncio.run_coroutine_threadsafe(self.ask(name), self.loop).result()
         number = next(self._requests)
-        self.channel.send(Request(call=self.id, request=number, name=name, messages=[]))
+        self.channel.send(Request(call=self.id, request=number, name=name))
         self._handle_unread_soon()  # for whatever else arrives meanwhile
         while True:
             self.channel.wait()

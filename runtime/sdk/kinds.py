@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 # A post-processor's kind is its mode.
-ScriptKind = Literal["field_validator", "form_validator", "action", "default", "stream", "advanced_stream"]
+ScriptKind = Literal[
+    "field_validator", "form_validator", "action", "extractor", "choices", "required_fields",
+    "default", "stream", "advanced_stream",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,9 @@ class Shape:
 SHAPES: dict[ScriptKind, Shape] = {
     "form_validator": Shape("form_validator", "FormValidator"),
     "action": Shape("action", "Action"),
+    "extractor": Shape("extractor", "Extractor"),
+    "choices": Shape("choices", "Choices"),
+    "required_fields": Shape("required_fields", "RequiredFields"),
     "default": Shape("processor", "Processor"),
     "stream": Shape("processor", "StreamProcessor"),
     "advanced_stream": Shape("processor", "AdvancedStreamProcessor"),

@@ -21,6 +21,9 @@ ORDER = struct.Struct("!cQ")
 FORK, END = b"F", b"E"
 
 
+RequestName = Literal["history", "ask_model", "say_model_reply", "structure", "send_data"]
+
+
 class Message(BaseModel):
     def line(self) -> bytes:
         return self.__pydantic_serializer__.to_json(self) + b"\n"
@@ -42,6 +45,8 @@ class Start(Message):
     conversation_id: str
     idempotency_key: str
     latest_user_message: str
+    intent: str | None
+    entities: dict[str, Any]
 
 
 class Feed(Message):
@@ -57,6 +62,8 @@ class Answer(Message):
     request: int
     value: Any = None
     error: str | None = None
+    more: bool = False
+    """Further answers to the same request follow."""
 
 
 class Cancel(Message):
@@ -89,14 +96,25 @@ class Utter(Message):
     type: Literal["utter"] = "utter"
     call: int
     text: str
+    buttons: list[tuple[str, str]]
+
+
+class Partial(Message):
+    """An object of a structured stream that is not finished yet."""
+
+    type: Literal["partial"] = "partial"
+    call: int
+    data: Any
 
 
 class Request(Message):
     type: Literal["request"] = "request"
     call: int
     request: int
-    name: Literal["history", "model"]
-    messages: list[dict[str, Any]]
+    name: RequestName
+    messages: list[dict[str, Any]] = Field(default_factory=list)
+    data: Any = None
+    """The schema for `structure`, the finished object for `send_data`."""
 
 
 class Returned(Message):
@@ -110,6 +128,10 @@ class Rejected(Message):
     field: str | None
 
 
+class Declined(Message):
+    type: Literal["declined"] = "declined"
+
+
 class Crashed(Message):
     type: Literal["crashed"] = "crashed"
     message: str
@@ -118,15 +140,19 @@ class Crashed(Message):
     traceback: str | None = None
 
 
+Outcome = Returned | Rejected | Declined | Crashed
+
+
 class Finished(Message):
     type: Literal["finished"] = "finished"
     call: int
-    outcome: Annotated[Returned | Rejected | Crashed, Field(discriminator="type")]
+    outcome: Annotated[Outcome, Field(discriminator="type")]
     changed_slots: dict[str, Any]
+    out_of_time: bool = False
 
 
 ToWorker = Load | Start | Feed | Answer | Cancel
-ToServer = Heartbeat | Output | Log | Utter | Request | Finished
+ToServer = Heartbeat | Output | Log | Utter | Partial | Request | Finished
 TO_WORKER: TypeAdapter[ToWorker] = TypeAdapter(Annotated[ToWorker, Field(discriminator="type")])
 TO_SERVER: TypeAdapter[ToServer] = TypeAdapter(Annotated[ToServer, Field(discriminator="type")])
 

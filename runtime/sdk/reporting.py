@@ -1,5 +1,6 @@
 """Sends what a script prints, logs and raises to the server, with the script's own line numbers."""
 
+import dis
 import io
 import sys
 import traceback
@@ -51,6 +52,23 @@ def _log(call: Call | None, level: str, text: str) -> None:
 
 def short(text: str) -> str:
     return clean_text(text[:MAX_LOG_CHARACTERS])
+
+
+def rejection_message(call: Call, error: ValueError) -> str:
+    """Only a script's own `raise` speaks to the user. What a library says may quote anything, model text included."""
+    step = error.__traceback__
+    while step and step.tb_next:
+        step = step.tb_next
+    code = step and step.tb_frame.f_code
+    if (
+        step
+        and code
+        and code.co_filename.startswith(PREFIX)
+        and dis.opname[code.co_code[step.tb_lasti]] == "RAISE_VARARGS"
+    ):
+        return short(str(error))
+    _log(call, "WARNING", f"The user was given a general refusal in place of this:\n{crash_report(error).traceback}")
+    return ""
 
 
 def crash_report(error: BaseException, message: str | None = None) -> Crashed:

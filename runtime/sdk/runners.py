@@ -30,7 +30,7 @@ async def run_script(scripts: Scripts, call: Call, tracker: RemoteLLMTrackerApi)
 
 
 async def _settled(result: Any) -> Any:
-    return await result if inspect.isawaitable(result) else result
+    return await result if isinstance(result, Awaitable) else result
 
 
 async def _form_validator(run: Any, call: Call, tracker: RemoteLLMTrackerApi) -> object:
@@ -44,6 +44,14 @@ async def _action(run: Any, call: Call, tracker: RemoteLLMTrackerApi) -> None:
     await _settled(run(tracker))
 
 
+async def _value_alone(run: Any, call: Call, tracker: RemoteLLMTrackerApi) -> object:
+    return await _settled(run(tracker))
+
+
+async def _required_fields(run: Any, call: Call, tracker: RemoteLLMTrackerApi) -> object:
+    return await _settled(run(tracker, call.start.value))
+
+
 async def _whole_reply(run: Any, call: Call, tracker: RemoteLLMTrackerApi) -> object:
     text = await _settled(run(tracker, call.start.value))
     if not isinstance(text, str | None):
@@ -52,20 +60,16 @@ async def _whole_reply(run: Any, call: Call, tracker: RemoteLLMTrackerApi) -> ob
 
 
 async def _each_chunk(run: Any, call: Call, tracker: RemoteLLMTrackerApi) -> None:
-    async for batch in call.batches():
-        for chunk in batch:
-            call.seconds_spent = 0  # each chunk is a call of its own
-            text = run(tracker, chunk)
-            if not isinstance(text, str) and not isinstance(text := await _settled(text), str):
-                raise TypeError(f'`run` must return text for every chunk ("" sends nothing), not {text!r:.60}')
-            call.emit(text)
+    async for chunk in call.chunks():
+        if not isinstance(text := await _settled(run(tracker, chunk)), str):
+            raise TypeError(f'`run` must return text for every chunk ("" sends nothing), not {text!r:.60}')
+        call.emit(text)
 
 
 async def _event_stream(run: Any, call: Call, tracker: RemoteLLMTrackerApi) -> None:
     async def events() -> AsyncGenerator[shared.LLMStreamedUtteranceEvent, None]:
-        async for batch in call.batches():
-            for chunk in batch:
-                yield shared.LLMStreamedUtteranceEvent(shared.LLMStreamedUtteranceRunningEventPayload(chunk))
+        async for chunk in call.chunks():
+            yield shared.LLMStreamedUtteranceEvent(shared.LLMStreamedUtteranceRunningEventPayload(chunk))
         yield shared.LLMStreamedUtteranceEvent(shared.LLMStreamedUtteranceFinishedEventPayload())
 
     if not inspect.isasyncgen(yielded := await _settled(run(tracker, events()))):
@@ -80,6 +84,9 @@ async def _event_stream(run: Any, call: Call, tracker: RemoteLLMTrackerApi) -> N
 _RUNNERS: dict[ScriptKind, Callable[[Any, Call, RemoteLLMTrackerApi], Awaitable[object]]] = {
     "form_validator": _form_validator,
     "action": _action,
+    "extractor": _value_alone,
+    "choices": _value_alone,
+    "required_fields": _required_fields,
     "default": _whole_reply,
     "stream": _each_chunk,
     "advanced_stream": _event_stream,

@@ -10,6 +10,8 @@ from runtime.sdk.tracker import HistoryItem, ModelError, RemoteLLMTrackerApi
 __all__ = [
     "Action",
     "AdvancedStreamProcessor",
+    "Choices",
+    "Extractor",
     "FieldError",
     "FormValidator",
     "HistoryItem",
@@ -18,7 +20,9 @@ __all__ = [
     "LLMStreamedUtteranceRunningEventPayload",
     "ModelError",
     "Processor",
+    "RejectMessage",
     "RemoteLLMTrackerApi",
+    "RequiredFields",
     "StreamProcessor",
 ]
 
@@ -29,6 +33,10 @@ class FieldError(ValueError):
     def __init__(self, field: str, message: str) -> None:
         super().__init__(message)
         self.field = field
+
+
+class RejectMessage(Exception):
+    """Raised by a field validator or an extractor: this message is not for the form, and goes to another flow."""
 
 
 @dataclass(slots=True)
@@ -60,6 +68,24 @@ class Action(ABC):
     @abstractmethod
     async def run(self, tracker_api: RemoteLLMTrackerApi) -> None:
         """Does the node's work."""
+
+
+class Extractor(ABC):
+    @abstractmethod
+    async def run(self, tracker_api: RemoteLLMTrackerApi) -> Any:
+        """Returns the value that the latest message holds for the slot, or None."""
+
+
+class Choices(ABC):
+    @abstractmethod
+    async def run(self, tracker_api: RemoteLLMTrackerApi) -> list[Any]:
+        """Returns the choices: each a value, a (label, value) pair, or a dict with `label` and `value`."""
+
+
+class RequiredFields(ABC):
+    @abstractmethod
+    async def run(self, tracker_api: RemoteLLMTrackerApi, fields: list[str]) -> list[str]:
+        """Gets the names of the fields marked as required, and returns those to ask for, in order."""
 
 
 class Processor(ABC):

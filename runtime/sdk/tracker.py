@@ -1,11 +1,15 @@
 """`tracker_api`: a script's view of its conversation."""
 
-from collections.abc import Iterable, Mapping
+import asyncio
+from collections.abc import AsyncIterable, AsyncIterator, Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from pydantic import ValidationError
+
 from runtime.sdk.call import Call
-from runtime.sdk.protocol import Utter
+from runtime.sdk.partial import Model, json_part, partial_instance
+from runtime.sdk.protocol import Answer, Partial, Utter
 from runtime.sdk.values import clean_text, decode_slots, encode
 
 
@@ -17,6 +21,9 @@ class ModelError(Exception):
 class HistoryItem:
     role: Literal["user", "assistant"]
     content: str
+
+
+Messages = Iterable[Mapping[str, Any] | HistoryItem]
 
 
 class RemoteLLMTrackerApi:
@@ -46,15 +53,62 @@ class RemoteLLMTrackerApi:
         """Every message of the conversation so far, the oldest first."""
         return [HistoryItem(**item) for item in self._call.ask_blocking("history").value]
 
-    async def a_call_llm(self, messages: Iterable[Mapping[str, Any] | HistoryItem]) -> str:
+    def get_latest_intent(self) -> str | None:
+        return self._call.start.intent
+
+    def get_entities(self) -> dict[str, list[Any]]:
+        """The values found in the latest message, by the entity's name."""
+        return decode_slots(self._call.start.entities)
+
+    async def utter(self, text: str, buttons: Iterable[str | Mapping[str, str]] = ()) -> None:
+        """Sends a message as it is written. A button is a title, or a dict with `title` and `payload`."""
+        listed = [{"title": button} if isinstance(button, str) else button for button in buttons]
+        pairs = [(clean_text(b["title"]), clean_text(b.get("payload") or b["title"])) for b in listed]
+        self._call.channel.send(Utter(call=self._call.id, text=clean_text(str(text)), buttons=pairs))
+
+    async def a_call_llm(self, messages: Messages) -> str:
         """The model's reply to these messages. The user does not see it."""
-        plain = [asdict(item) if isinstance(item, HistoryItem) else encode(dict(item)) for item in messages]
+        return str((await self._next(self._call.request("ask_model", messages=_plain(messages)))).value)
+
+    async def stream_utter(self, messages: Messages) -> str:
+        """Sends the model's reply to these messages through the node's post-processing, and returns what was sent."""
+        return str((await self._next(self._call.request("say_model_reply", messages=_plain(messages)))).value)
+
+    async def a_stream_call_response_model(
+        self, response_model: type[Model], messages: Messages
+    ) -> AsyncIterator[Model]:
+        """Ever more complete instances. Until the last, which is validated, a field not yet written is None."""
+        answers = self._call.request("structure", messages=_plain(messages), data=response_model.model_json_schema())
+
+        async def instances() -> AsyncIterator[Model]:
+            text, latest = "", None
+            while (answer := await self._next(answers)).more:
+                text += answer.value
+                if (partial := partial_instance(response_model, text)) and partial != latest:
+                    yield (latest := partial)
+            try:
+                yield response_model.model_validate_json(json_part(text))
+            except ValidationError as error:
+                raise ModelError(f"The model's reply does not fit {response_model.__name__}: {error}") from None
+
+        return instances()
+
+    async def stream_response_model(self, stream: AsyncIterable[Model]) -> Model | None:
+        """Sends the instances to the client as data, and returns the last."""
+        last = None
+        async for last in stream:
+            self._call.channel.send(Partial(call=self._call.id, data=last.model_dump(mode="json")))
+        if last is not None:
+            await self._next(self._call.request("send_data", data=last.model_dump(mode="json")))
+        return last
+
+    async def _next(self, answers: asyncio.Queue[Answer]) -> Answer:
         with self._call.waiting_for_model():
-            answer = await self._call.ask("model", plain)
+            answer = await answers.get()
         if answer.error is not None:
             raise ModelError(answer.error)
-        return str(answer.value)
+        return answer
 
-    async def utter(self, text: str) -> None:
-        """Sends a message to the user, as it is written."""
-        self._call.channel.send(Utter(call=self._call.id, text=clean_text(str(text))))
+
+def _plain(messages: Messages) -> list[dict[str, Any]]:
+    return [asdict(item) if isinstance(item, HistoryItem) else encode(dict(item)) for item in messages]

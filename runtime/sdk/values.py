@@ -92,6 +92,8 @@ def _encode_container(value: Any, depth: int) -> Any:
     if isinstance(value, Mapping):
         if all(isinstance(key, str) and key != TAG for key in value):
             return {clean_text(key): encode(item, depth) for key, item in value.items()}
+        if any(isinstance(key, tuple | frozenset) for key in value):
+            raise TypeError("a slot cannot hold a dict whose keys are tuples or sets")
         return {TAG: "dict", "value": [encode(list(pair), depth) for pair in value.items()]}
     for tag, kind in _COLLECTIONS.items():
         if isinstance(value, kind):

@@ -11,8 +11,20 @@ from runtime.sdk import shared
 from runtime.sdk.call import Call, current_call
 from runtime.sdk.channel import Channel
 from runtime.sdk.loader import Scripts
-from runtime.sdk.protocol import Answer, Cancel, Crashed, Feed, Finished, Heartbeat, Load, Rejected, Returned, Start
-from runtime.sdk.reporting import crash_report, flush_printed, short
+from runtime.sdk.protocol import (
+    Answer,
+    Cancel,
+    Declined,
+    Feed,
+    Finished,
+    Heartbeat,
+    Load,
+    Outcome,
+    Rejected,
+    Returned,
+    Start,
+)
+from runtime.sdk.reporting import crash_report, flush_printed, rejection_message, short
 from runtime.sdk.runners import run_script
 from runtime.sdk.tracker import RemoteLLMTrackerApi
 from runtime.sdk.values import clean_text, encode, encode_slots
@@ -62,8 +74,8 @@ class Worker:
                 case Feed() if call := self._calls.get(message.call):
                     call.inflow.put_nowait(message.chunks)
                 case Answer() if call := self._calls.get(message.call):
-                    if (waiting := call.answers.pop(message.request, None)) and not waiting.done():
-                        waiting.set_result(message)
+                    if waiting := call.answers.get(message.request):
+                        waiting.put_nowait(message)
                 case Cancel() if call := self._calls.get(message.call):
                     self._loop.call_soon(call.cancel)  # after the call's first step, so that it can clean up
 
@@ -81,7 +93,10 @@ class Worker:
             outcome = await self._outcome(call, tracker)
             flush_printed(call)
             call.flush()
-            self._channel.send(Finished(call=call.id, outcome=outcome, changed_slots=_changed_slots(call, tracker)))
+            changed = _changed_slots(call, tracker)
+            self._channel.send(
+                Finished(call=call.id, outcome=outcome, changed_slots=changed, out_of_time=call.out_of_time)
+            )
         except Exception as error:
             self._channel.send(Finished(call=call.id, outcome=crash_report(error), changed_slots={}))
         finally:
@@ -91,16 +106,18 @@ class Worker:
             if not self._calls:
                 self._watchdog.stop()
 
-    async def _outcome(self, call: Call, tracker: RemoteLLMTrackerApi) -> Returned | Rejected | Crashed:
+    async def _outcome(self, call: Call, tracker: RemoteLLMTrackerApi) -> Outcome:
         try:
             return Returned(value=encode(await run_script(self._scripts, call, tracker)))
         except BaseException as error:
             if call.out_of_time:
                 limit = f"{self._watchdog.time_limit:g} s"
                 return crash_report(error, f"The script ran longer than {limit} (TALKLOOM_SCRIPT_TIMEOUT).")
+            if isinstance(error, shared.RejectMessage) and call.start.kind in ("field_validator", "extractor"):
+                return Declined()
             if isinstance(error, ValueError) and call.start.kind in VALIDATORS:
                 field = short(str(error.field)) if isinstance(error, shared.FieldError) else None
-                return Rejected(message=short(str(error)), field=field)
+                return Rejected(message=rejection_message(call, error), field=field)
             return crash_report(error)
 
 
