@@ -20,6 +20,7 @@ from runtime.conversations.outbox import Outbox
 from runtime.conversations.store import Address
 from runtime.conversations.turns import Message, start_turn
 from runtime.engine.events import Event
+from runtime.engine.masking import shown_slots
 from runtime.engine.ports import Json
 from runtime.sdk.values import json_object
 
@@ -79,7 +80,7 @@ class DevChat(AsyncWebsocketConsumer):
         async for frames in outbox.until_end_of(turn):
             for frame in frames:
                 await self._send(frame)
-        await self._send({"type": "done", "slots": turn.result().state.slots})
+        await self._send({"type": "done", "slots": shown_slots(turn.result().state)})
 
     @database_sync_to_async
     def _draft_if_signed_in(self) -> Bot | None:

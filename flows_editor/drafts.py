@@ -1,5 +1,6 @@
 """Reading and writing a bot's draft: the latest version of each of its files."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -90,7 +91,7 @@ def save_edits(bot_id: str, edits: Mapping[str, Edit], author: str) -> dict[str,
 def _as_text(path: str, edit: Edit, earlier: str | None) -> str | None:
     if isinstance(edit.content, Settings | Flow):
         return documents.write(edit.content, path, earlier)
-    return edit.content
+    return edit.content and re.sub(r"\r\n?", "\n", edit.content)  # as it is read from a folder
 
 
 def replace_draft(bot_id: str, files: Files, author: str) -> None:
@@ -106,6 +107,12 @@ def _add_versions(bot_id: str, texts: Mapping[str, str | None], author: str) -> 
     scripts = {path: text for path, text in texts.items() if documents.script_of(path) is not None}
     add_versions(ScriptVersion, bot_id, scripts, author)
     add_versions(FlowVersion, bot_id, {path: text for path, text in texts.items() if path not in scripts}, author)
+
+
+def work_of_others(bot_id: str, files: Files, author: str) -> dict[str, str]:
+    """The draft's files that these would replace or remove and that someone else has saved, with that author."""
+    versions = draft_versions(bot_id)
+    return {path: v.author for path, v in versions.items() if v.author != author and v.content != files.get(path)}
 
 
 def is_in_history(bot_id: str, path: str, text: str) -> bool:

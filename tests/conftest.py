@@ -5,8 +5,8 @@ from hypothesis import settings
 
 from runtime.llm.chat_model import ChatModel
 from runtime.llm.connection import Connection
-from runtime.sandbox.pool import WorkerPool
-from tests.support.chat import TIME_LIMIT, Chat
+from runtime.toolbox import Toolbox
+from tests.support.chat import Chat
 from tests.support.model_server import ModelServer
 from tests.support.product import Server
 
@@ -40,9 +40,14 @@ def start_server(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-async def pool():
-    with closing(WorkerPool(TIME_LIMIT)) as workers:
-        yield workers
+async def toolbox():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TALKLOOM_SCRIPT_TIMEOUT", "1")
+        patch.setenv("TALKLOOM_EMBEDDING_MODEL", "off")
+        patch.setenv("TALKLOOM_ALLOWED_NETWORKS", "127.0.0.1/32")
+        tools = Toolbox.from_environment()
+    async with aclosing(tools):
+        yield tools
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +57,6 @@ async def chat_model(shared_model_server):
 
 
 @pytest.fixture
-def chat_with(pool, chat_model, model_server):
+def chat_with(toolbox, chat_model, model_server):
     """Opens a conversation with a bot; `model=False` leaves it without a model."""
-    return lambda bot, *, model=True: Chat(bot, chat_model if model else None, pool.scripts("test"))
+    return lambda bot, *, model=True: Chat(bot, toolbox.services("test", chat_model if model else None))

@@ -4,7 +4,7 @@ import os
 import tempfile
 
 _home = tempfile.TemporaryDirectory(prefix="talkloom-tests-")
-os.environ["TALKLOOM_HOME"] = _home.name
+os.environ |= {"TALKLOOM_HOME": _home.name, "TALKLOOM_EMBEDDING_MODEL": "off"}
 for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY", "TALKLOOM_MODEL"):
     os.environ.pop(name, None)
 

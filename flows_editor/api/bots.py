@@ -12,8 +12,9 @@ from flows_editor.drafts import TABLES
 from flows_editor.models import FlowVersion
 from runtime.bot import documents
 from runtime.bot.model import Settings
-from runtime.bot.nodes import NODE_TYPES, FieldType
+from runtime.bot.nodes import NODE_TYPES
 from runtime.bot.problems import FaultyBot
+from runtime.bot.slots import LIMITED_TYPES, FieldType
 from runtime.conversations.keys import create_key
 from runtime.conversations.models import Bot, Deployment
 from scripts_store.catalog import starters
@@ -99,6 +100,7 @@ def catalog(request: HttpRequest) -> schemas.Catalog:
     return schemas.Catalog(
         modes={name: list(node_type.modes) for name, node_type in NODE_TYPES.items()},
         field_types=list(get_args(FieldType)),
+        limited_types={key: list(types) for key, types in LIMITED_TYPES.items()},
         starters=starters(),
         settings_schema=Settings.model_json_schema(),
         flow_id_pattern=documents.ID_PATTERN,

@@ -3,7 +3,6 @@
 from django.http import HttpRequest
 from ninja import Router, Status
 from ninja.errors import HttpError
-from pydantic_core import to_jsonable_python
 
 from flows_editor import drafts
 from flows_editor.api import schemas
@@ -14,6 +13,7 @@ from runtime.bot.model import Bot as Snapshot
 from runtime.bot.problems import FaultyBot
 from runtime.conversations import store
 from runtime.conversations.models import Deployment
+from runtime.engine.masking import shown_slots
 
 router = Router(tags=["drafts"])
 DEV_CHAT_TURNS = 200
@@ -71,5 +71,5 @@ def read_dev_chat(request: HttpRequest, bot: str, conversation: str) -> schemas.
     turns = store.latest_turns(store.Address(existing_bot(bot).id, "draft", conversation), DEV_CHAT_TURNS)
     return schemas.DevConversation(
         turns=[schemas.DevTurn(number=number, events=outcome.events) for number, outcome in turns],
-        slots=to_jsonable_python(turns[-1][1].state.slots) if turns else {},
+        slots=shown_slots(turns[-1][1].state) if turns else {},
     )

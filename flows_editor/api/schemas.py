@@ -6,9 +6,9 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from runtime.bot.model import Flow, Language, Settings
-from runtime.bot.nodes import FieldType
 from runtime.bot.parts import Mode
 from runtime.bot.problems import Problem
+from runtime.bot.slots import FieldType
 from runtime.conversations.api.schemas import Refusal
 from runtime.engine.events import Event
 from runtime.sdk.kinds import ScriptKind
@@ -126,6 +126,8 @@ class Catalog(Schema):
     modes: dict[str, list[Mode]]
     """The post-processing modes of each node type."""
     field_types: list[FieldType]
+    limited_types: dict[str, list[FieldType]]
+    """The field types that each limit, and `choices`, can be set for."""
     starters: dict[ScriptKind, str]
     """A working script of each kind; a post-processor's kind is its mode."""
     settings_schema: dict[str, Any]

@@ -19,6 +19,11 @@ class Outbox(Listener):
     def on_delta(self, text: str) -> None:
         self.put({"type": "delta", "text": text})
 
+    def on_partial_data(self, data: object) -> None:
+        if self._frames and self._frames[-1]["type"] == "data":
+            self._frames.pop()  # each holds all of the one before
+        self.put({"type": "data", "data": data})
+
     async def until_end_of(self, turn: asyncio.Task[Any]) -> AsyncIterator[list[Json]]:
         turn.add_done_callback(lambda _: self._news.set())
         while self._frames or not turn.done():

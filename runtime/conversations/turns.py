@@ -15,9 +15,9 @@ from runtime.conversations.connections import current_model
 from runtime.conversations.store import Address, NewTurn, Outcome, Position
 from runtime.engine.events import BotMessageEvent
 from runtime.engine.loop import run_turn
-from runtime.engine.ports import Listener, Said, Services
-from runtime.engine.turn import Incoming
-from runtime.sandbox.pool import WorkerPool, time_limit_from_environment
+from runtime.engine.ports import Listener, Said
+from runtime.engine.turn import Incoming, Turn
+from runtime.toolbox import Toolbox
 
 _locks: WeakValueDictionary[Address, asyncio.Lock] = WeakValueDictionary()
 _running: set[asyncio.Task[Outcome]] = set()
@@ -35,8 +35,8 @@ class Message:
 
 
 @cache
-def worker_pool() -> WorkerPool:
-    return WorkerPool(time_limit_from_environment())
+def toolbox() -> Toolbox:
+    return Toolbox.from_environment()
 
 
 def start_turn(
@@ -72,8 +72,8 @@ async def _run_and_store(address: Address, message: Message, listener: Listener,
 
     key = repr((*address, message.id or uuid.uuid4()))
     incoming = Incoming(address.conversation, message.text, key, message.sent_at or datetime.now(UTC))
-    services = Services(await current_model(), worker_pool().scripts(address.stage), history, listener)
-    turn = await run_turn(bot, at.state, incoming, services)
+    services = toolbox().services(address.stage, await current_model())
+    turn = await run_turn(Turn(bot, at.state, incoming, services, history, listener))
     await store.append(
         NewTurn(
             address=address,
@@ -92,7 +92,7 @@ async def _run_and_store(address: Address, message: Message, listener: Listener,
 
 def _repeated(outcome: Outcome, listener: Listener) -> Outcome:
     for event in outcome.events:
-        if isinstance(event, BotMessageEvent):
+        if isinstance(event, BotMessageEvent) and event.payload.data is None:
             listener.on_delta(event.payload.text)
         if event.type != "MessageAbortedEvent":
             listener.on_event(event)

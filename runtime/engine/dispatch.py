@@ -1,103 +1,145 @@
-"""Decides where a message goes: to a built-in command, the open form, or a flow that it starts."""
+"""Decides where a message goes: to a built-in command, the node that waits, or a flow that it starts."""
 
-from runtime.bot.nodes import FormNode
-from runtime.engine.commands import Command, command_text, parse_command
-from runtime.engine.events import MessageButton
-from runtime.engine.forms.open_form import OpenForm
-from runtime.engine.forms.understanding import Offer, from_button, understand
-from runtime.engine.routing import route, router_of
-from runtime.engine.state import Frame
+from runtime.bot.nodes import ResponseNode, WaitNode
+from runtime.engine import defaults, stack
+from runtime.engine.answers import Unreadable
+from runtime.engine.commands import Command
+from runtime.engine.forms import by_rules
+from runtime.engine.forms.buttons import buttons_for
+from runtime.engine.forms.offer import Offer
+from runtime.engine.forms.open_form import OpenForm, waiting_form
+from runtime.engine.forms.understanding import mapped_values, understand
+from runtime.engine.intents import intents_of
+from runtime.engine.nodes.talk import chosen_option
+from runtime.engine.ports import Declined
+from runtime.engine.routing import classify, intent_buttons, routes_by_model
 from runtime.engine.turn import Turn
 
-SUGGESTIONS = 5
 
-
-async def dispatch(turn: Turn) -> Offer:
-    """Puts the flow that is to run on top of the stack, and returns what the message offers to it."""
-    text, form, router = turn.message.text, open_form(turn), router_of(turn.bot)
-    if text is None:
-        return start_flow(turn, turn.bot.settings.start_flow)
-    if (command := parse_command(text)) and (offer := _obey(turn, form, command)):
-        return offer
-    if form:
-        return await _to_form(form, text)
-    if flow := router.by_example(text):
-        return start_flow(turn, flow)
-    if not command and (found := await route(turn, text)):
-        start_flow(turn, found.flow)
-        return Offer(found.values)
-    if not turn.bot.settings.fallback_flow:
-        turn.say(turn.phrases.not_understood, _suggestions(turn, text))
-    return start_flow(turn, turn.bot.settings.fallback_flow)
-
-
-def start_flow(turn: Turn, flow: str | None) -> Offer:
-    """A flow that is open already goes on where it was, so that no answer is lost."""
-    if flow:
-        stack = turn.state.stack
-        frame = next((frame for frame in stack if frame.flow == flow), None)
-        stack[:] = [other for other in stack if other is not frame]
-        stack.append(frame or Frame(flow=flow, node=turn.bot.flows[flow].nodes[0].id))
-    return Offer()
-
-
-def open_form(turn: Turn) -> OpenForm | None:
+def _waiting(turn: Turn) -> OpenForm | WaitNode | None:
     if not turn.state.stack:
         return None
-    frame = turn.state.stack[-1]
-    node = turn.bot.flows[frame.flow].by_id[frame.node]
-    return OpenForm(turn, node, frame.form) if isinstance(node, FormNode) and frame.form else None
+    node = stack.node_of(turn.bot, turn.state.stack[-1])
+    return node if isinstance(node, WaitNode) else waiting_form(turn, turn.state.stack[-1])
 
 
-def _obey(turn: Turn, form: OpenForm | None, command: Command) -> Offer | None:
-    if flow := router_of(turn.bot).by_name(command.name):
-        if command.values is None:
-            turn.say(turn.phrases.bad_values)
-            return Offer()
-        start_flow(turn, flow)
-        return Offer(command.values)
-    if command.name.lower() == "restart":
+def asks_for_something_sensitive(turn: Turn) -> bool:
+    waiting = _waiting(turn)
+    return (waiting.slot if isinstance(waiting, WaitNode) else waiting and waiting.state.asked) in turn.mask.names
+
+
+async def hear(turn: Turn, command: Command | None) -> Offer:
+    """Finds the message's intent and values, with at most one model call, and changes nothing else."""
+    waiting, intents = _waiting(turn), intents_of(turn.bot)
+    if command:
+        if command.values is not None and (intent := intents.named(turn, command.name)):
+            turn.understood(intent, "command")
+            return Offer(command.values)
+        return (isinstance(waiting, OpenForm) and by_rules.from_button(waiting, command)) or Offer()
+    if isinstance(waiting, OpenForm) and not _is_button_of_another_flow(waiting):
+        return await understand(waiting)
+    if isinstance(waiting, WaitNode) and chosen_option(turn, waiting):
+        return Offer()
+    if intent := intents.with_example(turn):
+        turn.understood(intent, "example")
+        return Offer()
+    if isinstance(waiting, WaitNode):
+        if by_rules.wants_to_cancel(turn.text):
+            return Offer(wish="cancel")
+        own = [option.intent for option in waiting.options if option.intent]
+        return await classify(turn, own if waiting.next is not None or not waiting.options else intents.available(turn))
+    if waiting is None and _fallback_can_route(turn):
+        return Offer(to_be_routed=True)
+    return await classify(turn, intents.available(turn))
+
+
+def _is_button_of_another_flow(form: OpenForm) -> bool:
+    own = (button.payload for button in buttons_for(form, form.asked))
+    return form.turn.text in form.turn.state.buttons.values() and form.turn.text not in own and not form.asks_by_script
+
+
+def _fallback_can_route(turn: Turn) -> bool:
+    """It can if it begins with an LLM response, and nothing needs to know the intent before that."""
+    settings = turn.bot.settings
+    if not (settings.fallback_flow and routes_by_model(turn)) or settings.intents or settings.extract_slots_flow:
+        return False
+    first = turn.bot.flows[settings.fallback_flow].nodes[0]
+    needs_intent = any(mapping.intents or mapping.not_intents for slot in settings.slots for mapping in slot.mappings)
+    has_triggers = bool(intents_of(turn.bot).by_name)
+    return has_triggers and not needs_intent and isinstance(first, ResponseNode) and first.prompt is not None
+
+
+async def dispatch(turn: Turn, command: Command | None, offer: Offer) -> Offer:
+    """Puts the flow that is to run on top of the stack, and returns what the message brings to it."""
+    waiting, name = _waiting(turn), command and command.name.lower()
+    if name == "restart" and not turn.intent:
         return _restart(turn)
-    if command.name.lower() == "cancel":
-        return _cancel(turn, form)
-    if form is None:
-        return None
-    if (offer := from_button(form, command)) is None:
+    if (name == "cancel" and not turn.intent) or offer.wish == "cancel":
+        return _cancel(turn)
+    if command and command.values is None and intents_of(turn.bot).named(turn, command.name):
+        turn.say(turn.phrases.bad_values)
+        return Offer()
+    if offer.unsure_between:
+        turn.say(turn.phrases.did_you_mean, intent_buttons(turn, offer.unsure_between))
+        return Offer()
+    flow = intents_of(turn.bot).flow_for(turn, turn.intent)
+    if waiting and command and not (turn.intent or offer.wish or offer.reopen or offer.withdrawn):
         turn.say(turn.phrases.unknown_command)
-    return offer or Offer()
+        return Offer()
+    if isinstance(waiting, OpenForm):
+        return await _to_form(waiting, flow, offer)
+    if waiting and (chosen_option(turn, waiting) or not flow):
+        return Offer(is_reply=True)
+    return _start(turn, flow, offer) if flow else _fall_back(turn, offer)
 
 
-async def _to_form(form: OpenForm, text: str) -> Offer:
-    turn, asked = form.turn, form.node.field(form.state.asked)
-    is_a_button = asked and text in (*asked.choices, turn.phrases.yes, turn.phrases.no) and asked.type != "text"
-    flow = None if is_a_button else router_of(turn.bot).by_example(text)
-    if flow and flow != turn.state.stack[-1].flow:
-        return start_flow(turn, flow)
-    offer = await understand(form, text)
-    return _cancel(turn, form) if offer.cancel else offer
+def _start(turn: Turn, flow: str, offer: Offer) -> Offer:
+    stack.start_flow(turn, flow)
+    return Offer(offer.values, opens_flow=True)
+
+
+def _fall_back(turn: Turn, offer: Offer) -> Offer:
+    if not turn.bot.settings.fallback_flow:
+        defaults.fall_back(turn)
+    stack.start_flow(turn, turn.bot.settings.fallback_flow)
+    return Offer(to_be_routed=offer.to_be_routed, opens_flow=True)
+
+
+async def _to_form(form: OpenForm, flow: str | None, offer: Offer) -> Offer:
+    """A message may answer the form and ask for another flow. That flow runs first; the answers wait for it."""
+    turn, frame = form.turn, form.turn.state.stack[-1]
+    errand = stack.errands(turn.state.stack)[-1]
+    elsewhere = flow if all(open_flow.flow != flow for open_flow in errand) else None
+    try:
+        if turn.intent in form.node.ignored_intents or (not turn.intent and _is_button_of_another_flow(form)):
+            raise Declined
+        mapped = {} if offer.wish or offer.reopen or offer.withdrawn else await mapped_values(form)
+    except Declined:
+        return _start(turn, elsewhere, Offer()) if elsewhere else _fall_back(turn, Offer())
+    if not elsewhere or (form.state.asked in mapped and turn.intent != elsewhere):
+        offer.values |= mapped
+        offer.is_reply = flow is None or bool(offer.values)
+        return offer
+    if offer.calls:  # the model read these values for this form; a command's are for the flow that it names
+        frame.offered |= {name: v for name, v in offer.values.items() if not isinstance(v, Unreadable)}
+        turn.mask.covers_message |= any(name in turn.mask.names for name in offer.values)
+        offer = Offer()
+    return _start(turn, elsewhere, offer)
 
 
 def _restart(turn: Turn) -> Offer:
-    turn.set_slots(dict.fromkeys(turn.state.slots))
-    turn.state.slots.clear()
-    turn.state.stack.clear()
-    turn.restarted = True
-    if not turn.bot.settings.start_flow:
+    settings = turn.bot.settings
+    if not settings.restart_flow:
+        defaults.restart(turn)
+    if not (flow := settings.restart_flow or settings.start_flow):
         turn.say(turn.phrases.restarted)
-    return start_flow(turn, turn.bot.settings.start_flow)
-
-
-def _cancel(turn: Turn, form: OpenForm | None) -> Offer:
-    if form:
-        form.store({})
-        turn.state.stack.pop()
-    turn.say(turn.phrases.cancelled if form else turn.phrases.nothing_to_cancel)
+    stack.start_flow(turn, flow)
     return Offer()
 
 
-def _suggestions(turn: Turn, text: str) -> list[MessageButton]:
-    router = router_of(turn.bot)
-    return [
-        MessageButton(title=next(iter(router.triggers[flow].examples), flow), payload=command_text(flow))
-        for flow in router.closest(text, SUGGESTIONS)
-    ]
+def _cancel(turn: Turn) -> Offer:
+    if turn.state.stack and turn.bot.settings.deactivate_form_flow:
+        stack.start_flow(turn, turn.bot.settings.deactivate_form_flow)
+    else:
+        turn.say(turn.phrases.cancelled if defaults.deactivate_form(turn) else turn.phrases.nothing_to_cancel)
+    return Offer()

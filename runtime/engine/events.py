@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-FailureCause = Literal["script", "model", "no_model", "template", "limit", "internal"]
+FailureCause = Literal["script", "http", "model", "no_model", "template", "gave_up", "limit", "internal"]
 
 
 class Record(BaseModel):
@@ -24,6 +24,8 @@ class MessageButton(Record):
 class BotMessage(Record):
     text: str
     buttons: list[MessageButton] = Field(default_factory=list)
+    data: Any = Field(default=None, exclude_if=lambda data: data is None)
+    """An object from a script's structured stream; such a message has no text."""
 
 
 class Text(Record):
@@ -100,6 +102,28 @@ class ModelCallEvent(BaseEvent):
     payload: ModelCall
 
 
+class Understood(Record):
+    intent: str
+    by: Literal["command", "example", "model", "similarity"]
+
+
+class IntentEvent(BaseEvent):
+    type: Literal["IntentEvent"] = "IntentEvent"
+    payload: Understood
+
+
+class HttpCall(Record):
+    method: str
+    url: str
+    status: int
+    milliseconds: int
+
+
+class HttpCallEvent(BaseEvent):
+    type: Literal["HttpCallEvent"] = "HttpCallEvent"
+    payload: HttpCall
+
+
 class Failure(Record):
     cause: FailureCause
     message: str
@@ -152,6 +176,8 @@ Event = Annotated[
     | SlotsChangedEvent
     | ScriptLogEvent
     | ModelCallEvent
+    | IntentEvent
+    | HttpCallEvent
     | FailureEvent
     | FormValidationSuccessEvent
     | FormValidationErrorEvent,

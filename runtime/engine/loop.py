@@ -1,69 +1,113 @@
-"""The turn loop. A turn ends when a form waits or no flow is open; a failure on the way starts the error flow."""
+"""The turn loop. A turn ends when a node waits or no flow is open; a failure on the way starts the error flow."""
 
 import asyncio
 import logging
 from collections.abc import Awaitable
+from datetime import timedelta
 
-from runtime.bot.model import Bot
-from runtime.bot.nodes import FormNode
-from runtime.engine import events
-from runtime.engine.dispatch import dispatch, start_flow
-from runtime.engine.forms.understanding import Offer
-from runtime.engine.nodes import run_node
-from runtime.engine.nodes.step import Wait
-from runtime.engine.ports import Services, StepFailed
-from runtime.engine.state import Frame, State
-from runtime.engine.turn import Incoming, Turn
+from runtime.engine import defaults, events, stack
+from runtime.engine.commands import parse_command
+from runtime.engine.dispatch import asks_for_something_sensitive, dispatch, hear
+from runtime.engine.entities import find_entities
+from runtime.engine.forms.offer import Offer
+from runtime.engine.nodes import BEHAVIOURS
+from runtime.engine.nodes.form import REQUESTED_SLOT
+from runtime.engine.nodes.step import Stop, Visit
+from runtime.engine.ports import StepFailed
+from runtime.engine.state import Frame
+from runtime.engine.turn import Turn
 
 log = logging.getLogger(__name__)
 
 MAX_TURN_SECONDS = 600
 
 
-async def run_turn(bot: Bot, state: State, message: Incoming, services: Services) -> Turn:
-    """Changes `state` in place. Whatever fails on the way, it returns a turn that can be stored."""
-    turn = Turn(bot, state, message, services)
-    state.stack = [frame for frame in state.stack if _waits_in_a_form(bot, frame)]
-    if message.text is not None:
-        turn.record(events.UserMessageEvent(payload=events.Text(text=message.text)))
-    if await _fails(turn, _answer(turn)) and await _fails(turn, _recover(turn)):
-        turn.say(turn.phrases.apology)
+async def run_turn(turn: Turn) -> Turn:
+    """Changes the turn's state in place. Whatever fails on the way, the turn can be stored afterwards."""
+    stack.drop_what_no_longer_fits(turn)
+    if turn.message.text is not None:
+        turn.mask.covers_message = _holds_something_sensitive(turn)
+        turn.record(events.UserMessageEvent(payload=events.Text(text=turn.message.text)))
+    if failure := await _failure_of(turn, _answer(turn)):
+        said_before = len(turn.said)
+        if await _failure_of(turn, _recover(turn, failure)) and len(turn.said) == said_before:
+            turn.say(turn.phrases.apology)
+    await _failure_of(turn, _listen(turn))
+    turn.finish()
     return turn
 
 
-def _waits_in_a_form(bot: Bot, frame: Frame) -> bool:
-    """After an edit of the draft or a rollback, the place where a conversation waited may be gone."""
-    return frame.flow in bot.flows and isinstance(bot.flows[frame.flow].by_id.get(frame.node), FormNode)
+def _holds_something_sensitive(turn: Turn) -> bool:
+    if not turn.mask.names:
+        return False
+    if command := parse_command(turn.text):
+        return any(name in turn.text for name in turn.mask.names) and command.name[0] != "_"
+    return asks_for_something_sensitive(turn)
 
 
 async def _answer(turn: Turn) -> None:
-    await _advance(turn, await dispatch(turn))
+    settings = turn.bot.settings
+    await _start_session_if_due(turn)
+    if turn.message.text is None:
+        stack.start_flow(turn, settings.start_flow)
+        return await _advance(turn, Offer())
+    command = parse_command(turn.text)
+    turn.entities = find_entities(turn, command)
+    offer = await hear(turn, command)
+    if not await _run_inside(turn, settings.extract_slots_flow):
+        await defaults.extract_slots(turn)
+    return await _advance(turn, await dispatch(turn, command, offer))
 
 
-async def _recover(turn: Turn) -> None:
+async def _start_session_if_due(turn: Turn) -> None:
+    last, minutes = turn.state.last_active, turn.bot.settings.session.expires_after_minutes
+    turn.state.last_active = turn.message.sent_at
+    expired = last and minutes and (turn.message.sent_at - last) / timedelta(minutes=1) > minutes
+    if (expired or not last) and not await _run_inside(turn, turn.bot.settings.session_start_flow) and expired:
+        defaults.start_session(turn)
+
+
+async def _recover(turn: Turn, failure: events.Failure) -> None:
     turn.model = None
-    if not turn.bot.settings.error_flow:
-        turn.say(turn.phrases.apology)
-    await _advance(turn, start_flow(turn, turn.bot.settings.error_flow))
+    if not (flow := turn.bot.settings.error_flow):
+        turn.say(turn.phrases.gave_up if failure.cause == "gave_up" else turn.phrases.apology)
+    stack.start_flow(turn, flow)
+    await _advance(turn, Offer())
 
 
-async def _advance(turn: Turn, offer: Offer) -> None:
-    stack = turn.state.stack
-    while stack:
-        frame = stack[-1]
+async def _listen(turn: Turn) -> None:
+    if turn.state.slots.get(REQUESTED_SLOT) and not any(frame.form for frame in turn.state.stack):
+        turn.set_slots({REQUESTED_SLOT: None})
+    await _run_inside(turn, turn.bot.settings.listen_flow)
+
+
+async def _run_inside(turn: Turn, flow: str | None) -> bool:
+    """Runs a flow that overrides a default to its end, and says whether there is one."""
+    if flow:
+        waiting = list(turn.state.stack)
+        stack.push(turn, flow)
+        await _advance(turn, Offer(), until=waiting)
+    return bool(flow)
+
+
+async def _advance(turn: Turn, offer: Offer, until: list[Frame] | None = None) -> None:
+    frames = turn.state.stack
+    while frames and not any(frames[-1] is waiting for waiting in until or ()):
+        frame = frames[-1]
         turn.count("steps")
         turn.record(events.NodeEnteredEvent(payload=events.Place(flow=frame.flow, node=frame.node)))
-        step = await run_node(turn, turn.bot.flows[frame.flow].by_id[frame.node], frame, offer)
-        if step is Wait.FOR_USER:
+        node, visit = stack.node_of(turn.bot, frame), Visit(turn, frame, offer)
+        step = await BEHAVIOURS[node.type](visit, node)
+        if step is Stop.FOR_USER:
             return
+        offer = Offer() if step is None else visit.offer
         if step is None:
-            stack.pop()
-            offer = Offer()
-        else:
-            frame.node, offer = step, Offer(offer.values)
+            frames.pop()
+        elif step is not Stop.ELSEWHERE:
+            frame.node = step
 
 
-async def _fails(turn: Turn, work: Awaitable[None]) -> bool:
+async def _failure_of(turn: Turn, work: Awaitable[None]) -> events.Failure | None:
     try:
         async with asyncio.timeout(MAX_TURN_SECONDS):
             await work
@@ -75,11 +119,11 @@ async def _fails(turn: Turn, work: Awaitable[None]) -> bool:
         log.exception("%s: a turn failed", turn.bot.id)
         failure = events.Failure(cause="internal", message=f"Talkloom failed with {error!r}; see the server's log.")
     else:
-        return False
+        return None
     turn.record_failure(failure)
     turn.renew_limits()
-    # A form keeps its answers through a failure that the next message may not meet again.
-    stack = turn.state.stack
-    if stack and (stack[-1].form is None or failure.cause in ("template", "internal")):
-        stack.pop()
-    return True
+    # What waits for the user keeps its answers through a failure that the next message may not meet again.
+    waits = any(frame.form or frame.waits_for == "reply" for frame in turn.state.stack[-1:])
+    if not waits or failure.cause in ("template", "internal"):
+        stack.leave_errand(turn)
+    return failure

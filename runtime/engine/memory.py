@@ -5,21 +5,21 @@ from datetime import UTC, datetime
 
 from runtime.bot.model import Bot
 from runtime.engine.loop import run_turn
-from runtime.engine.ports import Listener, Model, Said, Scripts, Services
+from runtime.engine.ports import Listener, Said, Services
 from runtime.engine.state import State
 from runtime.engine.turn import Incoming, Turn
 
 
 class MemoryConversation:
-    def __init__(self, bot: Bot, model: Model | None, scripts: Scripts, listener: Listener) -> None:
+    def __init__(self, bot: Bot, services: Services, listener: Listener) -> None:
         self.bot, self.state, self.id = bot, State(), uuid.uuid4().hex
-        self._services = Services(model, scripts, self._history, listener)
+        self.services, self._listener = services, listener
         self._turns: list[list[Said]] = []
 
     async def send(self, text: str | None, sent_at: datetime | None = None) -> Turn:
         """None opens the chat."""
         message = Incoming(self.id, text, uuid.uuid4().hex, sent_at or datetime.now(UTC))
-        turn = await run_turn(self.bot, self.state, message, self._services)
+        turn = await run_turn(Turn(self.bot, self.state, message, self.services, self._history, self._listener))
         if turn.restarted:
             self._turns.clear()
         self._turns.append(turn.said)

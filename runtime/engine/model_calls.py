@@ -1,12 +1,14 @@
 """How the engine talks to the model: builds the prompt, counts the call and records it."""
 
 import json
+import re
 import time
 from collections.abc import Sequence
 from contextlib import aclosing
 from typing import Any
 
 from runtime.engine import events
+from runtime.engine.masking import MASK
 from runtime.engine.ports import Batches, Completion, FunctionCall, Json, ModelRequest, Said, StepFailed
 from runtime.engine.turn import Turn
 from runtime.sdk.values import json_object
@@ -69,10 +71,11 @@ class ModelCall:
 
 async def conversation(turn: Turn, task: str) -> list[Json]:
     """One system message, then the latest messages, alternating and ending with the user's: all servers take that."""
-    system = [turn.render(turn.bot.settings.instructions or ""), task]
-    said = [*await turn.earlier_messages(HISTORY_TURNS), *turn.said]
-    if turn.message.text is None:
-        said.insert(len(said) - len(turn.said), Said(role="user", content="(opens the chat)"))
+    system = [turn.render(turn.bot.settings.instructions), task]
+    replies = [item for item in turn.said if item["role"] == "assistant"]
+    latest = "(opens the chat)" if turn.message.text is None else turn.message.text
+    latest = MASK if turn.mask.covers_message else latest
+    said = [*await turn.earlier_messages(HISTORY_TURNS), Said(role="user", content=latest), *replies]
     messages: list[Json] = []
     for item in said:
         if messages and messages[-1]["role"] == item["role"]:
@@ -86,9 +89,18 @@ async def conversation(turn: Turn, task: str) -> list[Json]:
     return [{"role": "system", "content": "\n\n".join(part for part in system if part)}, *messages]
 
 
+def today(turn: Turn) -> str:
+    return f"Today is {turn.now:%A, %Y-%m-%d}."
+
+
 def quoted(value: object) -> str:
     """As JSON, so that users' text cannot pass for a line of the prompt."""
     return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def function_name(verb: str, name: str) -> str:
+    """Function names allow less than ids do."""
+    return f"{verb}_{re.sub(r'[^A-Za-z0-9_-]', '_', name):.50}"
 
 
 def function(name: str, description: str, parameters: Json) -> Json:

@@ -2,11 +2,13 @@
 
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
+from typing import Any
 
 from runtime.bot.nodes import LlmNode
+from runtime.bot.parts import PostProcessing
 from runtime.engine.events import MessageButton
 from runtime.engine.ports import Batches, StepFailed
-from runtime.engine.script_calls import call_script, stream_through_script
+from runtime.engine.script_calls import ScriptCall
 from runtime.engine.turn import Turn
 
 Pieces = AsyncGenerator[str, None]
@@ -17,19 +19,57 @@ class EmptyReply(StepFailed):
         super().__init__("model", "The model's reply was empty.")
 
 
-async def send_model_reply(turn: Turn, node: LlmNode, batches: Batches, buttons: Sequence[MessageButton] = ()) -> None:
-    pieces = _post_processed(turn, node, _not_empty(batches))
-    async with aclosing(pieces if node.llm.streaming else _in_one_piece(pieces)) as outgoing:
-        await turn.say_as_it_comes(outgoing, buttons)
+class Output:
+    """The stages of the node that the turn has reached."""
+
+    def __init__(self, turn: Turn, *, inside_script: bool = False) -> None:
+        place = turn.place
+        node = place and turn.bot.flows[place.flow].by_id.get(place.node)
+        self._turn, self._inside_script = turn, inside_script
+        self._streaming = True
+        self._processing: PostProcessing | None = None
+        if isinstance(node, LlmNode):
+            self._streaming = node.llm.streaming
+            self._processing = node.post_processing if node.post_processing and node.post_processing.active else None
+
+    async def send(self, batches: Batches, buttons: Sequence[MessageButton] = ()) -> str:
+        pieces = self._through_stages(_not_empty(batches))
+        async with aclosing(pieces if self._streaming else _in_one_piece(pieces)) as outgoing:
+            return await self._turn.say_as_it_comes(outgoing, buttons)
+
+    def send_partial(self, data: object) -> None:
+        """Half an object cannot be checked, so it goes out only where nothing would check it."""
+        if self._streaming and not self._processing and not self._turn.mask.names:
+            self._turn.show_partial_data(data)
+
+    async def send_data(self, data: object) -> None:
+        self._turn.say("", data=await self._each_string(data))
+
+    async def _each_string(self, data: Any) -> Any:
+        if isinstance(data, dict):
+            return {key: await self._each_string(value) for key, value in data.items()}
+        if isinstance(data, list):
+            return [await self._each_string(item) for item in data]
+        if isinstance(data, str) and data:
+            return await _whole(self._through_stages(replayed([data])))
+        return data
+
+    def _through_stages(self, batches: Batches) -> Pieces:
+        return self._post_processed(self._processing, batches) if self._processing else _joined(batches)
+
+    async def _post_processed(self, processing: PostProcessing, batches: Batches) -> Pieces:
+        call = ScriptCall(self._turn, processing.mode, processing.script, nested=self._inside_script)
+        if processing.mode == "default":
+            changed = await call.run(whole := await _whole(_joined(batches)))
+            yield whole if changed is None else str(changed)
+        else:
+            async with aclosing(call.stream(batches)) as pieces:
+                async for piece in pieces:
+                    yield piece
 
 
-def _post_processed(turn: Turn, node: LlmNode, batches: Batches) -> Pieces:
-    processing = node.post_processing
-    if not (processing and processing.active):
-        return _joined(batches)
-    if processing.mode == "default":
-        return _through_processor(turn, processing.script, batches)
-    return stream_through_script(turn, processing.mode, processing.script, batches)
+async def replayed(chunks: list[str]) -> Batches:
+    yield chunks
 
 
 async def _not_empty(batches: Batches) -> Batches:
@@ -48,11 +88,9 @@ async def _joined(batches: Batches) -> Pieces:
             yield "".join(batch)
 
 
-async def _through_processor(turn: Turn, script: str, batches: Batches) -> Pieces:
-    whole = "".join([piece async for piece in _joined(batches)])
-    changed = await call_script(turn, "default", script, whole)
-    yield whole if changed is None else str(changed)
+async def _whole(pieces: Pieces) -> str:
+    return "".join([piece async for piece in pieces])
 
 
 async def _in_one_piece(pieces: Pieces) -> Pieces:
-    yield "".join([piece async for piece in pieces])
+    yield await _whole(pieces)

@@ -1,9 +1,11 @@
 """The built-in replies."""
 
 from dataclasses import dataclass
+from datetime import date, datetime
 
+from runtime.bot.expressions import printed
 from runtime.bot.model import Language
-from runtime.bot.nodes import FieldType
+from runtime.bot.slots import FieldType
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,27 @@ class Phrases:
     leave_out: str
     yes: str
     no: str
+    did_you_mean: str
+    really_cancel: str
+    cancel_it: str
+    gave_up: str
+    why: str
+    no_choices: str
+    read_back: str
+    is_that_right: str
+    keep_all: str
+    date_format: str
+    decimal_mark: str
     expected: dict[FieldType, str]
+    limits: dict[str, str]
+
+    def spoken(self, value: object) -> str:
+        """A value as a reply shows it."""
+        if isinstance(value, bool):
+            return self.yes if value else self.no
+        if isinstance(value, date):
+            return value.strftime(f"{self.date_format}, %H:%M" if isinstance(value, datetime) else self.date_format)
+        return printed(value).replace(".", self.decimal_mark) if isinstance(value, float) else printed(value)
 
 
 PHRASES: dict[Language, Phrases] = {
@@ -49,6 +71,30 @@ PHRASES: dict[Language, Phrases] = {
         leave_out="Leave it out",
         yes="Yes",
         no="No",
+        did_you_mean="Did you mean one of these?",
+        really_cancel="Would you like to cancel? Otherwise, let's go on.",
+        cancel_it="Cancel",
+        gave_up="We do not seem to be getting anywhere, so I have stopped here. You can start again at any time.",
+        why="I need it to take care of your request. You can also say cancel.",
+        no_choices="There is nothing to choose from for that.",
+        read_back="Here is what I have:",
+        is_that_right="Is that right?",
+        keep_all="Nothing",
+        date_format="%A, %d %B %Y",
+        decimal_mark=".",
+        limits={
+            "min": "It must be at least {}.",
+            "max": "It can be at most {}.",
+            "earliest": "It cannot be before {}.",
+            "latest": "It cannot be after {}.",
+            "min_characters": "It needs at least {} characters.",
+            "max_characters": "It can have at most {} characters.",
+            "min_items": "Please name at least {}.",
+            "max_items": "Please name at most {}.",
+            "pattern": "That does not have the right form.",
+            "future": "It cannot be in the past.",
+            "past": "It cannot be in the future.",
+        },
         expected={
             "text": "I need an answer in words.",
             "integer": "I need one whole number, such as 4.",
@@ -82,6 +128,30 @@ PHRASES: dict[Language, Phrases] = {
         leave_out="Weglassen",
         yes="Ja",
         no="Nein",
+        did_you_mean="Meinten Sie eines davon?",
+        really_cancel="Möchten Sie abbrechen? Sonst machen wir weiter.",
+        cancel_it="Abbrechen",
+        gave_up="Wir kommen so leider nicht weiter, deshalb höre ich hier auf. Sie können jederzeit neu beginnen.",
+        why="Ich brauche die Angabe für Ihr Anliegen. Sie können auch abbrechen.",
+        no_choices="Dafür steht leider nichts zur Auswahl.",
+        read_back="Das habe ich notiert:",
+        is_that_right="Stimmt das so?",
+        keep_all="Nichts",
+        date_format="%d.%m.%Y",
+        decimal_mark=",",
+        limits={
+            "min": "Der Wert muss mindestens {} sein.",
+            "max": "Der Wert darf höchstens {} sein.",
+            "earliest": "Frühestens möglich ist {}.",
+            "latest": "Spätestens möglich ist {}.",
+            "min_characters": "Es müssen mindestens {} Zeichen sein.",
+            "max_characters": "Es dürfen höchstens {} Zeichen sein.",
+            "min_items": "Bitte nennen Sie mindestens {}.",
+            "max_items": "Bitte nennen Sie höchstens {}.",
+            "pattern": "Das hat nicht die richtige Form.",
+            "future": "Das darf nicht in der Vergangenheit liegen.",
+            "past": "Das darf nicht in der Zukunft liegen.",
+        },
         expected={
             "text": "Ich brauche eine Antwort in Worten.",
             "integer": "Ich brauche eine ganze Zahl, etwa 4.",

@@ -1,11 +1,11 @@
-"""What the engine is given: a model, a place to run scripts, the earlier messages, and someone who listens."""
+"""What the engine is given: a model, a place to run scripts, the web, earlier messages, and a listener."""
 
-from collections.abc import AsyncGenerator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypedDict
 
-from runtime.bot.model import Bot
-from runtime.engine.events import Event, Failure, FailureCause, ScriptLog
+from runtime.bot.model import Bot, Language
+from runtime.engine.events import Event, Failure, FailureCause, MessageButton, Place, ScriptLog
 from runtime.sdk.kinds import ScriptKind
 
 Json = dict[str, Any]
@@ -37,6 +37,9 @@ class Listener:
     def on_delta(self, text: str) -> None:
         pass
 
+    def on_partial_data(self, data: object) -> None:
+        pass
+
     def on_event(self, event: Event) -> None:
         pass
 
@@ -46,6 +49,8 @@ class ModelRequest:
     messages: Sequence[Mapping[str, Any]]
     tools: Sequence[Json] = ()
     tool_choice: Literal["auto", "required", "none"] = "auto"
+    schema: Json | None = None
+    """The reply is to be JSON of this shape."""
 
 
 @dataclass(slots=True)
@@ -77,9 +82,14 @@ class Rejection(Exception):
         self.message, self.field = message, field
 
 
+class Declined(Exception):
+    """A script has found that the message is not for the form."""
+
+
 @dataclass(frozen=True, slots=True)
 class ScriptJob:
     bot: Bot
+    place: Place | None
     kind: ScriptKind
     script: str
     value: object
@@ -87,29 +97,60 @@ class ScriptJob:
     conversation_id: str
     idempotency_key: str
     latest_user_message: str
+    intent: str | None
+    entities: Mapping[str, object]
+    nested: bool
+    """Another script is waiting for this one."""
 
 
 class ScriptHost(Protocol):
     """What a running script may ask of its turn."""
 
     def log(self, entry: ScriptLog) -> None: ...
-    def utter(self, text: str) -> None: ...
+    def utter(self, text: str, buttons: Sequence[MessageButton]) -> None: ...
     def set_slots(self, changes: Mapping[str, object]) -> None: ...
     async def history(self) -> list[Said]: ...
     async def ask_model(self, messages: list[Json]) -> str: ...
+    async def say_model_reply(self, messages: list[Json]) -> str: ...
+    def structure(self, messages: list[Json], schema: Json) -> Batches: ...
+    def send_partial(self, data: object) -> None: ...
+    async def send_data(self, data: object) -> None: ...
 
 
 class Scripts(Protocol):
     async def call(self, job: ScriptJob, host: ScriptHost) -> object:
-        """Raises Rejection or StepFailed."""
+        """Raises Rejection, Declined or StepFailed."""
 
     def stream(self, job: ScriptJob, host: ScriptHost, batches: Batches) -> AsyncGenerator[str, None]:
         """The text that the script lets through, as it does so. Raises StepFailed."""
+
+
+Examples = tuple[tuple[str, tuple[str, ...]], ...]
+
+
+class Matcher(Protocol):
+    async def match(self, text: str, examples: Examples, among: Collection[str], language: Language) -> list[str]:
+        """The labels whose examples mean what the text does: none, one, or several that are too close to call."""
+
+
+@dataclass(frozen=True, slots=True)
+class WebRequest:
+    place: Place | None
+    method: str
+    url: str
+    headers: Mapping[str, str]
+    body: bytes | None
+    seconds: float
+
+
+class Web(Protocol):
+    async def send(self, request: WebRequest) -> tuple[int, str]:
+        """The status and the text of the answer. Raises StepFailed."""
 
 
 @dataclass(frozen=True, slots=True)
 class Services:
     model: Model | None
     scripts: Scripts
-    history: History
-    listener: Listener
+    matcher: Matcher
+    web: Web

@@ -1,42 +1,79 @@
 """How the engine runs a script, and what the script may do to the turn."""
 
-from collections.abc import AsyncGenerator, Mapping
+import asyncio
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from hashlib import sha256
+from typing import Protocol
 
+from runtime.bot.expressions import Slots
 from runtime.engine import events
-from runtime.engine.model_calls import ModelCall
-from runtime.engine.ports import Batches, Json, ModelRequest, Said, ScriptJob
+from runtime.engine.model_calls import ModelCall, quoted
+from runtime.engine.ports import Batches, Json, ModelRequest, Said, ScriptJob, StepFailed
 from runtime.engine.turn import Turn
 from runtime.sdk.kinds import ScriptKind
 
 
-async def call_script(
-    turn: Turn, kind: ScriptKind, script: str, value: object = None, *, slots: Mapping[str, object] | None = None
-) -> object:
-    job = _job(turn, kind, script, value, turn.state.slots if slots is None else slots)
-    return await turn.services.scripts.call(job, _Host(turn))
+class WayOut(Protocol):
+    """`output.Output`, which itself runs scripts."""
+
+    async def send(self, batches: Batches) -> str: ...
+    def send_partial(self, data: object) -> None: ...
+    async def send_data(self, data: object) -> None: ...
 
 
-def stream_through_script(turn: Turn, kind: ScriptKind, script: str, batches: Batches) -> AsyncGenerator[str, None]:
-    return turn.services.scripts.stream(_job(turn, kind, script, None, turn.state.slots), _Host(turn), batches)
-
-
-def _job(turn: Turn, kind: ScriptKind, script: str, value: object, slots: Mapping[str, object]) -> ScriptJob:
-    message, step = turn.message, f"{turn.place} {script}"
+def idempotency_key(turn: Turn, what: str) -> str:
+    step = f"{turn.place} {what}"
     turn.counts[step] += 1
-    key = sha256(repr((message.key, step, turn.counts[step])).encode()).hexdigest()[:32]
-    return ScriptJob(turn.bot, kind, script, value, slots, message.conversation_id, key, message.text or "")
+    return sha256(repr((turn.message.key, step, turn.counts[step])).encode()).hexdigest()[:32]
 
 
-class _Host:
-    def __init__(self, turn: Turn) -> None:
-        self._turn = turn
+class ScriptCall:
+    def __init__(
+        self,
+        turn: Turn,
+        kind: ScriptKind,
+        script: str,
+        *,
+        slots: Slots | None = None,
+        output: WayOut | None = None,
+        nested: bool = False,
+    ) -> None:
+        self._turn, self._kind, self._script, self._nested = turn, kind, script, nested
+        self._slots, self._output = turn.state.slots if slots is None else slots, output
+        self._speaking = asyncio.Lock()
+
+    async def run(self, value: object = None) -> object:
+        try:
+            return await self._turn.services.scripts.call(self._job(value), self)
+        finally:
+            if self._output:
+                self._turn.take_back_partial_data()
+
+    def stream(self, batches: Batches) -> AsyncGenerator[str, None]:
+        return self._turn.services.scripts.stream(self._job(None), self, batches)
+
+    def _job(self, value: object) -> ScriptJob:
+        turn = self._turn
+        return ScriptJob(
+            bot=turn.bot,
+            place=turn.place,
+            kind=self._kind,
+            script=self._script,
+            value=value,
+            slots=self._slots,
+            conversation_id=turn.message.conversation_id,
+            idempotency_key=idempotency_key(turn, self._script),
+            latest_user_message=turn.text,
+            intent=turn.intent,
+            entities=turn.entities,
+            nested=self._nested,
+        )
 
     def log(self, entry: events.ScriptLog) -> None:
         self._turn.record(events.ScriptLogEvent(payload=entry))
 
-    def utter(self, text: str) -> None:
-        self._turn.say(text)
+    def utter(self, text: str, buttons: Sequence[events.MessageButton]) -> None:
+        self._turn.say(text, buttons)
 
     def set_slots(self, changes: Mapping[str, object]) -> None:
         self._turn.set_slots(changes)
@@ -46,3 +83,26 @@ class _Host:
 
     async def ask_model(self, messages: list[Json]) -> str:
         return (await ModelCall(self._turn, ModelRequest(messages)).finish()).text
+
+    async def say_model_reply(self, messages: list[Json]) -> str:
+        async with self._speaking:
+            return await self._way_out().send(ModelCall(self._turn, ModelRequest(messages)).batches())
+
+    def structure(self, messages: list[Json], schema: Json) -> Batches:
+        # Some servers enforce the schema without showing it to the model, and others ignore it.
+        system = [str(message.get("content")) for message in messages if message.get("role") == "system"]
+        system.append(f"Reply with one JSON object of this schema, and nothing else: {quoted(schema)}")
+        others = [message for message in messages if message.get("role") != "system"]
+        request = ModelRequest([{"role": "system", "content": "\n\n".join(system)}, *others], schema=schema)
+        return ModelCall(self._turn, request).batches()
+
+    def send_partial(self, data: object) -> None:
+        self._way_out().send_partial(data)
+
+    async def send_data(self, data: object) -> None:
+        await self._way_out().send_data(data)
+
+    def _way_out(self) -> WayOut:
+        if self._output is None:
+            raise StepFailed("script", "Only an action can send what a model writes.")
+        return self._output

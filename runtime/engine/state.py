@@ -1,6 +1,7 @@
 """What a conversation carries from one turn to the next."""
 
-from typing import Annotated, Any
+from datetime import datetime
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, PlainSerializer, ValidationInfo
 
@@ -17,20 +18,37 @@ Typed = Annotated[Any, BeforeValidator(_decoded), PlainSerializer(lambda value: 
 class Answer(BaseModel):
     type: str
     given: Typed
-    """As the user gave it, so that hearing it again does not run the field's validator again."""
+    """As the user gave it (of a choice, its label), so that hearing it again runs no validator again."""
     value: Typed
 
 
+class FetchedChoices(BaseModel):
+    basis: Typed
+    """The values of the fields that they depend on."""
+    values: dict[str, Typed]
+    """By label."""
+    outdated: bool = False
+
+
 class FormState(BaseModel):
+    phase: Literal["asking", "rejected", "failed", "confirming", "choosing"] = "asking"
+    """`rejected` and `failed`: the form validator refused these answers, or crashed. `choosing`: what to change."""
     answers: dict[str, Answer] = Field(default_factory=dict)
-    prefills: dict[str, Typed] = Field(default_factory=dict)
-    """Earlier slot values that wait for their field's `when`."""
     asked: str | None = None
-    reopened: str | None = None
-    """A field to ask although it is optional or has a value."""
-    rejected: bool = False
-    """The form validator has refused these answers, and none has changed since."""
-    failed_attempts: int = 0
+    reopened: list[str] = Field(default_factory=list)
+    """Fields to ask although they are optional or have a value."""
+    parked: dict[str, Typed] = Field(default_factory=dict)
+    """Values that wait for an answer that their field's `when` or choices depend on."""
+    prefills: dict[str, Typed] = Field(default_factory=dict)
+    """What the slots held before the form began."""
+    choices: dict[str, FetchedChoices] = Field(default_factory=dict)
+    required: list[str] | None = None
+    """As the form's script has computed them."""
+    result: dict[str, Typed] = Field(default_factory=dict)
+    """What the form validator returned, until the user confirms."""
+    rejections: int = 0
+    failures_in_a_row: int = 0
+    model_failed: bool = False
 
 
 class Frame(BaseModel):
@@ -39,9 +57,21 @@ class Frame(BaseModel):
     flow: str
     node: str
     form: FormState | None = None
+    waits_for: Literal["reply", "flow"] | None = None
+    """At a wait node, or at a call node whose flow is the next frame."""
+    offered: dict[str, Typed] = Field(default_factory=dict)
+    """Values for a form that this flow has yet to reach or to return to."""
+    finished: dict[str, FormState] = Field(default_factory=dict)
+    """The forms that a later node may go back to."""
 
 
 class State(BaseModel):
     slots: dict[str, Typed] = Field(default_factory=dict)
     stack: list[Frame] = Field(default_factory=list)
-    """The last frame is the one that runs. Between turns, every frame waits in a form."""
+    """The last frame is the one that runs. Between turns, every frame waits."""
+    buttons: dict[str, str] = Field(default_factory=dict)
+    """The payloads of the latest turn's buttons, by their titles in lower case."""
+    sensitive: list[str] = Field(default_factory=list)
+    """The slots to mask, whichever deployment reads this state."""
+    last_active: datetime | None = None
+    """None until a session has started."""

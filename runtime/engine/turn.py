@@ -2,26 +2,30 @@
 
 import logging
 from collections import Counter
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Literal, TypeVar
 from zoneinfo import ZoneInfo
 
 from pydantic_core import to_json, to_jsonable_python
 
 from runtime.bot import expressions
+from runtime.bot.expressions import Slots
 from runtime.bot.model import Bot
 from runtime.engine import events
 from runtime.engine.events import BotMessage, Event, MessageButton
+from runtime.engine.masking import Mask
 from runtime.engine.phrases import PHRASES
-from runtime.engine.ports import Said, Services, StepFailed
+from runtime.engine.ports import History, Listener, Said, Services, StepFailed
 from runtime.engine.state import State
 from runtime.sdk.values import encode
 
 log = logging.getLogger(__name__)
+Result = TypeVar("Result")
 
 MAX_MESSAGE_CHARACTERS = 20_000
-LIMITS = {"steps": 1000, "messages": 200, "model calls": 50}
+LIMITS = {"steps": 1000, "messages": 200, "model calls": 50, "HTTP requests": 50}
 MAX_REPLY_CHARACTERS = 100_000
 MAX_SLOT_BYTES = 1_000_000
 
@@ -37,15 +41,25 @@ class Incoming:
 
 
 class Turn:
-    def __init__(self, bot: Bot, state: State, message: Incoming, services: Services) -> None:
+    def __init__(
+        self, bot: Bot, state: State, message: Incoming, services: Services, history: History, listener: Listener
+    ) -> None:
         self.bot, self.state, self.message, self.services = bot, state, message, services
+        self._history, self._listener = history, listener
         self.phrases = PHRASES[bot.settings.language]
         self.events: list[Event] = []
+        self.text = state.buttons.get((message.text or "").strip().casefold(), message.text or "")
+        """The message; for the title of a button, that button's payload."""
+        self.intent: str | None = None
+        self.entities: dict[str, list[object]] = {}
         self.model = services.model
         """For forms and routing. None after a failure, so that they can end the turn by rules."""
         self.restarted = False
         self.counts: Counter[str] = Counter()
+        state.sensitive = sorted({*state.sensitive, *bot.sensitive_slots})
+        self.mask = Mask(state)
         self._held_back: list[BotMessage] | None = None
+        self._data_is_open = False
 
     @property
     def now(self) -> datetime:
@@ -66,50 +80,79 @@ class Turn:
             del self.counts[what]
 
     def record(self, event: Event) -> None:
+        if self.mask.names:
+            self.mask.apply_to(event)
         self.events.append(event)
-        self.services.listener.on_event(event)
+        self._listener.on_event(event)
 
     def record_failure(self, failure: events.Failure) -> None:
         failure.place = self.place
+        self.record(events.FailureEvent(payload=failure))
         where = f"{failure.place.flow}/{failure.place.node}" if failure.place else "routing"
         log.warning("%s, %s: %s", self.bot.id, where, failure.traceback or failure.message)
-        self.record(events.FailureEvent(payload=failure))
+
+    def understood(self, intent: str, by: Literal["command", "example", "model", "similarity"]) -> None:
+        self.intent = intent
+        self.record(events.IntentEvent(payload=events.Understood(intent=intent, by=by)))
+
+    def finish(self) -> None:
+        for event in self.events if self.mask.names else ():  # again, now that every value of the turn is known
+            self.mask.apply_to(event)
+        sent = (event.payload for event in self.events if isinstance(event, events.BotMessageEvent))
+        self.state.buttons = {button.title.casefold(): button.payload for said in sent for button in said.buttons}
 
     def set_slots(self, values: Mapping[str, object]) -> None:
         slots = self.state.slots
         changes = {name: value for name, value in values.items() if name not in slots or _differ(slots[name], value)}
         if not changes:
             return
-        if len(to_json(encode(slots | changes))) > MAX_SLOT_BYTES:
+        try:
+            size, shown = len(to_json(encode(slots | changes))), to_jsonable_python(changes)
+        except (TypeError, ValueError) as error:
+            raise StepFailed("limit", str(error)) from None
+        if size > MAX_SLOT_BYTES:
             raise StepFailed("limit", f"The slots of a conversation hold at most {MAX_SLOT_BYTES:,} bytes.")
         slots.update(changes)
-        self.record(events.SlotsChangedEvent(payload=events.ChangedSlots(slots=to_jsonable_python(changes))))
+        self.mask.learn_from(changes)
+        self.record(events.SlotsChangedEvent(payload=events.ChangedSlots(slots=shown)))
 
-    def render(self, template: str) -> str:
+    def evaluated(self, how: Callable[[str, Slots], Result], source: str, slots: Slots | None = None) -> Result:
+        """Applies one of the functions of `expressions`."""
+        waiting = next((frame.node for frame in reversed(self.state.stack) if frame.form), None)
+        scope = {"latest_intent": self.intent, "active_form": waiting, **(self.state.slots if slots is None else slots)}
         try:
-            return expressions.render(template, self.state.slots)
+            return how(source, scope)
         except expressions.ExpressionError as error:
-            raise StepFailed("template", f"{error} in: {template:.200}") from None
+            raise StepFailed("template", f"{error} in: {source:.200}") from None
 
-    def holds(self, condition: str, slots: Mapping[str, object]) -> bool:
-        try:
-            return expressions.holds(condition, slots)
-        except expressions.ExpressionError as error:
-            raise StepFailed("template", f"{error} in: {condition:.200}") from None
+    def render(self, template: str | None, slots: Slots | None = None) -> str:
+        return self.evaluated(expressions.render, template, slots) if template else ""
 
-    def say(self, text: str, buttons: Sequence[MessageButton] = ()) -> None:
-        if not (text or buttons):
+    def holds(self, condition: str | None, slots: Slots | None = None) -> bool:
+        return not condition or self.evaluated(expressions.holds, condition, slots)
+
+    def say(self, text: str, buttons: Sequence[MessageButton] = (), data: object = None) -> None:
+        if not (text or buttons) and data is None:
             return
         self.count("messages")
         _check_length(len(text))
-        message = BotMessage(text=text, buttons=list(buttons))
+        message = BotMessage(text=self.mask.text(text), buttons=list(buttons), data=data)
         if self._held_back is None:
             self._send(message)
         else:
             self._held_back.append(message)
 
-    async def say_as_it_comes(self, pieces: AsyncIterator[str], buttons: Sequence[MessageButton]) -> None:
-        """What scripts utter meanwhile follows this message, so that the two do not interleave."""
+    def show_partial_data(self, data: object) -> None:
+        self._data_is_open = True
+        self._listener.on_partial_data(data)
+
+    def take_back_partial_data(self) -> None:
+        if self._data_is_open:
+            self._data_is_open = False
+            self.record(events.MessageAbortedEvent(payload=events.Text(text="")))
+
+    async def say_as_it_comes(self, pieces: AsyncIterator[str], buttons: Sequence[MessageButton]) -> str:
+        """Returns what was sent. What scripts utter meanwhile follows it, so that the two do not interleave."""
         self.count("messages")
         sent: list[str] = []
         length, self._held_back = 0, []
@@ -118,7 +161,7 @@ class Turn:
                 _check_length(length := length + len(piece))
                 if piece:
                     sent.append(piece)
-                    self.services.listener.on_delta(piece)
+                    self._listener.on_delta(piece)
         except BaseException:
             if sent:
                 self.record(events.MessageAbortedEvent(payload=events.Text(text="".join(sent))))
@@ -126,26 +169,35 @@ class Turn:
         else:
             if sent or buttons:
                 self.record(events.BotMessageEvent(payload=BotMessage(text="".join(sent), buttons=list(buttons))))
+            return "".join(sent)
         finally:
             held_back, self._held_back = self._held_back, None
             for message in held_back:
                 self._send(message)
 
     def _send(self, message: BotMessage) -> None:
-        self.services.listener.on_delta(message.text)
+        if message.data is None:
+            self._listener.on_delta(message.text)
+        else:
+            self._data_is_open = False
         self.record(events.BotMessageEvent(payload=message))
 
     @property
     def said(self) -> list[Said]:
         """The messages of this turn so far."""
         return [
-            Said(role="user" if event.type == "UserMessageEvent" else "assistant", content=event.payload.text)
+            Said(role="user" if event.type == "UserMessageEvent" else "assistant", content=_content(event.payload))
             for event in self.events
             if event.type == "UserMessageEvent" or event.type == "BotMessageEvent"
         ]
 
     async def earlier_messages(self, turns: int | None) -> list[Said]:
-        return [] if self.restarted else await self.services.history(turns)
+        return [] if self.restarted else await self._history(turns)
+
+
+def _content(message: events.Text | BotMessage) -> str:
+    data = getattr(message, "data", None)
+    return message.text if data is None else to_json(data).decode()
 
 
 def _differ(old: object, new: object) -> bool:

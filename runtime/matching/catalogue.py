@@ -5,8 +5,10 @@ from collections.abc import Collection
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from runtime.bot.model import Language
+from runtime.engine.ports import Examples
 from runtime.matching.background import Preparation, on_worker, worker
-from runtime.matching.texts import Examples, Language, words_of
+from runtime.matching.texts import words_of
 from runtime.matching.thresholds import NGRAMS
 
 if TYPE_CHECKING:

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from runtime.bot.model import Language
+from runtime.engine.ports import Examples
 from runtime.matching.ngrams import NgramIndex
-from runtime.matching.texts import Examples, Language, cleaned
+from runtime.matching.texts import cleaned
 
 if TYPE_CHECKING:
     from runtime.matching.encoder import Encoder

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
+from runtime.bot.model import Language
+from runtime.engine.ports import Examples
 from runtime.matching.catalogue import Catalogue
 from runtime.matching.loader import REDUCED, Loader
 from runtime.matching.sources import SETTING, model_for
-from runtime.matching.texts import Examples, Language, cleaned, is_stock_reply, words_of
+from runtime.matching.texts import cleaned, is_stock_reply, words_of
 
 if TYPE_CHECKING:
     from runtime.matching.encoder import Encoder
-
-__all__ = ["Examples", "LocalMatcher", "matcher_from_environment"]
 
 log = logging.getLogger(__name__)
 

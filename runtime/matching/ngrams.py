@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from runtime.matching.texts import Language, content_words
+from runtime.bot.model import Language
+from runtime.matching.texts import content_words
 
 SIZES = (3, 4)
 

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from runtime.matching.texts import Language
+from runtime.bot.model import Language
 from runtime.matching.thresholds import ENGLISH_MINILM, MULTILINGUAL_MINILM, Thresholds
 
 SETTING = "TALKLOOM_EMBEDDING_MODEL"

@@ -2,10 +2,9 @@
 
 import re
 import unicodedata
-from typing import Literal
 
-Language = Literal["en", "de"]
-Examples = tuple[tuple[str, tuple[str, ...]], ...]
+from runtime.bot.model import Language
+
 """Each label with its example messages."""
 
 MAX_CHARACTERS = 500  # a request is stated early, and a model's cost grows with the square of the length

@@ -1,10 +1,10 @@
 """The client of the HTTP request node. aiohttp is slow to import, so it waits for the first request."""
 
 import asyncio
-from collections.abc import Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from runtime.engine.ports import WebRequest
 from runtime.web.policy import NetworkPolicy, policy_from_environment
 
 if TYPE_CHECKING:
@@ -16,14 +16,12 @@ class WebClient:
         self._policy = policy
         self._session: Session | None = None
 
-    async def send(
-        self, method: str, url: str, headers: Mapping[str, str], body: bytes | None, seconds: float
-    ) -> tuple[int, str]:
+    async def send(self, request: WebRequest) -> tuple[int, str]:
         """The status and text of the response, whatever its status. Raises StepFailed."""
         if self._session is None:
             module = await asyncio.to_thread(import_module, "runtime.web.session")
             self._session = self._session or module.Session(self._policy)  # another request may have been first
-        return await self._session.send(method, url, headers, body, seconds)
+        return await self._session.send(request.method, request.url, request.headers, request.body, request.seconds)
 
     async def aclose(self) -> None:
         session, self._session = self._session, None

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from runtime.bot.problems import FaultyBot
-from runtime.sandbox.pool import BadSetting
+from runtime.toolbox import BadSetting
 
 
 class CommandError(Exception):
@@ -51,6 +51,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     arguments = vars(_parser().parse_args())
     module, name = arguments.pop("function").split(".")
     try:

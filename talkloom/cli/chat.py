@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import sys
-from contextlib import closing
 from pathlib import Path
+
+from pydantic_core import to_json
 
 from runtime.engine import events
 from runtime.engine.memory import MemoryConversation
@@ -12,8 +13,8 @@ from runtime.engine.ports import Listener
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
 from runtime.llm.chat_model import ChatModel
 from runtime.llm.connection import connection_from_environment
-from runtime.sandbox.pool import WorkerPool, time_limit_from_environment
 from runtime.sdk.values import clean_text
+from runtime.toolbox import Toolbox
 from talkloom.cli.folders import runnable_folder
 
 CONTROL_CHARACTERS = dict.fromkeys({*range(32), *range(127, 160)} - {ord("\n"), ord("\t")})
@@ -25,17 +26,14 @@ def _plain(text: str) -> str:
 
 
 class Terminal(Listener):
-    def __init__(self) -> None:
-        self.buttons: list[events.MessageButton] = []
-
     def on_delta(self, text: str) -> None:
         print(_plain(text), end="", flush=True)
 
     def on_event(self, event: events.Event) -> None:
         match event:
             case events.BotMessageEvent(payload=message):
-                self.buttons = message.buttons
-                print(_plain("".join(f"\n  [{button.title}]" for button in message.buttons)), flush=True)
+                data = "" if message.data is None else to_json(message.data).decode()
+                print(_plain(data + "".join(f"\n  [{button.title}]" for button in message.buttons)), flush=True)
             case events.MessageAbortedEvent():
                 print(" [broke off]", flush=True)
             case events.ScriptLogEvent(payload=entry):
@@ -44,28 +42,26 @@ class Terminal(Listener):
                 hint = " Set OPENAI_BASE_URL and TALKLOOM_MODEL." if failure.cause == "no_model" else ""
                 print(_plain(failure.traceback or failure.message) + hint, file=sys.stderr)
 
-    def message_for(self, typed: str) -> str:
-        """Typing a button's title presses it."""
-        return next((b.payload for b in self.buttons if b.title.casefold() == typed.casefold()), typed)
-
 
 def chat(folder: Path) -> None:
     bot, terminal, connection = runnable_folder(folder), Terminal(), connection_from_environment()
     model = ChatModel(connection) if connection else None
     logging.getLogger("runtime.engine.turn").disabled = True  # the terminal shows failures itself
     sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")  # type: ignore[union-attr]
-    with asyncio.Runner() as runner, closing(WorkerPool(time_limit_from_environment())) as pool:
+    toolbox = Toolbox.from_environment()
+    with asyncio.Runner() as runner:
         if bot.scripts:
-            pool.warm_up()
-        conversation = MemoryConversation(bot, model, pool.scripts("terminal"), terminal)
+            toolbox.workers.warm_up()
+        conversation = MemoryConversation(bot, toolbox.services("terminal", model), terminal)
         try:
             runner.run(conversation.send(None))
             while (typed := _next_line()) is not None:
                 if len(typed) > MAX_MESSAGE_CHARACTERS:
                     print(f"A message holds at most {MAX_MESSAGE_CHARACTERS:,} characters.", file=sys.stderr)
                 elif typed:
-                    runner.run(conversation.send(terminal.message_for(typed)))
+                    runner.run(conversation.send(typed))
         finally:
+            runner.run(toolbox.aclose())
             if model:
                 runner.run(model.aclose())
 

@@ -18,10 +18,10 @@ BACKLOG = 2048
 def serve(host: str, port: int) -> None:
     address = _address(host)
     with database():
-        from runtime.conversations.turns import worker_pool
+        from runtime.conversations.turns import toolbox
         from talkloom.accounts.first_account import needs_setup, setup_path
 
-        worker_pool().warm_up()
+        toolbox().workers.warm_up()
         first_link = setup_path() if needs_setup() else None
 
     asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())  # Daphne makes its loop when it is imported
@@ -44,7 +44,7 @@ def serve(host: str, port: int) -> None:
     interface = str(address).replace(":", r"\:")
     endpoint = f"tcp:port={port}:interface={interface}:backlog={BACKLOG}"
     server = AnnouncingServer(application, [endpoint], server_name="", ready_callable=_warm_up)
-    with closing(worker_pool()):
+    with closing(toolbox().workers):
         server.run()
     if server.failure:
         raise CommandError(server.failure)

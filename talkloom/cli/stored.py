@@ -16,15 +16,18 @@ AUTHOR = "command line"
 @database()
 def import_folder(folder: Path, deploy: bool) -> None:
     from flows_editor.bots import import_and_deploy
-    from flows_editor.drafts import replace_draft
+    from flows_editor.drafts import replace_draft, work_of_others
 
     read = read_and_report(folder)
+    replaced = work_of_others(read.bot_id, read.files, AUTHOR)
     if deploy:
         print(f"{read.bot_id}: deployment {import_and_deploy(read.bot_id, read.files, AUTHOR).number} is live.")
-        return
-    replace_draft(read.bot_id, read.files, AUTHOR)
-    print(f"{read.bot_id}: imported as the draft.")
-    if problems := find_problems(parse_bot(read.bot_id, read.files)):
+    else:
+        replace_draft(read.bot_id, read.files, AUTHOR)
+        print(f"{read.bot_id}: imported as the draft.")
+    for path, author in sorted(replaced.items()):
+        print(f"This replaced {path} as {author} saved it; the admin can restore that version.", file=sys.stderr)
+    if not deploy and (problems := find_problems(parse_bot(read.bot_id, read.files))):
         print("It cannot be deployed yet:", *problems, sep="\n", file=sys.stderr)
 
 

@@ -7,14 +7,13 @@ from runtime.engine.memory import MemoryConversation
 from runtime.engine.ports import Listener
 from runtime.engine.state import State
 
-TIME_LIMIT = 1.0
-
 
 @dataclass
 class Reply:
     events: list
     deltas: list
     slots: dict
+    requested: str | None
 
     def payloads(self, kind):
         return [event.payload for event in self.events if event.type == kind]
@@ -37,13 +36,16 @@ class Reply:
 
 
 class Chat(Listener):
-    def __init__(self, bot, model, scripts):
-        self.conversation = MemoryConversation(bot, model, scripts, self)
-        self.deltas, self.first_delta = [], asyncio.Event()
+    def __init__(self, bot, services):
+        self.conversation = MemoryConversation(bot, services, self)
+        self.deltas, self.partials, self.first_delta = [], [], asyncio.Event()
 
     def on_delta(self, text):
         self.deltas.append(text)
         self.first_delta.set()
+
+    def on_partial_data(self, data):
+        self.partials.append(data)
 
     async def send(self, *messages, **options):
         """The reply to the last message."""
@@ -52,4 +54,5 @@ class Chat(Listener):
             turn = await self.conversation.send(message, **options)
             # As storage does, so that every test also shows that the state survives it.
             self.conversation.state = State.model_validate_json(turn.state.model_dump_json())
-        return Reply(turn.events, self.deltas, dict(self.conversation.state.slots))
+        slots = dict(self.conversation.state.slots)
+        return Reply(turn.events, self.deltas, slots, slots.pop("requested_slot", None))

@@ -14,7 +14,8 @@ class Installation:
     def __init__(self, folder, **variables):
         self.folder = folder
         inherited = {name: os.environ[name] for name in ("PATH", "HOME", "LANG") if name in os.environ}
-        self.environment = inherited | {"TALKLOOM_HOME": str(folder / "home")} | variables
+        self.environment = inherited | {"TALKLOOM_HOME": str(folder / "home"), "TALKLOOM_EMBEDDING_MODEL": "off"}
+        self.environment |= variables
 
     def run(self, *arguments, stdin="", check=True):
         command = [COMMAND, *map(str, arguments)]

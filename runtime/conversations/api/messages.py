@@ -12,6 +12,7 @@ from runtime.conversations.outbox import Outbox
 from runtime.conversations.store import Address, Outcome
 from runtime.conversations.turns import Message, NotDeployed, start_turn
 from runtime.engine.events import BotMessageEvent, Event, MessageAbortedEvent
+from runtime.engine.masking import shown_slots
 from runtime.engine.ports import Json, Listener
 
 log = logging.getLogger(__name__)
@@ -35,7 +36,7 @@ def refusal(status: int, detail: str) -> Reply:
 class _PublicOutbox(Outbox):
     def on_event(self, event: Event) -> None:
         if isinstance(event, BotMessageEvent):
-            self.put({"type": "message", "text": event.payload.text, "buttons": event.payload.buttons})
+            self.put({"type": "message", **event.payload.model_dump()})
         elif isinstance(event, MessageAbortedEvent):
             self.put({"type": "abort"})
 
@@ -73,7 +74,7 @@ async def _rest_of(frames: AsyncIterator[list[Json]], turn: asyncio.Task[Outcome
 
 
 def _summary(outcome: Outcome) -> Json:
-    return {"slots": outcome.state.slots, "events": [event for event in outcome.events if event.public]}
+    return {"slots": shown_slots(outcome.state), "events": [event for event in outcome.events if event.public]}
 
 
 def _as_events(frames: list[Json]) -> bytes:

@@ -4,13 +4,13 @@ from collections.abc import AsyncIterator
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from ninja.security import HttpBearer
-from pydantic_core import to_jsonable_python
 
 from runtime.conversations import store
 from runtime.conversations.api.json_api import JsonApi
 from runtime.conversations.api.messages import Reply, answer
 from runtime.conversations.api.schemas import NewMessage, Refusal, Transcript, TranscriptMessage, TurnAnswer
 from runtime.conversations.keys import is_valid_key
+from runtime.engine.masking import shown_slots
 
 
 class ApiKey(HttpBearer):
@@ -60,4 +60,4 @@ async def read_conversation(request: HttpRequest, bot: str, conversation: str) -
         raise Http404(f"The bot {bot!r} has no conversation {conversation!r}.")
     said = await store.messages_from((address, position.history_from))
     messages = [TranscriptMessage(role=item["role"], text=item["content"]) for item in said]
-    return Transcript(messages=messages, slots=to_jsonable_python(position.state.slots))
+    return Transcript(messages=messages, slots=shown_slots(position.state))

@@ -1,5 +1,5 @@
-"""Forms: message → offered values → types → field validators → form validator → slots.
+"""Forms: message → offered values → types → limits → field validators → form validator → read-back → slots.
 
-`understanding` finds the values in a message, `open_form` holds the answers, `validation` decides on them,
-`replies` says what comes next, and `nodes.form` puts these in order.
+`understanding` finds what a message offers (`by_rules`, `by_model`), `open_form` holds the answers, `validation`
+decides on them, `replies` says what comes next, and `nodes.form` puts these in order.
 """

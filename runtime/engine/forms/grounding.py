@@ -9,7 +9,7 @@ from datetime import date, datetime, time
 from difflib import get_close_matches
 from typing import Any
 
-from runtime.bot.nodes import FieldType, FormField
+from runtime.bot.slots import FieldType, FormField
 from runtime.engine.answers import Expected, Unreadable, read_answer, read_value
 from runtime.engine.answers.context import is_question
 from runtime.engine.answers.mentions import Mention, mentions

@@ -1,10 +1,16 @@
 """The answers of a form that is being filled in, and the slots that mirror them."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from runtime.bot.nodes import FormField, FormNode
+from runtime.bot import expressions
+from runtime.bot.nodes import FormNode
+from runtime.bot.slots import FormField
+from runtime.engine import slot_values
 from runtime.engine.answers import Expected
-from runtime.engine.state import FormState
+from runtime.engine.slot_values import Choices
+from runtime.engine.stack import node_of
+from runtime.engine.state import FormState, Frame
 from runtime.engine.turn import Turn
 
 REJECTED_SLOT = "__form__"
@@ -21,13 +27,24 @@ class OpenForm:
     def begin(cls, turn: Turn, node: FormNode) -> "OpenForm":
         slots = turn.state.slots
         prefills = {f.name: slots[f.name] for f in node.fields if f.prefill and slots.get(f.name) is not None}
-        return cls(turn, node, FormState(prefills=prefills))
+        return cls(turn, node, FormState(prefills=prefills, parked=dict(prefills)))
 
     @property
     def uses_model(self) -> bool:
-        return (
-            self.turn.model is not None and (self.node.understanding or self.turn.bot.settings.understanding) == "auto"
-        )
+        understanding = self.node.understanding or self.turn.bot.settings.understanding
+        return self.turn.model is not None and understanding == "auto"
+
+    @property
+    def asked(self) -> FormField | None:
+        return self.node.field(self.state.asked)
+
+    @property
+    def asks_by_script(self) -> bool:
+        return bool(self.asked and self.setting(self.asked, "ask_script"))
+
+    @property
+    def is_refused(self) -> bool:
+        return self.state.phase in ("rejected", "failed")
 
     @property
     def values(self) -> dict[str, object]:
@@ -35,16 +52,21 @@ class OpenForm:
         return {field.name: answers[field.name].value for field in self.node.fields if field.name in answers}
 
     @property
-    def own_slots(self) -> dict[str, object]:
-        return {field.name: None for field in self.node.fields} | self.values
-
-    @property
     def slots(self) -> dict[str, object]:
-        """What conditions and validators see, also while a rejection has emptied the form's slots."""
-        return self.turn.state.slots | self.own_slots
+        """What conditions and scripts see, also while a rejection has emptied the form's slots."""
+        return self.turn.state.slots | {field.name: None for field in self.node.fields} | self.values
+
+    def setting(self, field: FormField, key: str) -> Any:
+        """The field's own, or else that of the bot's slot of the same name."""
+        return getattr(field, key) or getattr(self.turn.bot.declared_slots.get(field.name), key, None)
+
+    def choices(self, field: FormField) -> Choices:
+        if field.choices_from is None:
+            return slot_values.written_choices(field) if field.choices else {}
+        return fetched.values if (fetched := self.state.choices.get(field.name)) else {}
 
     def expected(self, field: FormField) -> Expected:
-        return Expected(field.type, self.turn.bot.settings.language, self.turn.now, field.choices)
+        return slot_values.expected(self.turn, field, self.choices(field))
 
     def counts(self, field: FormField) -> bool:
         return not field.when or self.turn.holds(field.when, self.slots)
@@ -52,14 +74,36 @@ class OpenForm:
     def counting_fields(self) -> list[FormField]:
         return [field for field in self.node.fields if self.counts(field)]
 
+    def is_required(self, field: FormField) -> bool:
+        return field.required if self.state.required is None else field.name in self.state.required
+
+    def awaits_other_answers(self, field: FormField) -> bool:
+        """Whether it is too early to say if the field counts, or what its choices are."""
+        names = set(expressions.slots_in(field.when)) if field.when and not self.counts(field) else set()
+        names.update(field.choices_from.depends_on if field.choices_from else ())
+        others = (other for other in self.node.fields if other.name in names - self.state.answers.keys())
+        return any(
+            self.is_required(other) and other is not field for other in others if self.counts(other) or other.when
+        )
+
     def next_field(self) -> FormField | None:
-        if (reopened := self.node.field(self.state.reopened)) and self.counts(reopened):
-            return reopened
-        missing = (field for field in self.node.fields if field.required and field.name not in self.state.answers)
-        return next(filter(self.counts, missing), None)
+        state = self.state
+        required = [f.name for f in self.node.fields if f.required] if state.required is None else state.required
+        missing = (name for name in required if name not in state.answers) if state.phase == "asking" else ()
+        fields = (self.node.field(name) for name in (*state.reopened, *missing))
+        return next((field for field in fields if field and self.counts(field)), None)
+
+    def reopen(self, name: str) -> None:
+        """Its choices are fetched anew, since one that has gone may be the reason."""
+        self.state.reopened = [name, *(other for other in self.state.reopened if other != name)]
+        if fetched := self.state.choices.get(name):
+            fetched.outdated = True
+
+    def basis_of_choices(self, field: FormField) -> list[object]:
+        return [self.values.get(name) for name in (field.choices_from.depends_on if field.choices_from else ())]
 
     def drop_stale_answers(self) -> None:
-        """Those whose `when` has turned false, and those that a changed draft or a rollback no longer asks for."""
+        """Those whose `when` or choices have changed, and those that a changed bot no longer asks for."""
         answers = self.state.answers
         while stale := [name for name in answers if not self._still_fits(name)]:
             for name in stale:
@@ -67,17 +111,25 @@ class OpenForm:
 
     def _still_fits(self, name: str) -> bool:
         field, answer = self.node.field(name), self.state.answers[name]
-        if field is None or field.type != answer.type:
+        if field is None or field.type != answer.type or not self.counts(field):
             return False
-        return (field.type != "choice" or answer.given in field.choices) and self.counts(field)
+        if (fetched := self.state.choices.get(name)) and fetched.basis != self.basis_of_choices(field):
+            return False
+        labels = answer.given if field.type == "list" else [answer.given]
+        return not (field.choices or field.choices_from) or all(label in self.choices(field) for label in labels)
 
     def mirror(self) -> None:
-        shown: dict[str, object] = {REJECTED_SLOT: self.values} if self.state.rejected else self.values
-        if self.state.failed_attempts or ATTEMPTS_SLOT in self.turn.state.slots:
-            shown[ATTEMPTS_SLOT] = self.state.failed_attempts
+        shown: dict[str, object] = {REJECTED_SLOT: self.values} if self.is_refused else self.values
+        if self.state.rejections or ATTEMPTS_SLOT in self.turn.state.slots:
+            shown[ATTEMPTS_SLOT] = self.state.rejections
         self.store(shown)
 
     def store(self, values: dict[str, object]) -> None:
         """Sets these slots and empties the form's others."""
         stale = [REJECTED_SLOT] if REJECTED_SLOT in self.turn.state.slots else []
-        self.turn.set_slots(dict.fromkeys([*self.own_slots, *stale]) | values)
+        self.turn.set_slots(dict.fromkeys([*(field.name for field in self.node.fields), *stale]) | values)
+
+
+def waiting_form(turn: Turn, frame: Frame) -> OpenForm | None:
+    node = node_of(turn.bot, frame)
+    return OpenForm(turn, node, frame.form) if frame.form and isinstance(node, FormNode) else None

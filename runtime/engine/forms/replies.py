@@ -1,68 +1,97 @@
-"""What an open form says: why an answer was refused, and the next question."""
+"""What an open form says: why an answer was refused, what it has so far, and the next question."""
 
 from contextlib import suppress
 
-from runtime.bot.nodes import FormField
+from runtime.bot.slots import FormField
 from runtime.engine.answers import Unreadable
 from runtime.engine.commands import command_text
 from runtime.engine.events import MessageButton
+from runtime.engine.forms.buttons import buttons_for
+from runtime.engine.forms.by_model import form_function, progress
+from runtime.engine.forms.offer import Offer
 from runtime.engine.forms.open_form import OpenForm
-from runtime.engine.forms.understanding import (
-    CHANGE,
-    KEEP,
-    LEAVE_OUT,
-    Offer,
-    form_function,
-    function_name,
-    progress,
-    today,
-)
 from runtime.engine.forms.validation import Verdict
-from runtime.engine.model_calls import ModelCall, conversation, quoted, tool_exchange
-from runtime.engine.output import EmptyReply, send_model_reply
-from runtime.engine.ports import Batches, FunctionCall, ModelRequest
+from runtime.engine.model_calls import ModelCall, conversation, function_name, quoted, today, tool_exchange
+from runtime.engine.output import EmptyReply, Output, replayed
+from runtime.engine.ports import FunctionCall, ModelRequest, Rejection
+from runtime.engine.script_calls import ScriptCall
+from runtime.engine.slot_values import Misfit
 
 OWN_CALL_ID = "form00001"  # nine letters and digits, the one shape that every server takes
+ANSWER_QUESTION = "Answer the user's question briefly. Do not ask for a field, and do not say that the form is done."
 
 
-async def answer_aside(form: OpenForm, offer: Offer) -> None:
+async def answer_aside(form: OpenForm, offer: Offer, asked: FormField | None) -> None:
     """Replies to what a message held besides answers."""
+    turn = form.turn
     with suppress(EmptyReply):
         if offer.prose:
-            await send_model_reply(form.turn, form.node, _replayed(offer.prose))
-        elif offer.question:
-            task = "Answer the user's question briefly. Do not ask for a field, and do not say that the form is done."
-            await _let_model_say(form, offer, "Noted.", task, [])
+            await Output(turn).send(replayed(offer.prose))
+        elif offer.wish == "perhaps_cancel":
+            leave = MessageButton(title=turn.phrases.cancel_it, payload=command_text("cancel"))
+            turn.say(turn.phrases.really_cancel, [leave])
+        elif offer.wish == "why":
+            turn.say(turn.render(form.setting(asked, "why") if asked else None, form.slots) or turn.phrases.why)
+        elif offer.wish == "question":
+            await _let_model_say(form, offer, "Noted.", ANSWER_QUESTION, [])
 
 
-async def ask_next(form: OpenForm, offer: Offer, verdict: Verdict) -> None:
-    field = None if form.state.rejected and not form.state.reopened else form.next_field()
-    form.state.asked = field.name if field else None
-    buttons = _answer_buttons(form, field) if field else _change_buttons(form, verdict)
+async def ask_next(form: OpenForm, field: FormField | None, offer: Offer, verdict: Verdict) -> None:
+    buttons = buttons_for(form, field)
+    script, question = _ways_to_ask(form, field)
     # What rules could not read has cost no model call, and asking again costs none either.
     unread = any(isinstance(value, Unreadable) for value in offer.values.values())
-    needs_wording = (verdict.refusals and not unread) or (field and not field.ask)
-    if form.uses_model and needs_wording:
+    needs_wording = (verdict.refusals and not unread) or not (question or script)
+    if form.uses_model and needs_wording and not form.turn.mask.covers_message:
         with suppress(EmptyReply):
-            return await _let_model_say(form, offer, _result(verdict), _task(field, verdict), buttons)
-    for message in dict.fromkeys(verdict.refusals.values()):
-        form.turn.say(message)
-    return form.turn.say(_question(form, field), buttons)
+            await _let_model_say(form, offer, _result(verdict), _task(field, verdict), buttons)
+            return
+    say_refusals(form, verdict)
+    messages_before = form.turn.counts["messages"]
+    if script:
+        output = Output(form.turn, inside_script=True)
+        await ScriptCall(form.turn, "action", script, slots=form.slots, output=output).run()
+    if form.turn.counts["messages"] == messages_before:
+        form.turn.say(question or form.turn.phrases.ask.format(field=field and field.title), buttons)
 
 
-def _question(form: OpenForm, field: FormField | None) -> str:
+def _ways_to_ask(form: OpenForm, field: FormField | None) -> tuple[str | None, str]:
+    """The script that asks, and the question as written. The form's own come before those of the bot's slot."""
     if field is None:
-        return form.turn.phrases.which_to_change
-    return form.turn.render(field.ask or "") or form.turn.phrases.ask.format(field=field.title)
+        return None, _read_back(form) if form.state.phase == "confirming" else form.turn.phrases.which_to_change
+    script = field.ask_script if field.ask else form.setting(field, "ask_script")
+    return script, form.turn.render(form.setting(field, "ask"), form.slots)
+
+
+def _read_back(form: OpenForm) -> str:
+    phrases, state, lines = form.turn.phrases, form.state, []
+    for field in form.node.fields:
+        if answer := state.answers.get(field.name):
+            value = answer.given if form.choices(field) else state.result.get(field.name, answer.value)
+            lines.append(f"- {field.title}: {form.turn.mask.slots({field.name: phrases.spoken(value)})[field.name]}")
+    return "\n".join([phrases.read_back, *lines, phrases.is_that_right])
+
+
+def say_refusals(form: OpenForm, verdict: Verdict) -> None:
+    for name, rejection in verdict.refusals.items():
+        form.turn.say(_with_subject(form, name, rejection))
+
+
+def _with_subject(form: OpenForm, name: str, rejection: Rejection) -> str:
+    field = form.node.field(name)
+    if field and isinstance(rejection, Misfit) and name != form.state.asked:
+        return f"{field.title}: {rejection.message}"
+    return rejection.message
 
 
 def _result(verdict: Verdict) -> str:
-    lines = [f" - {name}: {message}" for name, message in verdict.refusals.items()]
+    lines = [f" - {name}: {rejection.message}" for name, rejection in verdict.refusals.items()]
     return "\n".join(["Not accepted:", *lines]) if lines else ""
 
 
 def _task(field: FormField | None, verdict: Verdict) -> str:
-    explain = "Tell the user briefly what was not accepted, and why. " if verdict.refusals else ""
+    reasons = " ".join(rejection.message for rejection in verdict.refusals.values())
+    explain = f"First tell the user why their answer was not accepted: {quoted(reasons)} " if reasons else ""
     if field is None:
         return f"{explain}Ask which value they want to change. The other values are kept."
     meaning = field.description or field.ask or field.title
@@ -70,41 +99,12 @@ def _task(field: FormField | None, verdict: Verdict) -> str:
 
 
 async def _let_model_say(form: OpenForm, offer: Offer, result: str, task: str, buttons: list[MessageButton]) -> None:
-    lines = [
-        "The user is filling in a form.",
-        today(form.turn),
-        form.turn.render(form.node.prompt or ""),
-        progress(form),
-    ]
-    messages, tools = await conversation(form.turn, "\n".join(filter(None, [*lines, task]))), []
+    turn = form.turn
+    lines = ["The user is filling in a form.", today(turn), turn.render(form.node.prompt), progress(form), task]
+    messages, tools = await conversation(turn, "\n".join(filter(None, lines))), []
     if result:
         # Values from a button or a command were refused too; the model hears of it in the same way.
-        offered = {name: value for name, value in offer.values.items() if form.node.field(name)}
-        calls = offer.calls or [FunctionCall(OWN_CALL_ID, function_name(form.node), quoted(offered))]
-        messages, tools = messages + tool_exchange(calls, result), [form_function(form)]
-    request = ModelRequest(messages, tools, tool_choice="none")
-    await send_model_reply(form.turn, form.node, ModelCall(form.turn, request).batches(), buttons)
-
-
-async def _replayed(chunks: list[str]) -> Batches:
-    yield chunks
-
-
-def _answer_buttons(form: OpenForm, field: FormField) -> list[MessageButton]:
-    phrases = form.turn.phrases
-    answers = {"boolean": [phrases.yes, phrases.no], "choice": field.choices}.get(field.type, [])
-    buttons = [MessageButton(title=answer, payload=answer) for answer in answers]
-    if field.name in form.state.answers:
-        buttons.append(MessageButton(title=phrases.keep, payload=command_text(KEEP)))
-    if not field.required:
-        buttons.append(MessageButton(title=phrases.leave_out, payload=command_text(LEAVE_OUT, field=field.name)))
-    return buttons
-
-
-def _change_buttons(form: OpenForm, verdict: Verdict) -> list[MessageButton]:
-    buttons = [
-        MessageButton(title=field.title, payload=command_text(CHANGE, field=field.name))
-        for field in form.counting_fields()
-    ]
-    retry = MessageButton(title=form.turn.phrases.try_again, payload=command_text(KEEP))
-    return [*buttons, retry] if verdict.crashed else buttons
+        offered = turn.mask.slots({name: value for name, value in offer.values.items() if form.node.field(name)})
+        calls = offer.calls or [FunctionCall(OWN_CALL_ID, function_name("fill", form.node.id), quoted(offered))]
+        messages, tools = messages + tool_exchange(calls, turn.mask.text(result)), [form_function(form)]
+    await Output(turn).send(ModelCall(turn, ModelRequest(messages, tools, "none")).batches(), buttons)

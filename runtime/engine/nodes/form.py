@@ -1,31 +1,151 @@
-"""The form node."""
+"""The form node, and the node that goes back to a form."""
 
 from dataclasses import replace
 
-from runtime.bot.nodes import FormNode
+from runtime.bot.nodes import FormNode, ReaskNode
+from runtime.bot.slots import FormField
+from runtime.engine import stack
+from runtime.engine.answers import Unreadable
+from runtime.engine.forms.hooks import fetch_choices
+from runtime.engine.forms.offer import Offer
 from runtime.engine.forms.open_form import OpenForm
-from runtime.engine.forms.replies import answer_aside, ask_next
-from runtime.engine.forms.understanding import Offer
-from runtime.engine.forms.validation import decide
-from runtime.engine.nodes.step import Step, Wait
-from runtime.engine.state import Frame
-from runtime.engine.turn import Turn
+from runtime.engine.forms.replies import answer_aside, ask_next, say_refusals
+from runtime.engine.forms.understanding import mapped_values
+from runtime.engine.forms.validation import Verdict, decide
+from runtime.engine.intents import intents_of
+from runtime.engine.nodes.step import Step, Stop, Visit
+from runtime.engine.ports import Declined, StepFailed
+from runtime.engine.routing import by_similarity
+from runtime.engine.state import FormState
+
+REQUESTED_SLOT = "requested_slot"
 
 
-async def run_form(turn: Turn, node: FormNode, frame: Frame, pending: Offer) -> Step:
+async def fill_in(visit: Visit, node: FormNode) -> Step:
     """Begins, answers or resumes the form; the offer is empty when the message was about something else."""
+    turn, frame = visit.turn, visit.frame
     form = OpenForm(turn, node, frame.form) if frame.form else OpenForm.begin(turn, node)
-    frame.form = form.state
-    # Each value is used once, so that a flow which loops back to this form asks afresh.
-    offer = replace(
-        pending, values={f.name: pending.values.pop(f.name) for f in node.fields if f.name in pending.values}
-    )
-    verdict = await decide(form, offer)
+    begins, frame.form, asked = frame.form is None, form.state, form.asked
+    answers = dict(form.state.answers)
+    try:
+        offer = await _own_offer(visit, form, begins)
+        verdict = await decide(form, offer)
+    except Declined:
+        form.state.answers = answers
+        return await _decline(visit)
     if verdict.complete:
-        frame.form = None
+        return await _finish(visit, form, offer, asked)
+    if _has_failed_too_often(form, offer, verdict):
+        return _give_up(visit, form, verdict)
     if not verdict.refusals:
-        await answer_aside(form, offer)
-    if verdict.complete:
-        return node.next
-    await ask_next(form, offer, verdict)
-    return Wait.FOR_USER
+        await answer_aside(form, offer, asked)
+    field = await _next_question(form)
+    if field and field.choices_from and not form.choices(field):
+        return _give_up(visit, form, verdict)
+    try:
+        await ask_next(form, field, offer, verdict)
+    finally:
+        form.state.asked = field.name if field else None
+    return Stop.FOR_USER
+
+
+async def _own_offer(visit: Visit, form: OpenForm, begins: bool) -> Offer:
+    """Takes this form's values. Those for other forms of the flow wait in the frame, and each is used once."""
+    turn, frame, offer = visit.turn, visit.frame, visit.offer
+    values, visit.offer = frame.offered | offer.values, Offer()
+    others = {field.name for other in turn.bot.flows[frame.flow].forms for field in other.fields}
+    frame.offered = {
+        name: value
+        for name, value in values.items()
+        if name in others and not form.node.field(name) and not isinstance(value, Unreadable)
+    }
+    turn.mask.covers_message |= any(name in turn.mask.names for name in frame.offered.keys() & offer.values.keys())
+    if begins and offer.opens_flow:
+        values = await mapped_values(form, form_begins=True) | values
+    return replace(offer, values={name: value for name, value in values.items() if form.node.field(name)})
+
+
+async def _next_question(form: OpenForm) -> FormField | None:
+    if field := form.next_field():
+        await fetch_choices(form, field)
+        if field.choices_from and not form.choices(field):
+            form.turn.say(form.turn.phrases.no_choices)
+            if _find_way_around(form, field, field.choices_from.depends_on):
+                return await _next_question(form)
+    form.turn.set_slots({REQUESTED_SLOT: field and field.name})
+    return field
+
+
+def _find_way_around(form: OpenForm, without_choices: FormField, depends_on: list[str]) -> bool:
+    """The user changes the answer that the choices depend on or, if the field is optional, any other."""
+    state = form.state
+    state.reopened = [name for name in state.reopened if name != without_choices.name]
+    if not form.is_required(without_choices):
+        state.phase = state.phase if form.is_refused or form.next_field() else "choosing"
+        return True
+    if cause := next((name for name in reversed(depends_on) if name in state.answers), None):
+        del state.answers[cause]
+        form.reopen(cause)
+        form.mirror()
+    return cause is not None
+
+
+async def _finish(visit: Visit, form: OpenForm, offer: Offer, asked: FormField | None) -> Step:
+    turn, frame = visit.turn, visit.frame
+    try:
+        await answer_aside(form, offer, asked)
+    except StepFailed as error:
+        turn.record_failure(error.failure)  # the form is done, so what it was for must still happen
+    frame.form = None
+    if any(isinstance(node, ReaskNode) and node.form == form.node.id for node in turn.bot.flows[frame.flow].nodes):
+        frame.finished[form.node.id] = form.state
+    _clear_requested_slot(visit)
+    return form.node.next
+
+
+def _clear_requested_slot(visit: Visit) -> None:
+    if visit.turn.state.slots.get(REQUESTED_SLOT):
+        visit.turn.set_slots({REQUESTED_SLOT: None})
+
+
+def _has_failed_too_often(form: OpenForm, offer: Offer, verdict: Verdict) -> bool:
+    state = form.state
+    nothing_understood = not (offer.wish or offer.reopen or offer.withdrawn or offer.prose)
+    if verdict.accepted:
+        state.failures_in_a_row = 0
+    elif offer.is_reply and (verdict.refusals or nothing_understood):
+        state.failures_in_a_row += 1
+    rejections = state.rejections if verdict.refusals else 0
+    return 0 < form.node.max_attempts <= max(state.failures_in_a_row, rejections)
+
+
+def _give_up(visit: Visit, form: OpenForm, verdict: Verdict) -> Step:
+    say_refusals(form, verdict)
+    form.store(form.values)
+    visit.frame.form = None
+    _clear_requested_slot(visit)
+    if form.node.on_give_up is None:
+        raise StepFailed("gave_up", "The form gave up, and has no `on_give_up` edge.")
+    return form.node.on_give_up
+
+
+async def _decline(visit: Visit) -> Step:
+    """The message goes to the flow that it asks for, or else to the fallback. Then the form asks again."""
+    turn, intents = visit.turn, intents_of(visit.turn.bot)
+    visit.offer = Offer()
+    if turn.intent is None:
+        await by_similarity(turn, intents.available(turn))
+    flow = intents.flow_for(turn, turn.intent)
+    stack.start_flow(turn, flow if flow and flow != visit.frame.flow else turn.bot.settings.fallback_flow)
+    return Stop.ELSEWHERE
+
+
+async def reask(visit: Visit, node: ReaskNode) -> Step:
+    turn, frame = visit.turn, visit.frame
+    form_node = turn.bot.flows[frame.flow].by_id[node.form]
+    assert isinstance(form_node, FormNode)
+    if earlier := frame.finished.pop(node.form, None):
+        frame.form = FormState(answers=earlier.answers, choices=earlier.choices, prefills=earlier.prefills)
+        frame.form.answers.pop(node.field, None)
+        OpenForm(turn, form_node, frame.form).reopen(node.field)
+    return node.form

@@ -166,7 +166,9 @@ async def test_a_form_resumes_after_another_flow(filling, aside):
     assert (reply.texts, reply.slots) == (["9 to 5", "city?"], {"name": "Ada", "city": None})
 
 
-@pytest.mark.parametrize("message", ["/cancle", "/go{broken", '/go["list"]', "/sorry", "   ", '/_change{"field": []}'])
+@pytest.mark.parametrize(
+    "message", ["/cancle", "/go{broken", '/go["list"]', "/sorry", "   ", '/_leave_out{"field": []}']
+)
 async def test_a_mistyped_command_is_no_answer(filling, message):
     reply = await filling({"name": "text"}).send("/go", message)
     assert (len(reply.texts), reply.texts[-1], reply.slots) == (2, "name?", {"name": None})

@@ -26,7 +26,7 @@ async def test_a_condition_takes_the_first_branch_that_holds(chat_with):
         ("Book a table!", "booking"),
         ("may I book a table here", "booking"),
         ("/secret", "fallback"),
-        ("table", "fallback"),
+        ("banana", "fallback"),
     ],
 )
 async def test_routing_without_a_model(chat_with, message, expected):

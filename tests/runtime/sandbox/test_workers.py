@@ -1,6 +1,7 @@
 import asyncio
 import os
 from contextlib import closing
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
@@ -28,14 +29,14 @@ async def test_a_worker_is_another_process_and_is_reused(chat_with):
     assert len(pids - {os.getpid()}) == 1
 
 
-async def test_bots_and_stages_share_no_worker(pool):
+async def test_bots_and_stages_share_no_worker(toolbox):
     bot = actions(pid=PID)
-    chats = [Chat(bot, None, pool.scripts(stage)) for stage in ("live", "draft")]
-    chats.append(Chat(bot.model_copy(update={"id": "other"}), None, pool.scripts("live")))
+    chats = [Chat(bot, toolbox.services(stage, None)) for stage in ("live", "draft")]
+    chats.append(Chat(bot.model_copy(update={"id": "other"}), toolbox.services("live", None)))
     assert len({(await chat.send("/pid")).slots["pid"] for chat in chats}) == 3
 
 
-async def test_a_script_has_its_libraries_and_nothing_of_the_server(monkeypatch):
+async def test_a_script_has_its_libraries_and_nothing_of_the_server(monkeypatch, toolbox):
     monkeypatch.setenv("OPENAI_API_KEY", "for the server alone")
     body = """
         import aiohttp, loguru, pydantic, sys
@@ -43,7 +44,9 @@ async def test_a_script_has_its_libraries_and_nothing_of_the_server(monkeypatch)
         api.set_slot("seen", [loaded, os.environ.get("OPENAI_API_KEY"), os.listdir()])
     """
     with closing(WorkerPool(5)) as own:
-        assert (await Chat(actions(go=action(body)), None, own.scripts("test")).send("/go")).slots["seen"] == [
+        assert (
+            await Chat(actions(go=action(body)), replace(toolbox, workers=own).services("test", None)).send("/go")
+        ).slots["seen"] == [
             [],
             None,
             [],
@@ -163,9 +166,9 @@ async def gone(pid):
             await asyncio.sleep(0.02)
 
 
-async def test_an_idle_worker_is_retired_and_a_dead_fork_server_replaced(monkeypatch):
+async def test_an_idle_worker_is_retired_and_a_dead_fork_server_replaced(monkeypatch, toolbox):
     with closing(WorkerPool(5)) as own:
-        chat = Chat(actions(pid=PID), None, own.scripts("test"))
+        chat = Chat(actions(pid=PID), replace(toolbox, workers=own).services("test", None))
         first = (await chat.send("/pid")).slots["pid"]
         fork_server = psutil.Process(first).parent()
         with monkeypatch.context() as patch:

@@ -6,7 +6,7 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
-from runtime.engine.ports import StepFailed
+from runtime.engine.ports import StepFailed, WebRequest
 from runtime.web.client import WebClient
 from runtime.web.policy import parse_policy
 from runtime.web.session import MAX_RESPONSE_BYTES
@@ -83,9 +83,13 @@ def allowing(stack):
     return make
 
 
+def send(client, *request):
+    return client.send(WebRequest(None, *request))
+
+
 async def failure(client, url, headers=KEY, seconds=30):
     with pytest.raises(StepFailed) as raised:
-        await client.send("GET", url, headers, None, seconds)
+        await send(client, "GET", url, headers, None, seconds)
     assert raised.value.failure.cause == "http"
     assert "secret" not in str(raised.value)
     assert raised.value.__context__ is None
@@ -94,7 +98,7 @@ async def failure(client, url, headers=KEY, seconds=30):
 
 async def test_the_request_arrives_as_given(site, allowing):
     path = "/a%2Fb/%2e%2e/../%7e?q=a%26b+%c3%a4&&x"
-    assert await allowing(site).send("PUT", site.url(path), KEY | {"Content-Length": "1"}, b"{}", 30) == (200, "fine")
+    assert await send(allowing(site), "PUT", site.url(path), KEY | {"Content-Length": "1"}, b"{}", 30) == (200, "fine")
     [(request, body)] = site.seen
     assert (request.method, request.raw_path, request.headers["X-Key"], body) == ("PUT", path, "secret", b"{}")
 
@@ -109,7 +113,7 @@ async def test_requests_share_a_connection_but_no_cookies_and_nothing_of_the_env
     monkeypatch.setenv("no_proxy", "")
     client = allowing(site, proxy)
     for _ in range(2):
-        await client.send("GET", f"http://localhost:{site.server.port}/", {}, None, 30)
+        await send(client, "GET", f"http://localhost:{site.server.port}/", {}, None, 30)
     (first, _), (second, _) = site.seen
     assert first.protocol is second.protocol
     assert "Cookie" not in second.headers
@@ -119,7 +123,7 @@ async def test_requests_share_a_connection_but_no_cookies_and_nothing_of_the_env
 
 @pytest.mark.parametrize(("charset", "text"), [("latin-1", "süß"), ("unknown", "s\ufffd\ufffd")])
 async def test_any_status_is_returned_with_its_text(site, allowing, charset, text):
-    assert await allowing(site).send("GET", site.url(f"/latin?charset={charset}"), {}, None, 30) == (404, text)
+    assert await send(allowing(site), "GET", site.url(f"/latin?charset={charset}"), {}, None, 30) == (404, text)
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "[::ffff:127.0.0.1]"])
@@ -137,24 +141,24 @@ async def test_a_redirect_to_an_unlisted_port_is_refused(sites, allowing):
 
 async def test_headers_stay_with_their_origin(sites, allowing):
     site, other = sites
-    await allowing(*sites).send("GET", site.url(f"/redirect?to=/redirect?to={other.url('/')}"), KEY, None, 30)
+    await send(allowing(*sites), "GET", site.url(f"/redirect?to=/redirect?to={other.url('/')}"), KEY, None, 30)
     assert ["X-Key" in request.headers for request, _ in site.seen + other.seen] == [True, True, False]
 
 
 @pytest.mark.parametrize(("status", "expected"), [(302, ("GET", b"")), (303, ("GET", b"")), (307, ("POST", b"x"))])
 async def test_the_kind_of_redirect_decides_method_and_body(site, allowing, status, expected):
-    await allowing(site).send("POST", site.url(f"/redirect?status={status}&to=/"), {}, b"x", 30)
+    await send(allowing(site), "POST", site.url(f"/redirect?status={status}&to=/"), {}, b"x", 30)
     request, body = site.seen[-1]
     assert (request.method, body) == expected
 
 
 async def test_five_redirects_and_no_more(site, allowing):
-    assert await allowing(site).send("GET", site.url("/hops?left=5"), {}, None, 30) == (200, "fine")
+    assert await send(allowing(site), "GET", site.url("/hops?left=5"), {}, None, 30) == (200, "fine")
     assert "more than 5 times" in await failure(allowing(site), site.url("/hops?left=6"))
 
 
 async def test_the_size_limit_counts_after_decompression(site, allowing):
-    _, text = await allowing(site).send("GET", site.url(f"/zipped?size={MAX_RESPONSE_BYTES}"), {}, None, 30)
+    _, text = await send(allowing(site), "GET", site.url(f"/zipped?size={MAX_RESPONSE_BYTES}"), {}, None, 30)
     assert len(text) == MAX_RESPONSE_BYTES
     assert "larger than 1 MB" in await failure(allowing(site), site.url(f"/zipped?size={MAX_RESPONSE_BYTES + 1}"))
 

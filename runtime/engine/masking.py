@@ -1,0 +1,88 @@
+"""Keeps the values of sensitive slots out of all that is logged, stored as history, or shown."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import Any
+from urllib.parse import quote
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from runtime.bot.expressions import printed
+from runtime.engine.events import Event, ModelCallEvent, UserMessageEvent
+from runtime.engine.state import State
+
+MASK = "••••"
+SHORTEST = 3  # a shorter value is masked where it is stored, but not looked for in other text
+_FREE_TEXT = {"text", "message", "traceback", "prompt", "arguments", "url", "title", "data"}
+_SLOTS = {"slots", "validated_slots", "value"}
+
+
+class Mask:
+    def __init__(self, state: State) -> None:
+        self.names: Collection[str] = state.sensitive
+        self.covers_message = False
+        """The user's message holds such a value, in who knows which spelling."""
+        self._secrets: set[str] = set()
+        self._pattern: re.Pattern[str] | None = None
+        if self.names:
+            self.learn_from(state.slots)
+            for form in (frame.form for frame in state.stack if frame.form):
+                self.learn_from({name: [answer.given, answer.value] for name, answer in form.answers.items()})
+
+    def learn_from(self, slots: Mapping[str, object]) -> None:
+        for name in self.names:
+            self._learn(slots.get(name))
+
+    def _learn(self, value: object) -> None:
+        if isinstance(value, list | tuple | set | dict):
+            for item in value.values() if isinstance(value, dict) else value:
+                self._learn(item)
+        elif not isinstance(value, bool) and len(text := printed(value)) >= SHORTEST and text not in self._secrets:
+            self._secrets |= {text, str(value), quote(text, safe="")}
+            self._pattern = None
+
+    def text(self, text: str) -> str:
+        if not self._secrets:
+            return text
+        if self._pattern is None:
+            longest_first = sorted(self._secrets, key=len, reverse=True)
+            self._pattern = re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, longest_first))})(?![^\W_])", re.I)
+        return self._pattern.sub(MASK, text)
+
+    def slots(self, slots: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: MASK if name in self.names and v is not None else self._deep(v) for name, v in slots.items()}
+
+    def _deep(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return self.slots(value)
+        if isinstance(value, list):
+            return [self._deep(item) for item in value]
+        if isinstance(value, str):
+            return self.text(value)
+        return MASK if str(value) in self._secrets else value
+
+    def apply_to(self, event: Event) -> None:
+        if self.covers_message and isinstance(event, UserMessageEvent):
+            event.payload.text = MASK
+        elif self.covers_message and isinstance(event, ModelCallEvent):
+            for call in event.payload.tool_calls:
+                call.arguments = MASK
+        self._apply_to_record(event.payload)
+
+    def _apply_to_record(self, record: BaseModel) -> None:
+        for key, value in record:
+            if key == "failed_slots":
+                setattr(record, key, {name: self.text(message) for name, message in value.items()})
+            elif key in _FREE_TEXT or key in _SLOTS:
+                setattr(record, key, self._deep(value))
+            else:
+                for inner in value if isinstance(value, list) else [value]:
+                    if isinstance(inner, BaseModel):
+                        self._apply_to_record(inner)
+
+
+def shown_slots(state: State) -> dict[str, Any]:
+    """The slots as JSON, for anyone outside the bot."""
+    slots: dict[str, Any] = to_jsonable_python(state.slots)
+    return Mask(state).slots(slots) if state.sensitive else slots

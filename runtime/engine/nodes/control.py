@@ -1,0 +1,43 @@
+"""The nodes that decide where a conversation goes on."""
+
+from runtime.bot.nodes import BuiltinNode, CallNode, ConditionNode, JumpNode
+from runtime.engine import defaults, stack
+from runtime.engine.nodes.step import Step, Stop, Visit
+
+
+async def branch(visit: Visit, node: ConditionNode) -> Step:
+    return next((way.next for way in node.branches if visit.turn.holds(way.when)), node.next)
+
+
+async def call(visit: Visit, node: CallNode) -> Step:
+    if visit.frame.waits_for:
+        visit.frame.waits_for = None
+        return node.next
+    stack.push(visit.turn, node.flow)
+    visit.frame.waits_for = "flow"
+    return Stop.ELSEWHERE
+
+
+async def jump(visit: Visit, node: JumpNode) -> Step:
+    visit.turn.state.stack.pop()
+    stack.push(visit.turn, node.flow).offered = visit.frame.offered
+    return Stop.ELSEWHERE
+
+
+async def do_default(visit: Visit, node: BuiltinNode) -> Step:
+    turn, frame = visit.turn, visit.frame
+    match node.do:
+        case "listen":
+            stack.leave_errand(turn)
+            return Stop.FOR_USER
+        case "restart":
+            defaults.restart(turn, frame)
+        case "session_start":
+            defaults.start_session(turn, frame)
+        case "deactivate_form":
+            defaults.deactivate_form(turn, frame)
+        case "fallback":
+            defaults.fall_back(turn)
+        case "extract_slots":
+            await defaults.extract_slots(turn)
+    return node.next

@@ -1,0 +1,85 @@
+"""The HTTP request node."""
+
+import time
+from typing import Any
+
+from pydantic_core import from_json, to_json
+
+from runtime.bot import expressions
+from runtime.bot.nodes import HttpNode
+from runtime.engine import events
+from runtime.engine.nodes.step import Step, Visit
+from runtime.engine.nodes.work import value_of
+from runtime.engine.ports import StepFailed, WebRequest
+from runtime.engine.script_calls import idempotency_key
+from runtime.engine.turn import Turn
+from runtime.sdk.values import clean_text, decode, encode
+
+STATUS_SLOT = "http_status"
+
+
+async def request(visit: Visit, node: HttpNode) -> Step:
+    try:
+        await _exchange(visit.turn, node)
+    except StepFailed as error:
+        if error.failure.cause != "http" or node.on_error is None:
+            raise
+        visit.turn.record_failure(error.failure)
+        return node.on_error
+    return node.next
+
+
+async def _exchange(turn: Turn, node: HttpNode) -> None:
+    turn.count("HTTP requests")
+    # Emptied first, so that a failure leaves no answer of an earlier request behind.
+    outgoing = _request(turn, node)
+    turn.set_slots(dict.fromkeys([STATUS_SLOT, *(saving.slot for saving in node.save)]))
+    began = time.monotonic()
+    status, text = await turn.services.web.send(outgoing)
+    milliseconds = round((time.monotonic() - began) * 1000)
+    call = events.HttpCall(method=node.method, url=outgoing.url, status=status, milliseconds=milliseconds)
+    turn.record(events.HttpCallEvent(payload=call))
+    turn.set_slots({STATUS_SLOT: status})
+    if not 200 <= status < 300:
+        raise StepFailed("http", f"The server answered {status}: {clean_text(text[:300])}")
+    if node.save:
+        answer = _parsed(text, any(saving.path for saving in node.save))
+        turn.set_slots({saving.slot: _at(answer, saving.path) for saving in node.save})
+
+
+def _request(turn: Turn, node: HttpNode) -> WebRequest:
+    headers = {"idempotency-key": idempotency_key(turn, "request"), "accept": "application/json"}
+    body: dict[str, Any] = {}
+    for value in node.body:
+        *outer, key = value.name.split(".")
+        inner = body
+        for name in outer:
+            inner = inner.setdefault(name, {})
+        inner[key] = value_of(turn, value)
+    if body:
+        headers["content-type"] = "application/json"
+    for header in node.headers:
+        if not (text := turn.render(header.value)).isprintable():
+            raise StepFailed("http", f"The header {header.name} would hold a line break or a control character.")
+        headers[header.name.lower()] = text
+    url = turn.evaluated(expressions.render_url, node.url.strip())
+    return WebRequest(turn.place, node.method, url, headers, to_json(body) if body else None, node.timeout)
+
+
+def _parsed(text: str, needs_json: bool) -> Any:
+    try:
+        return decode(encode(from_json(text, allow_inf_nan=False)))
+    except (ValueError, TypeError) as error:
+        if needs_json:
+            raise StepFailed("http", f"The answer is no JSON that a slot can hold: {error}") from None
+        return clean_text(text)
+
+
+def _at(answer: Any, path: str | None) -> Any:
+    """None where the answer has no such key."""
+    for key in path.replace("[", ".").replace("]", "").strip(".").split(".") if path else ():
+        if isinstance(answer, list) and key.isdecimal() and int(key) < len(answer):
+            answer = answer[int(key)]
+        else:
+            answer = answer.get(key) if isinstance(answer, dict) else None
+    return answer

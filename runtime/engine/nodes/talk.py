@@ -1,0 +1,78 @@
+"""The response node and the wait node."""
+
+from runtime.bot.nodes import ResponseNode, WaitNode
+from runtime.bot.nodes.talk import Option
+from runtime.engine import stack
+from runtime.engine.events import MessageButton
+from runtime.engine.forms.offer import Offer
+from runtime.engine.intents import intents_of, words_of
+from runtime.engine.model_calls import ModelCall, conversation, today
+from runtime.engine.nodes.step import Step, Stop, Visit
+from runtime.engine.output import EmptyReply, Output
+from runtime.engine.ports import ModelRequest
+from runtime.engine.routing import IntentFunctions
+from runtime.engine.turn import Turn
+
+OR_ROUTE = "If one of the functions fits the user's last message, write nothing, and call it with the stated values."
+
+
+async def respond(visit: Visit, node: ResponseNode) -> Step:
+    turn, buttons = visit.turn, []
+    for button in node.buttons:
+        title = turn.render(button.title)
+        buttons.append(MessageButton(title=title, payload=button.payload or title))
+    if node.prompt is None:
+        turn.say(turn.render(node.text), buttons)
+    elif visit.offer.to_be_routed:
+        return await _reply_or_route(visit, node, buttons)
+    else:
+        request = ModelRequest(await conversation(turn, turn.render(node.prompt)))
+        await Output(turn).send(ModelCall(turn, request).batches(), buttons)
+    return node.next
+
+
+async def _reply_or_route(visit: Visit, node: ResponseNode, buttons: list[MessageButton]) -> Step:
+    """One call, where routing and then replying would take two."""
+    turn, intents = visit.turn, intents_of(visit.turn.bot)
+    functions, visit.offer = IntentFunctions(turn, intents.available(turn)), Offer()
+    messages = await conversation(turn, f"{turn.render(node.prompt)}\n\n{OR_ROUTE} {today(turn)}")
+    call = ModelCall(turn, ModelRequest(messages, functions.tools))
+    try:
+        await Output(turn).send(call.batches(), buttons)
+    except EmptyReply:
+        if not call.completion.calls:
+            raise
+    offer = functions.read(call.completion.calls)
+    if not (flow := intents.flow_for(turn, turn.intent)):
+        if not call.text:
+            raise EmptyReply
+        return node.next
+    stack.leave_errand(turn)
+    stack.start_flow(turn, flow)
+    visit.offer, offer.opens_flow = offer, True
+    return Stop.ELSEWHERE
+
+
+def chosen_option(turn: Turn, node: WaitNode) -> Option | None:
+    titled = (option for option in node.options if option.title and _same(option.title, turn.text))
+    meant = (option for option in node.options if option.intent and option.intent == turn.intent)
+    return next(titled, None) or next(meant, None)
+
+
+def _same(title: str, text: str) -> bool:
+    return title == text or (words_of(title) == words_of(text) != ())
+
+
+async def wait(visit: Visit, node: WaitNode) -> Step:
+    turn, frame = visit.turn, visit.frame
+    if frame.waits_for and visit.offer.is_reply:
+        visit.offer = Offer()
+        option = chosen_option(turn, node)
+        if option or node.next is not None or not node.options:
+            frame.waits_for = None
+            turn.set_slots({node.slot: turn.text} if node.slot else {})
+            return option.next if option else node.next
+        turn.say(turn.phrases.not_understood)
+    frame.waits_for = "reply"
+    turn.say(turn.render(node.text), [MessageButton(title=o.title, payload=o.title) for o in node.options if o.title])
+    return Stop.FOR_USER

@@ -1,0 +1,33 @@
+"""The action node and the set node."""
+
+from runtime.bot import expressions
+from runtime.bot.nodes import ActionNode, SetNode
+from runtime.bot.nodes.work import Value
+from runtime.engine.answers import Expected, Unreadable, read_value
+from runtime.engine.nodes.step import Step, Visit
+from runtime.engine.output import Output
+from runtime.engine.ports import StepFailed
+from runtime.engine.script_calls import ScriptCall
+from runtime.engine.turn import Turn
+
+
+async def act(visit: Visit, node: ActionNode) -> Step:
+    await ScriptCall(visit.turn, "action", node.script, output=Output(visit.turn, inside_script=True)).run()
+    return node.next
+
+
+async def set_slots(visit: Visit, node: SetNode) -> Step:
+    for slot in node.slots:  # one by one, so that each can use those above it
+        visit.turn.set_slots({slot.name: value_of(visit.turn, slot)})
+    return node.next
+
+
+def value_of(turn: Turn, written: Value) -> object:
+    value = turn.evaluated(expressions.evaluate, written.value or "")
+    if value is None or written.type is None:
+        return value
+    try:
+        kind = "text" if written.type == "choice" else written.type
+        return read_value(value, Expected(kind, turn.bot.settings.language, turn.now))
+    except Unreadable as unreadable:
+        raise StepFailed("template", f"{written.name}: {value!r:.60} {unreadable} ({written.type}).") from None

@@ -1,0 +1,118 @@
+"""What an offered value must pass to become a slot's value: its type, its limits, its validator."""
+
+from collections.abc import Mapping
+from datetime import date, datetime, time
+from typing import Any
+
+from runtime.bot import patterns
+from runtime.bot.expressions import Slots, printed
+from runtime.bot.parts import ScriptSwitch
+from runtime.bot.slots import Slot, read_bound
+from runtime.engine.answers import Expected, Unreadable, read_value
+from runtime.engine.ports import Rejection, StepFailed
+from runtime.engine.script_calls import ScriptCall
+from runtime.engine.turn import Turn
+from runtime.sdk.kinds import ScriptKind
+
+Choices = Mapping[str, object]
+"""Values by label."""
+
+
+class Crash(Rejection):
+    """A validator has failed. The user hears of it as of a rejection, without the details."""
+
+
+class Misfit(Rejection):
+    """Refused in Talkloom's own words, which do not say what they are about."""
+
+
+def written_choices(slot: Slot) -> Choices:
+    return dict(
+        (choice, choice) if isinstance(choice, str) else (choice.label, choice.value) for choice in slot.choices
+    )
+
+
+def expected(turn: Turn, slot: Slot, choices: Choices) -> Expected:
+    return Expected(slot.type, turn.bot.settings.language, turn.now, tuple(choices))
+
+
+def typed(turn: Turn, slot: Slot, offered: object, choices: Choices) -> object:
+    """The value in the slot's type; of a choice, its label."""
+    if slot.name in turn.mask.names:
+        turn.mask.covers_message = True
+        turn.mask.learn_from({slot.name: None if isinstance(offered, Unreadable) else offered})
+    try:
+        if isinstance(offered, Unreadable):
+            raise offered
+        given = read_value(_as_labels(offered, choices), expected(turn, slot, choices))
+    except Unreadable as unreadable:
+        hint = turn.phrases.expected["choice" if choices else slot.type].format(choices=", ".join(choices))
+        raise Misfit(f"{turn.phrases.ambiguous} {hint}" if unreadable.ambiguous else hint) from None
+    turn.mask.learn_from({slot.name: given})
+    return given
+
+
+def _as_labels(offered: object, choices: Choices) -> object:
+    if not choices or (isinstance(offered, str) and offered in choices):
+        return offered
+    if isinstance(offered, list):
+        return [_as_labels(item, choices) for item in offered]
+    return next((label for label, value in choices.items() if printed(value) == printed(offered)), offered)
+
+
+async def accepted(turn: Turn, slot: Slot, given: Any, choices: Choices, slots: Slots) -> object:
+    """Raises Rejection."""
+    check_limits(turn, slot, given, slots)
+    if choices:
+        given = [choices[label] for label in given] if slot.type == "list" else choices[given]
+    return await validated(turn, "field_validator", slot.validator, given, slots)
+
+
+def check_limits(turn: Turn, slot: Slot, given: object, slots: Slots) -> None:
+    if broken := _length_fault(slot, given) or _time_fault(turn, slot, given) or _bound_fault(turn, slot, given, slots):
+        limit, value = broken
+        raise Misfit(turn.phrases.limits[limit].format(turn.phrases.spoken(value)))
+
+
+def _length_fault(slot: Slot, given: Any) -> tuple[str, object] | None:
+    unit = "items" if slot.type == "list" else "characters"
+    if slot.min_length is not None and len(given) < slot.min_length:
+        return f"min_{unit}", slot.min_length
+    if slot.max_length is not None and len(given) > slot.max_length:
+        return f"max_{unit}", slot.max_length
+    return ("pattern", None) if slot.pattern and not patterns.matches(slot.pattern, given) else None
+
+
+def _time_fault(turn: Turn, slot: Slot, given: Any) -> tuple[str, object] | None:
+    if slot.only is None:
+        return None
+    now = turn.now if isinstance(given, datetime) else turn.now.date()
+    return (slot.only, None) if (given < now if slot.only == "future" else given > now) else None
+
+
+def _bound_fault(turn: Turn, slot: Slot, given: Any, slots: Slots) -> tuple[str, object] | None:
+    value = given.replace(tzinfo=None) if isinstance(given, datetime) else given
+    names = ("earliest", "latest") if isinstance(given, date | time) else ("min", "max")
+    for name, template, is_lower in zip(names, (slot.min, slot.max), (True, False), strict=True):
+        if text := turn.render(template, slots):  # a limit that names an empty slot sets none
+            try:
+                bound = read_bound(slot.type, text)
+            except ValueError as error:
+                raise StepFailed("template", f"{slot.name}: {error}") from None
+            if value < bound if is_lower else value > bound:
+                return name, bound
+    return None
+
+
+async def validated(
+    turn: Turn, kind: ScriptKind, validator: ScriptSwitch | None, value: object, slots: Slots
+) -> object:
+    if not (validator and validator.active):
+        return value
+    try:
+        return await ScriptCall(turn, kind, validator.script, slots=slots).run(value)
+    except Rejection as rejection:
+        raise Rejection(rejection.message.strip() or turn.phrases.refused, rejection.field) from None
+    except StepFailed as error:
+        turn.record_failure(error.failure)
+        raise Crash(turn.phrases.could_not_check) from None
