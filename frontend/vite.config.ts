@@ -1,9 +1,11 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
+import { compression } from "vite-plugin-compression2";
 
 export default defineConfig({
   base: "/static/editor/",
-  plugins: [react()],
+  // The server sends the .gz that lies beside a file.
+  plugins: [react(), compression({ algorithms: ["gzip"], threshold: 1024 })],
   worker: { format: "es" },
   build: {
     outDir: "../static/editor",
