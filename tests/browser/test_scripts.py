@@ -85,3 +85,30 @@ def test_a_syntax_error_is_marked_at_its_line_and_stops_chat_and_deploy(studio):
     expect(studio.dialog.get_by_role("button", name="Deploy")).to_be_disabled()
     studio.dialog.get_by_role("link", name="syntax error").click()
     expect(studio.page.get_by_role("heading", name="welcome/action.py")).to_be_visible()
+
+
+def test_the_click_that_ends_a_rename_still_counts(studio):
+    make_llm_response(studio)
+    studio.switch("Post-processing script").check()
+    studio.textbox("Node id").fill("answer")
+    studio.choose("Mode", "Streaming")
+    expect(studio.card("LLM response answer")).to_be_visible()
+    expect(studio.code).to_contain_text("StreamProcessor")
+
+    studio.open_flow("welcome")
+    studio.textbox("Flow id").fill("hello")
+    studio.switch("Users can start this flow").check()
+    expect(studio.inspector).to_contain_text("and so does /hello")
+
+
+def test_the_inspector_is_wider_while_it_shows_a_script(studio):
+    make_llm_response(studio)
+    divider = studio.page.get_by_role("separator", name="Resize the inspector")
+    narrow = divider.get_attribute("aria-valuenow")
+    studio.switch("Post-processing script").check()
+    expect(studio.code.get_by_text("# `value` is the whole reply. Return the text to send,")).to_be_visible()
+    expect(divider).not_to_have_attribute("aria-valuenow", narrow)
+    expect(studio.card("LLM response greet")).to_be_in_viewport(ratio=0.99)
+
+    studio.switch("Post-processing script").uncheck()
+    expect(divider).to_have_attribute("aria-valuenow", narrow)

@@ -1,25 +1,35 @@
-import { useReactFlow } from "@xyflow/react";
-import { useEffect, type RefObject } from "react";
+import { useReactFlow, useViewportStore } from "@xyflow/react";
+import { useEffect, useRef, type RefObject } from "react";
 import type { Card } from "./elements";
 
 const MARGIN = 24;
+const CONTROLS_HEIGHT = 32;
 
-/** How far a span must shift to lie within another; not at all if it does already. */
-function shiftInto(start: number, end: number, min: number, max: number): number {
-  if (start < min) return min + MARGIN - start;
-  return end > max ? max - MARGIN - end : 0;
+/** How far a span must shift to lie between 0 and `room`; not at all if it does already. */
+function shiftInto(start: number, length: number, room: number): number {
+  const margin = Math.min(MARGIN, (room - length) / 2);
+  if (start < 0) return margin - start;
+  return start + length > room ? room - margin - length - start : 0;
 }
 
-/** Pans to a card that was added or jumped to outside the visible area. */
+/** Keeps the view's middle when the canvas changes width, and pans to a selected card that is out of sight. */
 export function useReveal(frame: RefObject<HTMLElement | null>, card: Card | undefined) {
   const view = useReactFlow();
   const id = card?.measured ? card.id : undefined;
+  const reportedWidth = useViewportStore((state) => state.width);
+  const lastWidth = useRef<number>(undefined);
   useEffect(() => {
-    if (!id || !frame.current) return;
-    const { x, y, width, height } = view.getNodesBounds([id]);
-    const { x: left, y: top, zoom } = view.getViewport();
-    const dx = shiftInto(x * zoom + left, (x + width) * zoom + left, 0, frame.current.clientWidth);
-    const dy = shiftInto(y * zoom + top, (y + height) * zoom + top, 0, frame.current.clientHeight);
-    if ((dx || dy) && !frame.current.matches(":active")) void view.setViewport({ x: left + dx, y: top + dy, zoom });
-  }, [id, frame, view]);
+    if (!frame.current) return;
+    const { clientWidth, clientHeight } = frame.current;
+    const { x, y, zoom } = view.getViewport();
+    let dx = (clientWidth - (lastWidth.current ?? clientWidth)) / 2;
+    let dy = 0;
+    lastWidth.current = clientWidth;
+    if (id && !frame.current.matches(":active")) {
+      const bounds = view.getNodesBounds([id]);
+      dx += shiftInto(bounds.x * zoom + x + dx, bounds.width * zoom, clientWidth);
+      dy += shiftInto(bounds.y * zoom + y, bounds.height * zoom, clientHeight - CONTROLS_HEIGHT);
+    }
+    if (dx || dy) void view.setViewport({ x: x + dx, y: y + dy, zoom });
+  }, [id, frame, reportedWidth, view]);
 }

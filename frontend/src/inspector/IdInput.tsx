@@ -8,26 +8,27 @@ interface Props {
   onRename: (id: string) => void;
 }
 
-/** Renames on Enter or on leaving the input, and only to an id that can be used. */
+/** Renames on Enter, on Ctrl+S or on leaving the input, and only to an id that can be used. */
 export function IdInput({ label, id, faultOf, onRename }: Props) {
-  const [typed, setTyped] = useState(id);
-  const wanted = typed.trim();
+  const [typed, setTyped] = useState<string>();
+  const wanted = typed?.trim() ?? id;
   const fault = wanted === id ? undefined : faultOf(wanted);
   function apply() {
     if (wanted !== id && !fault) onRename(wanted);
-    else setTyped(id);
+    setTyped(undefined);
   }
   return (
     <TextInput
       className="mono"
       label={label}
-      value={typed}
+      value={typed ?? id}
       error={fault}
       onChange={(event) => setTyped(event.target.value)}
       onBlur={apply}
       onKeyDown={(event) => {
-        if (event.key === "Enter" && !fault && !event.nativeEvent.isComposing) apply();
-        if (event.key === "Escape") setTyped(id);
+        const saves = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s";
+        if ((event.key === "Enter" || saves) && !fault && !event.nativeEvent.isComposing) apply();
+        if (event.key === "Escape") setTyped(undefined);
       }}
     />
   );

@@ -1,14 +1,17 @@
 import { Modal } from "@mantine/core";
 import { IconArrowsDiagonal, IconFileCode } from "@tabler/icons-react";
 import { t } from "i18next";
-import { useState } from "react";
+import { use, useEffect, useState } from "react";
 import { IconButton } from "../ui/IconButton";
+import { ClaimRoom } from "./room";
 import { ScriptEditor } from "./ScriptEditor";
 import classes from "./scripts.module.css";
 
 export function InlineScript({ script }: { script: string }) {
   const [expanded, setExpanded] = useState(false);
   const close = () => setExpanded(false);
+  const claimRoom = use(ClaimRoom);
+  useEffect(() => claimRoom(), [claimRoom]);
   return (
     <div className={classes.inline}>
       <div className={classes.caption}>

@@ -30,7 +30,7 @@ function Selected() {
   useDocumentTitle(t("common.windowTitle", { title: files.settings.name }));
 
   const content = flow && own(files.flows, flow);
-  if (content) return <FlowPage key={flow} flowId={flow} flow={content} nodeId={node} />;
+  if (content) return <FlowPage flowId={flow} flow={content} nodeId={node} />;
   if (script && own(files.scripts, script) !== undefined) return <ScriptPage key={script} script={script} />;
   const fallback = mainFlow(files);
   if (fallback) return <Redirect to={paths.flow(bot.id, fallback)} replace />;
