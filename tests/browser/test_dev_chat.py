@@ -62,3 +62,17 @@ def test_the_conversation_comes_back_once_after_a_dropped_socket(studio):
     studio.say("still there?")
     expect(studio.chat.get_by_text("still there?")).to_be_visible()
     expect(studio.chat.get_by_text(GREETING)).to_have_count(1)
+
+
+def test_a_message_that_the_server_lost_goes_back_into_the_box(studio):
+    def without_the_last_turn(route):
+        log = route.fetch().json()
+        route.fulfill(json=log | {"turns": log["turns"][:1]})
+
+    studio.say("remember me")
+    expect(studio.chat).to_contain_text("I did not understand")
+    studio.page.route("**/dev-chats/*", without_the_last_turn)
+    studio.link("All bots").click()
+    studio.page.go_back()
+    expect(studio.chat).to_contain_text("Your message is back in the box.")
+    expect(studio.textbox("Message to the bot")).to_have_value("remember me")

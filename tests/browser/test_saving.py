@@ -49,9 +49,19 @@ def test_unsaved_edits_outlast_navigation_and_an_expired_login(studio, request):
         studio.page.evaluate("setTimeout(() => location.reload())")
     warning.value.dismiss()
 
-    studio.page.context.clear_cookies(name="talkloom_session")
+    studio.page.context.clear_cookies()
     studio.button("Save").click()
+    expect(studio.page.get_by_text("because your login had expired")).to_be_visible()
     studio.enter_credentials("Sign in")
-    studio.save()
+    expect(studio.save_state).to_have_text("Saved")
     studio.page.reload()
     expect(studio.card("Text response greet")).to_contain_text("Still here")
+
+
+def test_the_save_key_takes_an_id_that_is_being_typed(studio):
+    studio.card("Text response greet").click()
+    studio.textbox("Node id").fill("hello")
+    with studio.page.expect_response("**/draft"):
+        studio.page.keyboard.press("ControlOrMeta+s")
+    studio.page.reload()
+    expect(studio.card("Text response hello")).to_be_visible()

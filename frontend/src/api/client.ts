@@ -39,6 +39,8 @@ export async function unwrap<Data>(request: Answer<Data> | Promise<Answer<Data>>
   const { data, error, response } = await request;
   if (response.ok) return data as Data;
   const detail = error && typeof error === "object" && "detail" in error ? error.detail : undefined;
+  // A lapsed login fails Django's CSRF check first, whose wording means nothing to an author.
+  if (response.status === 401 || String(detail).startsWith("CSRF")) throw new Error(t("session.lapsed"));
   throw new Error(typeof detail === "string" ? detail : t("common.serverError", { status: response.status }));
 }
 

@@ -20,6 +20,12 @@ export function stored({ turns, slots }: Schemas["DevConversation"]): Conversati
   return { ...EMPTY, events, slots, place };
 }
 
+const userTexts = ({ events }: Conversation) =>
+  events.flatMap((event) => (event.type === "UserMessageEvent" ? [event.payload.text] : []));
+
+/** The message that was shown but never stored, as when the server stops in the middle of a turn. */
+export const lostMessage = (shown: Conversation, kept: Conversation) => userTexts(shown)[userTexts(kept).length];
+
 export function afterFrame(conversation: Conversation, frame: ServerFrame): Partial<Conversation> {
   switch (frame.type) {
     case "delta":

@@ -2,7 +2,7 @@ import { t } from "i18next";
 import { createStore } from "zustand/vanilla";
 import { api, unwrap } from "../api/client";
 import { serial } from "../draft/serial";
-import { afterFrame, EMPTY, stored, type Conversation } from "./conversation";
+import { afterFrame, EMPTY, lostMessage, stored, type Conversation } from "./conversation";
 import { openSocket, type ChatSocket, type ClientFrame } from "./socket";
 
 export interface ChatState extends Conversation {
@@ -41,6 +41,14 @@ export function createChatStore(bot: string, saveDraft: () => Promise<boolean>) 
     return getState().events.length !== before;
   }
 
+  const giveBack = (text: string) => setState(({ typed }) => ({ typed: typed ? `${text}\n${typed}` : text }));
+
+  function catchUp(kept: Conversation) {
+    const lost = lostMessage(getState(), kept);
+    setState({ ...kept, connection: "open", refusal: lost ? { detail: t("chat.cutOff") } : null });
+    if (lost) giveBack(lost);
+  }
+
   function dial() {
     const conversation = sessionStorage.getItem(storageKey) ?? randomId();
     sessionStorage.setItem(storageKey, conversation);
@@ -49,7 +57,7 @@ export function createChatStore(bot: string, saveDraft: () => Promise<boolean>) 
         const params = { path: { bot, conversation } };
         const log = await unwrap(api.GET("/api/editor/bots/{bot}/dev-chats/{conversation}", { params }));
         if (!isCurrent()) return;
-        setState({ ...stored(log), connection: "open" });
+        catchUp(stored(log));
         if (!log.turns.length) void inTurn(() => exchange({ type: "open" }));
       },
       onFrame(frame) {
@@ -85,7 +93,7 @@ export function createChatStore(bot: string, saveDraft: () => Promise<boolean>) 
     const text = getState().typed.trim();
     if (!text || getState().connection !== "open") return;
     setState({ typed: "" });
-    if (!(await send(text))) setState(({ typed }) => ({ typed: typed ? `${text}\n${typed}` : text }));
+    if (!(await send(text))) giveBack(text);
   }
 
   const forget = () => sessionStorage.removeItem(storageKey);

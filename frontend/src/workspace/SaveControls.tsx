@@ -1,7 +1,10 @@
 import { Button, Group, Loader, Popover } from "@mantine/core";
 import { useHotkeys, useWindowEvent } from "@mantine/hooks";
 import { IconAlertCircle, IconArrowBackUp, IconArrowForwardUp, IconCheck, IconPointFilled } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
+import { useEffect } from "react";
+import { sessionQuery } from "../api/queries";
 import { isDirty, type DraftState } from "../draft/store";
 import { IconButton } from "../ui/IconButton";
 import { Notice } from "../ui/Notice";
@@ -21,10 +24,20 @@ function saveState(state: DraftState): keyof typeof GLYPHS {
   return state.saveError ? "failed" : "unsaved";
 }
 
+/** Signing in again finishes the save that the expired login stopped. */
+function useSaveAfterSignIn() {
+  const { draft } = useBot();
+  const username = useQuery(sessionQuery).data?.username;
+  useEffect(() => {
+    if (username && draft.getState().saveError) void draft.save();
+  }, [username, draft]);
+}
+
 export function SaveControls() {
   const { draft } = useBot();
   const state = useDraft(saveState);
   const error = useDraft((draftState) => draftState.saveError);
+  useSaveAfterSignIn();
   useWindowEvent("keydown", (event) => {
     if (!(event.ctrlKey || event.metaKey) || event.altKey || event.key.toLowerCase() !== "s") return;
     event.preventDefault();

@@ -180,6 +180,7 @@ export const content = {
     empty: "Try your bot",
     emptyHint: "This chat runs the draft. Sending a message saves your edits first.",
     notSaved: "The message was not sent, because your edits could not be saved.",
+    cutOff: "The connection broke before the reply was complete. Your message is back in the box.",
     noModel: "This step needs a model, and none is connected.",
     slots: "Slots",
     events: "Events",

@@ -35,6 +35,7 @@ export const studio = {
     createAccount: "Create account",
     expired: "Your login has expired",
     expiredLead: "Sign in again to carry on. Your unsaved edits are still here.",
+    lapsed: "That did not go through, because your login had expired.",
     account: "Account",
     admin: "Admin",
     apiDocs: "API docs",
