@@ -23,13 +23,13 @@ class DeploymentAdmin(HistoryAdmin):
             "Roll back to this deployment",
             "All conversations move to it at once. The draft stays as it is.",
             lambda deployment, _author: roll_back_to(deployment),
-            "now live.",
+            "Now live",
         ),
         "restore": Button(
             "Restore as the draft",
             "Saves its files as new versions. What is live stays as it is.",
             lambda deployment, author: replace_draft(deployment.bot_id, deployment.files, author),
-            "restored as the draft.",
+            "Restored as the draft",
         ),
     }
 

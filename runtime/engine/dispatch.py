@@ -32,10 +32,7 @@ async def hear(turn: Turn, command: Command | None) -> Offer:
     """Finds the message's intent and values, with at most one model call, and changes nothing else."""
     waiting, intents = _waiting(turn), intents_of(turn.bot)
     if command:
-        if command.values is not None and (intent := intents.named(turn, command.name)):
-            turn.understood(intent, "command")
-            return Offer(command.values)
-        return (isinstance(waiting, OpenForm) and by_rules.from_button(waiting, command)) or Offer()
+        return _hear_command(turn, command, waiting if isinstance(waiting, OpenForm) else None)
     if isinstance(waiting, OpenForm) and not _is_button_of_another_flow(waiting):
         return await understand(waiting)
     if isinstance(waiting, WaitNode) and chosen_option(turn, waiting):
@@ -51,6 +48,15 @@ async def hear(turn: Turn, command: Command | None) -> Offer:
     if waiting is None and _fallback_can_route(turn):
         return Offer(to_be_routed=True)
     return await classify(turn, intents.available(turn))
+
+
+def _hear_command(turn: Turn, command: Command, form: OpenForm | None) -> Offer:
+    if command.values is not None and (intent := intents_of(turn.bot).named(turn, command.name)):
+        turn.understood(intent, "command")
+        return Offer(command.values)
+    if form and command.name == turn.state.stack[-1].flow:  # it is open, so it needs no trigger
+        return Offer(command.values or {})
+    return (form and by_rules.from_button(form, command)) or Offer()
 
 
 def _is_button_of_another_flow(form: OpenForm) -> bool:
@@ -83,7 +89,7 @@ async def dispatch(turn: Turn, command: Command | None, offer: Offer) -> Offer:
         turn.say(turn.phrases.did_you_mean, intent_buttons(turn, offer.unsure_between))
         return Offer()
     flow = intents_of(turn.bot).flow_for(turn, turn.intent)
-    if waiting and command and not (turn.intent or offer.wish or offer.reopen or offer.withdrawn):
+    if waiting and command and not turn.intent and offer == Offer():
         turn.say(turn.phrases.unknown_command)
         return Offer()
     if isinstance(waiting, OpenForm):

@@ -59,7 +59,7 @@ class HistoryAdmin(admin.ModelAdmin[Any]):
                 raise PermissionDenied
             button.act(entry, request.user.get_username())
             self.log_change(request, entry, button.done)
-            self.message_user(request, f"{entry}: {button.done}")
+            self.message_user(request, f"{button.done}: {entry}")
             return HttpResponseRedirect(request.path)
         contents = self.contents(entry)
         context = self.admin_site.each_context(request) | {
@@ -80,7 +80,11 @@ def _restore(version: FileVersion, author: str) -> None:
 class FileVersionAdmin(HistoryAdmin):
     list_display = ("path", "number", "bot", "author", "created_at", "latest")
     search_fields = ("path", "author")
-    buttons = {"restore": Button("Restore as the draft", "Saves this content as a new version.", _restore, "restored.")}
+    buttons = {
+        "restore": Button(
+            "Restore as the draft", "Saves this content as a new version.", _restore, "Restored as the draft"
+        )
+    }
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).defer("content")

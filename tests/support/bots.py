@@ -24,6 +24,11 @@ def form_validator(body):
     return _script("form_validator", "FormValidator", "api, slots", body)
 
 
+def hook(kind, body):
+    base = kind.title().replace("_", "")
+    return _script(kind, base, "api, fields" if kind == "required_fields" else "api", body)
+
+
 def processor(mode, body):
     return _script("processor", BASES[mode], "api, given", body)
 

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from tests.support.bots import action, bot_files, flow, run, text, write_files
-from tests.support.clients import ApiConversation, import_bot
+from tests.support.clients import ApiConversation, Author, import_bot
 from tests.support.product import Installation
 
 EXAMPLE = Path(__file__).parents[2] / "examples/guesthouse"
@@ -67,6 +67,14 @@ def test_check_and_chat_need_no_data_folder(talkloom, tmp_path):
     assert "Thank you, Ada[2J. I have noted the Garden room for 2" in done.stdout
     assert done.stderr == "price.py:11 INFO 1 nights in the Garden room\n"
     assert not (tmp_path / "home").exists()
+
+
+def test_import_names_the_editors_work_that_it_replaces(start_server):
+    server = start_server()
+    Author(server).call("PATCH", "/bots/guesthouse/draft", scripts={"mine.py": {"base": None, "content": "a\r\nb"}})
+    for _ in range(2):
+        server.run("export", "guesthouse", "out")
+    assert server.run("import", EXAMPLE).stderr.startswith("This replaced scripts/mine.py as ada saved it")
 
 
 def test_failures_name_their_cause(talkloom, tmp_path):

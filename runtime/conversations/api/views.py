@@ -30,6 +30,7 @@ chat_api = JsonApi(
 @chat_api.post(
     "/bots/{bot}/conversations/{conversation}/messages",
     response={200: TurnAnswer, frozenset({400, 401, 404, 413, 422, 503}): Refusal},
+    tags=["conversations"],
     operation_id="send_message",
     openapi_extra={"responses": {200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}}},
 )
@@ -50,6 +51,7 @@ async def _whole_body(reply: Reply, more: AsyncIterator[bytes]) -> AsyncIterator
 @chat_api.get(
     "/bots/{bot}/conversations/{conversation}",
     response={200: Transcript, frozenset({401, 404}): Refusal},
+    tags=["conversations"],
     operation_id="read_conversation",
 )
 async def read_conversation(request: HttpRequest, bot: str, conversation: str) -> Transcript:

@@ -133,8 +133,7 @@ async def test_a_faulty_form_validator_is_an_execution_error(filling, body, caus
 async def test_after_a_crash_the_same_answers_can_be_tried_again(filling):
     whole = form_validator("1 / api.get_slot('form_failed_attempts', 0)\nreturn slots")
     chat = filling({"city": "text"}, whole=whole)
-    reply = await chat.send("/go", "Ulm")
-    assert (await chat.send(reply.buttons["Try again"])).slots["city"] == "Ulm"
+    assert (await chat.send("/go", "Ulm", "/hours", "try again")).slots["city"] == "Ulm"
 
 
 async def test_the_form_validator_decides_what_is_stored(filling):
@@ -186,3 +185,41 @@ async def test_a_changed_bot_keeps_the_answers_that_still_fit(filling):
     chat.conversation.bot = filling({"name": "text", "size": "integer", "last": "text"}).conversation.bot
     reply = await chat.send("omega")
     assert (reply.texts, reply.slots["name"], reply.slots["size"]) == (["size?"], "Ada", None)
+
+
+async def test_what_a_library_raises_is_not_shown_to_the_user(filling):
+    reply = await filling({"guests": GUESTS}, field="int('inner')").send("/go", "2")
+    assert reply.texts == ["Sorry, I cannot accept that.", "guests?"]
+    assert "invalid literal" in reply.only("ScriptLogEvent").message
+
+
+async def test_every_refused_correction_is_named_and_asked_again(filling):
+    chat = filling({"a": "integer", "b": "integer", "c": "integer"})
+    reply = await chat.send('/go{"a": 1, "b": 1}', '/go{"a": "x", "b": "y", "c": 1}')
+    assert [text[:2] for text in reply.texts] == ["a:", "b:", "a?"]
+    assert [(await chat.send(message)).texts for message in ("5", "keep my earlier answer")] == [["b?"], ["DONE"]]
+
+
+@pytest.mark.parametrize("typed", ["no", "Skip it", "leave it out"])
+async def test_an_optional_field_can_be_declined_in_words(filling, typed):
+    chat = filling({"name": "text", "mail": {"type": "email", "required": False}})
+    assert (await chat.send('/go{"name": "Ada", "mail": "x"}', typed)).texts == ["DONE"]
+
+
+async def test_a_prefill_outlives_a_bad_value_and_a_cancel(filling):
+    fields = {"guests": {**GUESTS, "prefill": True}, "city": "text"}
+    chat = filling(fields, before=[{"type": "set", "slots": [{"name": "guests", "value": "{{ 4 }}"}]}])
+    assert (await chat.send('/go{"guests": "lots"}')).slots["guests"] == 4
+    assert (await chat.send("6", "/cancel")).slots == {"guests": 4, "city": None}
+
+
+async def test_a_value_waits_for_its_condition_and_for_its_form(filling):
+    first = form({"name": "text"}, id="first")
+    chat = filling({"seat": "text", "heater": {"type": "boolean", "when": "seat == 'out'"}}, before=[first])
+    reply = await chat.send('/go{"heater": true}', "Ada", "out")
+    assert (reply.texts, reply.slots["heater"]) == (["DONE"], True)
+
+
+async def test_a_choice_is_an_answer_even_if_it_is_an_example_of_a_flow(filling):
+    chat = filling({"topic": {"type": "choice", "choices": ["Opening hours", "Other"]}})
+    assert (await chat.send("/go", "opening hours")).slots == {"topic": "Opening hours"}

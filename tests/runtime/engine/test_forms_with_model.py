@@ -91,7 +91,7 @@ async def test_a_model_that_words_nothing_falls_back_on_the_written_messages(boo
 
 async def test_the_model_can_cancel(booking, model_server):
     model_server.queue(call_reply("fill_details", '{"_wish": "cancel"}'))
-    reply = await booking().send("/go", "2", "forget it")
+    reply = await booking().send("/go", "2", "oh dear, let us cancel the whole thing")
     assert (reply.texts, reply.slots["nights"]) == (["All right, I have cancelled that."], None)
 
 
@@ -125,3 +125,16 @@ async def test_a_model_that_rambles_in_place_of_deciding_is_not_waited_for(booki
     reply = await booking().send(*before, "well")
     end.set()
     assert reply.texts == [last]
+
+
+async def test_a_finished_form_goes_on_although_its_aside_fails(booking):
+    chat = booking({"nights": "integer"}, post_processing={"script": "crash.py", "mode": "stream"})
+    reply = await chat.send("/go", 'call: {"nights": 2, "_wish": "question"}')
+    assert (reply.texts, reply.failure.cause) == (["DONE"], "script")
+
+
+async def test_while_the_model_is_down_rules_take_over(booking, model_server):
+    model_server.queue(*[Reply(["down"], 400)] * 3)
+    chat = booking({"name": "text", "city": "text", "nights": "integer"})
+    replies = [(await chat.send(message)).texts for message in ("/go", "Ada", "Ada", "Ulm")]
+    assert replies[1:] == [["SORRY", "name?"], ["city?"], ["nights?"]]

@@ -107,3 +107,10 @@ async def test_what_a_stream_script_utters_follows_the_reply(chat_with):
 async def test_a_stream_script_reads_the_history_while_chunks_keep_coming(chat_with):
     chat = post_processed(chat_with, "stream", "return f'{given}{len(api.get_history())}'")
     assert (await chat.send("say: x", "say: " + "|".join("abcdef"))).texts == ["a3b3c3d3e3f3"]
+
+
+async def test_the_time_limit_is_for_each_event_of_a_stream(chat_with):
+    chat = post_processed(
+        chat_with, "advanced_stream", "async for e in given:\n    await asyncio.sleep(0.4)\n    yield e"
+    )
+    assert (await chat.send("say: a|b|c")).texts == ["abc"]

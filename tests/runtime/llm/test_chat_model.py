@@ -39,6 +39,22 @@ def test_chunks_are_the_same_however_the_network_cuts_them(cuts):
     assert texts == ["Grü", "ße ", "😀"]
 
 
+@given(st.lists(st.integers(0, 60), max_size=8))
+@pytest.mark.parametrize(
+    ("written", "seen"),
+    [
+        ("\n<think>a </ plan</think>\n\nHi <think>", "Hi <think>"),
+        (" <thin>", " <thin>"),
+        ("<thi", "<thi"),
+        ("<think>cut", ""),
+    ],
+)
+def test_leading_reasoning_is_dropped_however_it_is_cut(written, seen, cuts):
+    pieces = [written[start:end] for start, end in pairwise([0, *sorted(cuts), len(written)])]
+    data = b"".join(b"data: %b\n\n" % json.dumps(item).encode() for item in text_reply(*pieces).items)
+    assert "".join(ChunkReader().feed(data)) == seen
+
+
 async def test_empty_parts_reasoning_and_running_totals(chat_model, model_server):
     usage = [{"choices": None, "usage": {"prompt_tokens": 5, "completion_tokens": n}} for n in (1, 2)]
     odd = [{"choices": []}, {"choices": [{"delta": None}]}, chunk({"reasoning_content": "hidden"})]

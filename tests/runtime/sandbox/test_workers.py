@@ -8,6 +8,7 @@ from decimal import Decimal
 import psutil
 import pytest
 
+from runtime.sandbox import crew
 from runtime.sandbox import pool as pool_module
 from runtime.sandbox.pool import WorkerPool
 from runtime.sandbox.process import Worker
@@ -81,6 +82,7 @@ async def test_slots_keep_their_types_and_changes_in_place_count(chat_with):
     ("body", "cause"),
     [
         ("api.set_slot('a', object())", "a slot cannot hold"),
+        ("api.set_slot('a', {frozenset([1]): 2})", "a slot cannot hold"),
         ("api.set_slot('a', 'x' * 2_000_000)", "at most 1,000,000 bytes"),
         ("api.set_slot('a', 'x' * 9_000_000)", "more than 4 MB"),
     ],
@@ -179,3 +181,17 @@ async def test_an_idle_worker_is_retired_and_a_dead_fork_server_replaced(monkeyp
         second = (await chat.send("/pid")).slots["pid"]
     assert second != first
     await gone(second)
+
+
+async def test_a_worker_that_has_timed_out_is_not_used_again(chat_with):
+    chat = chat_with(actions(pid=PID, bad=action("await asyncio.to_thread(time.sleep, 60)")))
+    first = (await chat.send("/pid")).slots["pid"]
+    assert (await chat.send("/bad")).texts == ["SORRY"]
+    await gone(first)
+
+
+async def test_calls_beyond_the_limit_of_workers_wait(chat_with, monkeypatch):
+    monkeypatch.setattr(crew, "MAX_SOLO_WORKERS", 2)
+    bot = actions(slow=action("await asyncio.sleep(0.1)\napi.set_slot('pid', os.getpid())"))
+    replies = await asyncio.gather(*(chat_with(bot).send("/slow") for _ in range(6)))
+    assert len({reply.slots["pid"] for reply in replies}) == 2
