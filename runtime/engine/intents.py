@@ -72,6 +72,9 @@ class Intents:
                 scores[name] += 1 / len(self._by_word[word])
         return sorted(scores, key=lambda name: -scores[name])[:most]
 
+    def is_named_in(self, text: str, intent: str) -> bool:
+        return any(intent in self._by_word.get(word, ()) for word in words_of(text) if len(word) > 4)
+
     def meaning(self, intent: str) -> str:
         """For the model."""
         known = self.by_name[intent]

@@ -14,6 +14,8 @@ from runtime.engine.turn import Turn
 from runtime.sdk.values import json_object
 
 HISTORY_TURNS = 12
+MAX_PROSE_CHARACTERS = 400
+USER_WROTE = "The user wrote:\n"
 
 
 class ModelCall:
@@ -49,13 +51,13 @@ class ModelCall:
             pass
         return self
 
-    async def decide(self, most_characters: int) -> "ModelCall | None":
-        """For a call that the user waits for without seeing it. None if the model rambles on, as small ones do."""
+    async def tool_calls(self) -> list[FunctionCall]:
+        """For a call that is to decide something. A model that rambles on instead is not waited for."""
         async with aclosing(self.batches()) as batches:
             async for _ in batches:
-                if len(self.text) > most_characters:
-                    return None
-        return self
+                if len(self.text) > MAX_PROSE_CHARACTERS:
+                    break
+        return self.completion.calls
 
     def _summary(self, seconds: float) -> events.ModelCall:
         first = self._request.messages[0] if self._request.messages else {}
@@ -87,6 +89,23 @@ async def conversation(turn: Turn, task: str) -> list[Json]:
     if messages[0]["role"] == "assistant":
         system.append(f"You opened the chat with: {quoted(messages.pop(0)['content'])}")
     return [{"role": "system", "content": "\n\n".join(part for part in system if part)}, *messages]
+
+
+async def reading_task(turn: Turn, task: str, context: str = "") -> list[Json]:
+    """The latest message as a text to be read. Given as a dialogue, it tempts small models to chat on.
+
+    What changes from turn to turn comes last, so that the server can reuse the rest of the prompt.
+    """
+    replies = [item["content"] for item in await turn.earlier_messages(1) if item["role"] == "assistant"]
+    lines = [
+        context,
+        f"The assistant said: {quoted(replies[-1][-500:])}" if replies else "",
+        f"{USER_WROTE}{turn.text}",
+    ]
+    return [
+        {"role": "system", "content": f"{task}\n{today(turn)}"},
+        {"role": "user", "content": "\n".join(filter(None, lines))},
+    ]
 
 
 def today(turn: Turn) -> str:

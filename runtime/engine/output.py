@@ -51,7 +51,7 @@ class Output:
         if isinstance(data, list):
             return [await self._each_string(item) for item in data]
         if isinstance(data, str) and data:
-            return await _whole(self._through_stages(replayed([data])))
+            return await _whole(self._through_stages(_replayed([data])))
         return data
 
     def _through_stages(self, batches: Batches) -> Pieces:
@@ -68,7 +68,7 @@ class Output:
                     yield piece
 
 
-async def replayed(chunks: list[str]) -> Batches:
+async def _replayed(chunks: list[str]) -> Batches:
     yield chunks
 
 

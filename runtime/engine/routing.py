@@ -3,23 +3,21 @@
 from collections.abc import Collection, Sequence
 
 from runtime.bot.nodes import FormNode
-from runtime.engine.answers.context import NEGATIONS
 from runtime.engine.commands import command_text
 from runtime.engine.events import MessageButton
 from runtime.engine.forms.by_model import field_parameters
-from runtime.engine.forms.by_rules import values_in_passing
+from runtime.engine.forms.by_rules import has_doubts, values_in_passing
 from runtime.engine.forms.grounding import grounded
 from runtime.engine.forms.offer import Offer
 from runtime.engine.forms.open_form import OpenForm
-from runtime.engine.intents import intents_of, words_of
-from runtime.engine.model_calls import ModelCall, arguments_of, conversation, function, function_name, today
+from runtime.engine.intents import intents_of
+from runtime.engine.model_calls import ModelCall, arguments_of, function, function_name, reading_task
 from runtime.engine.ports import FunctionCall, Json, ModelRequest
 from runtime.engine.state import FormState
 from runtime.engine.turn import Turn
 
 MAX_OFFERED = 40
-MAX_PROSE_CHARACTERS = 400
-TASK = "Call the function that fits the user's last message, with only those values that the user has stated."
+TASK = "Call the function that fits the user's message, with only those values that the user has stated."
 NOTHING_FITS = function("none_of_these", "The message asks for none of the other functions.", {})
 
 
@@ -34,19 +32,15 @@ async def classify(turn: Turn, among: Collection[str]) -> Offer:
     if not routes_by_model(turn):
         return await by_similarity(turn, among)
     functions = IntentFunctions(turn, among)
-    messages = await conversation(turn, f"{TASK} {today(turn)}")
-    request = ModelRequest(messages, [*functions.tools, NOTHING_FITS], "required")
-    decision = await ModelCall(turn, request).decide(MAX_PROSE_CHARACTERS)
-    return functions.read(decision.completion.calls) if decision else Offer()
+    request = ModelRequest(await reading_task(turn, TASK), [*functions.tools, NOTHING_FITS], "required")
+    return functions.read(await ModelCall(turn, request).tool_calls())
 
 
 async def by_similarity(turn: Turn, among: Collection[str]) -> Offer:
     if not (among and turn.text.strip()):
         return Offer()
     intents = intents_of(turn.bot)
-    if NEGATIONS.isdisjoint(words_of(turn.text.replace("'", ""))) and (
-        inside := intents.with_example_inside(turn, among)
-    ):
+    if not has_doubts(turn.text) and (inside := intents.with_example_inside(turn, among)):
         found = [inside]
     else:
         found = await turn.services.matcher.match(turn.text, intents.examples, among, turn.bot.settings.language)

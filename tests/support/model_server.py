@@ -17,6 +17,8 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
+from runtime.engine.model_calls import USER_WROTE
+
 DEFAULT_CHUNKS = ["Hello", " from", " the", " scripted", " model."]
 PAUSE = 0.25
 
@@ -46,7 +48,7 @@ def call_reply(name, arguments):
 def reply_by_rule(body):
     last = body["messages"][-1]
     functions = [tool["function"]["name"] for tool in body.get("tools", [])]
-    command, _, rest = last["content"].partition(": ")
+    command, _, rest = last["content"].split(USER_WROTE)[-1].partition(": ")
     if last["role"] == "tool":
         return text_reply("About that: ", last["content"])
     if command == "say":

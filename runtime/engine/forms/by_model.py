@@ -1,17 +1,18 @@
 """Reads a message to a form with one model call, which decides on values, corrections and asides together."""
 
-from typing import Any, cast, get_args
+from typing import Any, cast
 
 from runtime.bot.slots import FieldType, FormField
-from runtime.engine.forms.by_rules import mentions_cancelling
+from runtime.engine.answers.context import is_question
+from runtime.engine.answers.spelling import fold
+from runtime.engine.forms.by_rules import has_doubts, mentions_cancelling
 from runtime.engine.forms.grounding import grounded
 from runtime.engine.forms.offer import Offer, Wish
 from runtime.engine.forms.open_form import OpenForm
-from runtime.engine.intents import intents_of
-from runtime.engine.model_calls import ModelCall, arguments_of, conversation, function, function_name, quoted, today
+from runtime.engine.intents import intents_of, words_of
+from runtime.engine.model_calls import ModelCall, arguments_of, function, function_name, quoted, reading_task
 from runtime.engine.ports import Json, ModelRequest
 
-MAX_PROSE_CHARACTERS = 4000
 MAX_INTENTS_OFFERED = 20
 PARAMETERS: dict[FieldType, Json] = {
     "text": {"type": "string"},
@@ -34,38 +35,45 @@ WISHES: dict[Wish, str] = {
     "cancel": "gives up the whole form",
 }
 TASK = (
-    "The user is filling in a form. Call the function with the values that their last message gives or corrects, "
+    "The user is filling in a form. Call the function with the values that their message gives or corrects, "
     "and with no others. Never guess or make up a value."
 )
 
 
 async def ask_model(form: OpenForm) -> Offer:
     turn, name = form.turn, function_name("fill", form.node.id)
-    messages = await conversation(turn, "\n".join(filter(None, [TASK, today(turn), turn.render(form.node.prompt)])))
-    # What changes from turn to turn comes last, so that the server can reuse the rest of the prompt.
-    messages[-2]["content"] += f"\n\n({progress(form)})"
-    # Left to choose, small models talk in place of calling; so the call is required, and its values are checked.
-    request = ModelRequest(messages, [form_function(form)], "required")
-    if (call := await ModelCall(turn, request).decide(MAX_PROSE_CHARACTERS)) is None:
-        return Offer()
-    if not (calls := [made for made in call.completion.calls if made.name == name]):
-        return Offer(prose=[] if call.completion.calls else call.chunks)
+    messages = await reading_task(turn, f"{TASK} {turn.render(form.node.prompt)}".strip(), progress(form))
+    # Left to choose, small models talk in place of calling; so the call is required, and all that it says is checked.
+    call = ModelCall(turn, ModelRequest(messages, [form_function(form)], "required"))
+    if not (calls := [made for made in await call.tool_calls() if made.name == name]):
+        return Offer(wish="question" if call.text else None)
     arguments = {key: value for made in calls for key, value in arguments_of(made).items()}
-    if (intent := arguments.get("_intent")) in _other_intents(form):
-        turn.understood(cast(str, intent), "model")
     values = grounded(form, turn.text, {key: arguments.get(key) for key in field_parameters(form)})
-    withdrawn = [field.name for field in form.node.fields if field.name in _listed(arguments.get("_remove"))]
-    return Offer(values, _wish(form, arguments.get("_wish"), values), withdrawn=withdrawn, calls=calls)
+    # Small models fill in every key, so a plain answer is not also a question or a wish for another flow.
+    plain_answer = bool(values) and not is_question(fold(turn.text))
+    intent = arguments.get("_intent")
+    if intent in _other_intents(form) and (not plain_answer or intents_of(turn.bot).is_named_in(turn.text, intent)):
+        turn.understood(intent, "model")
+    wish = _wish(form, arguments.get("_wish"), bool(values), plain_answer)
+    return Offer(values, wish, withdrawn=_withdrawn(form, arguments.get("_remove"), values), calls=calls)
 
 
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
+def _wish(form: OpenForm, wish: Any, has_values: bool, plain_answer: bool) -> Wish | None:
+    text = form.turn.text
+    if wish == "cancel" and not has_values:
+        # Answers are not thrown away on a model's word alone.
+        return "cancel" if mentions_cancelling(text) or not form.state.answers else "perhaps_cancel"
+    if wish == "keep" and form.state.phase == "confirming" and (has_doubts(text) or is_question(fold(text))):
+        return None
+    possible = {"question": not plain_answer, "why": not plain_answer, "keep": True, "change": not has_values}
+    return cast(Wish, wish) if isinstance(wish, str) and possible.get(wish) else None
 
 
-def _wish(form: OpenForm, wish: Any, values: dict[str, Any]) -> Wish | None:
-    if wish == "cancel" and (values or (form.state.answers and not mentions_cancelling(form.turn.text))):
-        return None if values else "perhaps_cancel"  # answers are not thrown away on a model's word alone
-    return cast(Wish, wish) if wish in get_args(Wish) else None
+def _withdrawn(form: OpenForm, names: Any, values: dict[str, Any]) -> list[str]:
+    listed = (field for field in form.node.fields if isinstance(names, list) and field.name in names)
+    words = set(words_of(form.turn.text))
+    meant = (field for field in listed if has_doubts(form.turn.text) or words & set(words_of(field.title)))
+    return [field.name for field in meant if field.name not in values]
 
 
 def progress(form: OpenForm) -> str:
@@ -96,7 +104,7 @@ def form_function(form: OpenForm) -> Json:
 
 def _one_of(lead: str, meanings: dict[str, str]) -> Json:
     listing = "; ".join(f"{name}: {meaning}" for name, meaning in meanings.items())
-    return {"type": "string", "enum": list(meanings), "description": f"{lead} {listing}"}
+    return {"type": "string", "enum": ["none", *meanings], "description": f"{lead} {listing}"}
 
 
 def field_parameters(form: OpenForm) -> Json:

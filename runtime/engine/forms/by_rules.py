@@ -39,6 +39,11 @@ def _plain(text: str) -> str:
     return " ".join(words_of(fold(text)))
 
 
+def has_doubts(text: str) -> bool:
+    """Whether it holds a negation or a hedge, which rules cannot tell the reach of."""
+    return not (NEGATIONS | HEDGES).isdisjoint(words_of(fold(text).replace("'", "")))
+
+
 def mentions_cancelling(text: str) -> bool:
     return re.search(rf"\b(?:{_CANCEL_WORDS})\b", _plain(text)) is not None
 
@@ -157,8 +162,7 @@ def values_in_passing(form: OpenForm) -> dict[str, Any]:
 
 def _values_beside_names(form: OpenForm, *, by_type_too: bool = False) -> dict[str, Any]:
     text = form.turn.text
-    doubts = (NEGATIONS | HEDGES) & set(words_of(fold(re.sub(r"(?i)^\W*(no|nein)\b", "", text)).replace("'", "")))
-    if doubts or (is_question(fold(text)) and not by_type_too):
+    if has_doubts(re.sub(r"(?i)^\W*(no|nein)\b", "", text)) or (is_question(fold(text)) and not by_type_too):
         return {}
     found: dict[str, Any] = {}
     claimed: list[Mention] = []

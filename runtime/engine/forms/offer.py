@@ -26,5 +26,3 @@ class Offer:
     """The model call of the next LLM response also decides whether a flow should start."""
     unsure_between: list[str] = field(default_factory=list)
     calls: list[FunctionCall] = field(default_factory=list)
-    prose: list[str] = field(default_factory=list)
-    """The model's chunks, if it replied in place of calling a function."""

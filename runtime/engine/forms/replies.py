@@ -12,7 +12,7 @@ from runtime.engine.forms.offer import Offer
 from runtime.engine.forms.open_form import OpenForm
 from runtime.engine.forms.validation import Verdict
 from runtime.engine.model_calls import ModelCall, conversation, function_name, quoted, today, tool_exchange
-from runtime.engine.output import EmptyReply, Output, replayed
+from runtime.engine.output import EmptyReply, Output
 from runtime.engine.ports import FunctionCall, ModelRequest, Rejection
 from runtime.engine.script_calls import ScriptCall
 from runtime.engine.slot_values import Misfit
@@ -25,15 +25,13 @@ async def answer_aside(form: OpenForm, offer: Offer, asked: FormField | None) ->
     """Replies to what a message held besides answers."""
     turn = form.turn
     with suppress(EmptyReply):
-        if offer.prose:
-            await Output(turn).send(replayed(offer.prose))
-        elif offer.wish == "perhaps_cancel":
+        if offer.wish == "perhaps_cancel":
             leave = MessageButton(title=turn.phrases.cancel_it, payload=command_text("cancel"))
             turn.say(turn.phrases.really_cancel, [leave])
         elif offer.wish == "why":
             turn.say(turn.render(form.setting(asked, "why") if asked else None, form.slots) or turn.phrases.why)
         elif offer.wish == "question":
-            await _let_model_say(form, offer, "Noted.", ANSWER_QUESTION, [])
+            await _let_model_say(form, offer, "", ANSWER_QUESTION, [])
 
 
 async def ask_next(form: OpenForm, field: FormField | None, offer: Offer, verdict: Verdict) -> None:

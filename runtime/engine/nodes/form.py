@@ -110,7 +110,7 @@ def _clear_requested_slot(visit: Visit) -> None:
 
 def _has_failed_too_often(form: OpenForm, offer: Offer, verdict: Verdict) -> bool:
     state = form.state
-    nothing_understood = not (offer.wish or offer.reopen or offer.withdrawn or offer.prose)
+    nothing_understood = not (offer.wish or offer.reopen or offer.withdrawn)
     if verdict.accepted:
         state.failures_in_a_row = 0
     elif offer.is_reply and (verdict.refusals or nothing_understood):

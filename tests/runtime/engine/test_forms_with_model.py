@@ -1,3 +1,4 @@
+import json
 import threading
 
 import pytest
@@ -43,7 +44,8 @@ async def test_several_values_cost_one_call_of_a_flat_function(booking, model_se
     parameters = request["tools"][0]["function"]["parameters"]
     assert [name for name in parameters["properties"] if not name.startswith("_")] == list(FIELDS)
     assert "required" not in parameters
-    assert [message["role"] for message in request["messages"]] == ["system", "user", "assistant", "user"]
+    assert [message["role"] for message in request["messages"]] == ["system", "user"]
+    assert 'The assistant said: "nights?"' in request["messages"][1]["content"]
 
 
 @pytest.mark.parametrize("message", ['call: {"nights": 1, "guests": 30}', '/go{"nights": 1, "guests": 30}'])
@@ -70,10 +72,22 @@ async def test_text_beside_a_call_is_not_sent_before_the_values_are_checked(book
     assert (await booking().send("/go", "two nights")).texts == ["guests?"]
 
 
-async def test_a_question_is_answered_and_the_field_asked_again(booking):
+async def test_a_question_is_answered_and_the_field_asked_again(booking, model_server):
     chat = booking(post_processing={"script": "shout.py", "mode": "stream"})
     assert (await chat.send("/go", "say: we| need it")).texts == ["WE NEED IT", "nights?"]
-    assert (await chat.send('call: {"nights": 2, "_wish": "question"}')).texts == ["ABOUT THAT: NOTED.", "guests?"]
+    model_server.queue(call_reply("fill_details", '{"nights": 2, "_wish": "question"}'), text_reply("it is"))
+    assert (await chat.send("2 nights. Is breakfast included?")).texts == ["IT IS", "guests?"]
+
+
+async def test_what_a_model_adds_to_a_plain_answer_is_ignored(chat_with, model_server):
+    flows = {"go": flow(form(FIELDS)), "hours": flow(text("9 to 5"), examples=["opening hours"])}
+    chat = chat_with(with_error_flow(flows, SCRIPTS))
+    await chat.send('/go{"note": "a cot"}')
+    for wish in ("question", "cancel", "change"):
+        extras = {"_wish": wish, "_intent": "hours", "_remove": ["note"]}
+        model_server.queue(call_reply("fill_details", json.dumps({"nights": 2, **extras})))
+        reply = await chat.send("we stay for 2 nights")
+        assert (reply.texts, reply.slots["note"]) == (["guests?"], "a cot")
 
 
 async def test_a_field_without_ask_is_worded_by_the_model(booking, model_server):
@@ -124,12 +138,12 @@ async def test_a_model_that_rambles_in_place_of_deciding_is_not_waited_for(booki
     model_server.queue(text_reply("on and on " * 500, end := threading.Event(), finish=None))
     reply = await booking().send(*before, "well")
     end.set()
-    assert reply.texts == [last]
+    assert reply.texts[-1] == last
 
 
 async def test_a_finished_form_goes_on_although_its_aside_fails(booking):
     chat = booking({"nights": "integer"}, post_processing={"script": "crash.py", "mode": "stream"})
-    reply = await chat.send("/go", 'call: {"nights": 2, "_wish": "question"}')
+    reply = await chat.send("/go", 'call: {"nights": 2, "_wish": "question", "_": "?"}')
     assert (reply.texts, reply.failure.cause) == (["DONE"], "script")
 
 
