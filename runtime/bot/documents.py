@@ -1,7 +1,7 @@
 """A bot's files as text, by their path in its folder, and the way between them and the model."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache, lru_cache
@@ -11,18 +11,22 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from runtime.bot import yaml_reading, yaml_writing
+from runtime.bot.conversation_tests import ConversationTest
 from runtime.bot.model import Bot, Flow, Settings
 from runtime.bot.nodes import NODE_TYPES
+from runtime.bot.parts import Part
 from runtime.bot.problems import FaultyBot, Problem
 
 Files = Mapping[str, str]
 Document = TypeVar("Document", Settings, Flow)
+Content = TypeVar("Content", bound=Part)
 
 SETTINGS_PATH = "bot.yaml"
 MAX_FILE_CHARACTERS = 1_000_000
 # The editor uses these too, so they are spelt for both Python and JavaScript.
 ID_PATTERN = "^[A-Za-zÀ-ɏ0-9][A-Za-zÀ-ɏ0-9_-]{0,79}$"
 SCRIPT_PATH_PATTERN = r"^(?:[A-Za-zÀ-ɏ0-9_][A-Za-zÀ-ɏ0-9_ -]{0,119}/){0,5}[A-Za-zÀ-ɏ0-9_][A-Za-zÀ-ɏ0-9_ -]{0,119}\.py$"
+_TEST_PATH = re.compile(r"tests(?:/\w[\w .,()+&'-]{0,119}){1,6}\.yaml")
 _UNION_MEMBER = re.compile(r"function-before\[.*|Choice|EntityValue")
 ID_RULE = "use up to 80 letters, digits, - and _, and start with a letter or digit"
 
@@ -43,19 +47,28 @@ def script_of(path: str) -> str | None:
     return path.removeprefix("scripts/") if path.startswith("scripts/") else None
 
 
+def is_test(path: str) -> bool:
+    return path.startswith("tests/")
+
+
 def file_problem(path: str, text: str) -> Problem | None:
     """Why no bot can hold this file, whatever it says."""
     if (flow_id := flow_id_of(path)) is not None and not re.fullmatch(ID_PATTERN, flow_id):
         return Problem(file=path, message=f"{flow_id!r} cannot be a flow's id: {ID_RULE}")
     if (script := script_of(path)) is not None and not re.fullmatch(SCRIPT_PATH_PATTERN, script):
         return Problem(file=path, message="a script's path is made of letters, digits, - and _, and ends in .py")
+    if is_test(path) and not _TEST_PATH.fullmatch(path):
+        return Problem(file=path, message="a test's path is made of letters, digits, - and _, and ends in .yaml")
     if len(text) > MAX_FILE_CHARACTERS:
         return Problem(file=path, message=f"the file is longer than {MAX_FILE_CHARACTERS:,} characters")
     return None
 
 
 def parse_bot(bot_id: str, files: Files) -> Bot:
-    """Raises FaultyBot if a file has the wrong shape. Whether the bot can run is for `checks` to say."""
+    """Raises FaultyBot if a file has the wrong shape. Whether the bot can run is for `checks` to say.
+
+    Tests are not read here, so that an outdated one keeps nobody from editing or deploying the bot.
+    """
     problems = [problem for path, text in files.items() if (problem := file_problem(path, text))]
     if not re.fullmatch(ID_PATTERN, bot_id):
         problems.append(Problem(file=bot_id, message=f"the folder's name is the bot's id: {ID_RULE}"))
@@ -87,8 +100,12 @@ def parse(kind: type[Document], path: str, text: str) -> Document:
 
 @lru_cache(maxsize=2048)  # a draft is read on every save and dev chat message, and few of its files change
 def _parse(kind: type[Settings | Flow], path: str, text: str) -> Any:
+    return parse_with(yaml_reading.load, kind, path, text)
+
+
+def parse_with(load: Callable[[str], Any], kind: type[Content], path: str, text: str) -> Content:
     try:
-        data = yaml_reading.load(text) or {}
+        data = load(text) or {}
         return kind.model_validate(data)
     except yaml_reading.UnreadableYaml as error:
         raise FaultyBot([Problem(file=path, line=error.line, message=str(error))]) from None
@@ -128,15 +145,16 @@ def _problem(path: str, data: Any, detail: ErrorDetails) -> Problem:
         node = data["nodes"][index]
         node_id = str(node.get("id", index + 1) if isinstance(node, dict) else index + 1)
         location = location[3:]  # past the index and the type that Pydantic puts after it
-    return Problem(file=path, node=node_id, location=location, message=_explain(detail))
+    return Problem(file=path, node=node_id, location=location, message=_explain(detail, path))
 
 
-def _explain(detail: ErrorDetails) -> str:
+def _explain(detail: ErrorDetails, path: str) -> str:
     match detail["type"]:
         case "extra_forbidden" if detail["input"] is None and not str(detail["loc"][-1]).isidentifier():
             return "unknown key; inside { }, put text that holds a comma in quotes, and a space after each colon"
         case "extra_forbidden":
-            similar = get_close_matches(str(detail["loc"][-1]).lower(), _known_keys(), n=1, cutoff=0.7)
+            known = _known_keys(ConversationTest if is_test(path) else Bot)
+            similar = get_close_matches(str(detail["loc"][-1]).lower(), known, n=1, cutoff=0.7)
             return "unknown key" + "".join(f"; did you mean `{key}`?" for key in similar if key != detail["loc"][-1])
         case "missing":
             return "this key is required"
@@ -151,5 +169,7 @@ def _explain(detail: ErrorDetails) -> str:
 
 
 @cache
-def _known_keys() -> set[str]:
-    return {key for part in Bot.model_json_schema()["$defs"].values() for key in part["properties"]}
+def _known_keys(whole: type[Part]) -> set[str]:
+    schema = whole.model_json_schema()
+    parts = [*schema["$defs"].values(), *([] if whole is Bot else [schema])]  # no file holds the keys of Bot itself
+    return {key for part in parts for key in part.get("properties", ())}

@@ -47,6 +47,10 @@ def _parser() -> argparse.ArgumentParser:
     command("chat", "chat.chat", "talk to a folder, a message a line").add_argument(
         "folder", type=Path, metavar="FOLDER"
     )
+
+    test = command("test", "test.test", "run a folder's conversation tests")
+    test.add_argument("folder", type=Path, metavar="FOLDER")
+    test.add_argument("--junit", type=Path, metavar="FILE", help="also write the results as JUnit XML")
     return parser
 
 

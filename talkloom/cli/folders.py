@@ -3,11 +3,16 @@
 import sys
 from pathlib import Path
 
-from runtime.bot.checks import runnable_bot
+from runtime.bot.checks import find_problems, runnable_bot
+from runtime.bot.documents import parse_bot
 from runtime.bot.folder import Folder, read_folder
 from runtime.bot.model import Bot
+from runtime.bot.problems import FaultyBot
+from runtime.testing.faults import problems_of
+from runtime.testing.reading import read_tests
 
 NAMED_AT_MOST = 10
+PARTS_OF_A_BOT = "bot.yaml, flows/*.yaml, scripts/**.py and tests/**.yaml"
 
 
 def read_and_report(path: Path) -> Folder:
@@ -15,7 +20,7 @@ def read_and_report(path: Path) -> Folder:
     if folder.others and folder.files:
         more = len(folder.others) - NAMED_AT_MOST
         names = ", ".join(folder.others[:NAMED_AT_MOST]) + (f" and {more} more" if more > 0 else "")
-        print(f"Left out, since a bot is bot.yaml, flows/*.yaml and scripts/**.py: {names}", file=sys.stderr)
+        print(f"Left out, since a bot is {PARTS_OF_A_BOT}: {names}", file=sys.stderr)
     return folder
 
 
@@ -25,4 +30,9 @@ def runnable_folder(path: Path) -> Bot:
 
 
 def check(folder: Path) -> None:
-    print(f"{runnable_folder(folder).id}: no problems found.")
+    read = read_and_report(folder)
+    bot = parse_bot(read.bot_id, read.files)
+    in_tests = [problem for path, test in read_tests(read.files).items() for problem in problems_of(bot, path, test)]
+    if problems := [*find_problems(bot), *in_tests]:
+        raise FaultyBot(problems)
+    print(f"{bot.id}: no problems found.")

@@ -1,0 +1,48 @@
+"""Holds a test's conversation with the bot, and notes what happens."""
+
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from datetime import UTC
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from runtime.bot.conversation_tests import ConversationTest, Step
+from runtime.bot.model import Bot
+from runtime.engine.events import Event
+from runtime.engine.memory import MemoryConversation
+from runtime.engine.ports import Listener, Services
+from runtime.testing.given import as_slots
+from runtime.testing.recorded_model import RecordedModel
+from runtime.testing.stand_ins import StandInPorts, by_full_name
+
+
+@dataclass(frozen=True)
+class PlayedStep:
+    """Not for showing: it holds sensitive values."""
+
+    step: Step
+    events: list[Event]
+    slots: dict[str, Any]
+    model: RecordedModel
+    ports: StandInPorts
+    unused_stand_ins: list[str]
+
+
+async def play(bot: Bot, test: ConversationTest, services: Services) -> list[PlayedStep]:
+    conversation = MemoryConversation(bot, services, Listener())
+    conversation.state.slots.update(as_slots(bot, test.slots))
+    # In UTC, where an hour is an hour even as the clocks change.
+    now = test.now.replace(tzinfo=test.now.tzinfo or ZoneInfo(bot.settings.timezone)).astimezone(UTC)
+    file_wide, played = by_full_name(bot, test.stand_ins), []
+    # A file-wide stand-in may be a mere precaution, unless it expects a request.
+    awaited = {name for name, stand_in in file_wide.items() if stand_in.request}
+    for number, step in enumerate(test.steps, 1):
+        own = by_full_name(bot, step.stand_ins)
+        model, ports = RecordedModel(step.model), StandInPorts(file_wide | own, services.scripts)
+        conversation.services = replace(services, model=model if test.has_model else None, scripts=ports, web=ports)
+        now += step.pause
+        turn = await conversation.send(step.user, now)
+        awaited -= ports.used
+        unused = (own.keys() - ports.used) | (awaited if number == len(test.steps) else set())
+        played.append(PlayedStep(step, turn.events, deepcopy(turn.state.slots), model, ports, sorted(unused)))
+    return played

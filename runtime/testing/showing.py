@@ -1,0 +1,36 @@
+"""Values as results show them: with those of sensitive slots masked, be they actual or only expected."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from runtime.bot.conversation_tests import ConversationTest
+from runtime.bot.model import Bot
+from runtime.engine.masking import Mask
+from runtime.engine.state import State
+
+
+class Display:
+    def __init__(self, bot: Bot, test: ConversationTest, slots_of_turns: Iterable[dict[str, Any]]) -> None:
+        self._mask = Mask(State(sensitive=sorted(bot.sensitive_slots)))
+        self._learn([test, *slots_of_turns])
+
+    def _learn(self, part: object) -> None:
+        if isinstance(part, dict):
+            self._mask.learn_from(part)
+            self._learn(list(part.values()))
+        elif isinstance(part, BaseModel):
+            self._learn([value for _, value in part])
+        elif isinstance(part, list):
+            for item in part:
+                self._learn(item)
+
+    def text(self, text: str) -> str:
+        return self._mask.text(text)
+
+    def value(self, value: Any, name: str = "") -> str:
+        """Masked before it becomes JSON, whose escapes would hide a secret from the mask."""
+        return json.dumps(self._mask.slots({name: to_jsonable_python(value)})[name], ensure_ascii=False)

@@ -1,0 +1,65 @@
+"""The scripts and the web of one step: stand-ins for the nodes that have one, and no request to anywhere."""
+
+from collections.abc import AsyncGenerator
+
+from pydantic_core import to_json
+
+from runtime.bot.conversation_tests import ExpectedRequest, StandIn, StandIns
+from runtime.bot.model import Bot
+from runtime.bot.nodes import ActionNode
+from runtime.engine.events import Place
+from runtime.engine.ports import Batches, ScriptHost, ScriptJob, Scripts, StepFailed, WebRequest
+from runtime.testing.faults import nodes_named
+from runtime.testing.given import as_json, as_slots
+
+
+def by_full_name(bot: Bot, stand_ins: StandIns) -> dict[str, StandIn]:
+    return {"/".join(nodes_named(bot, name)[0]): stand_in for name, stand_in in stand_ins.items()}
+
+
+def full_name(place: Place | None) -> str:
+    return f"{place.flow}/{place.node}" if place else ""
+
+
+class StandInPorts:
+    def __init__(self, stand_ins: dict[str, StandIn], scripts: Scripts) -> None:
+        self._stand_ins, self._scripts = stand_ins, scripts
+        self.used: set[str] = set()
+        self.requests: list[tuple[ExpectedRequest, WebRequest]] = []
+        self.complaints: list[str] = []
+
+    async def call(self, job: ScriptJob, host: ScriptHost) -> object:
+        if not (_is_script_of_action_node(job) and (stand_in := self._take(job.place))):
+            return await self._scripts.call(job, host)
+        host.set_slots(as_slots(job.bot, stand_in.slots))
+        for text in stand_in.says:
+            host.utter(text, ())
+        if stand_in.fails:
+            raise StepFailed("script", stand_in.fails, script=job.script)
+        return None
+
+    def stream(self, job: ScriptJob, host: ScriptHost, batches: Batches) -> AsyncGenerator[str, None]:
+        return self._scripts.stream(job, host, batches)
+
+    async def send(self, request: WebRequest) -> tuple[int, str]:
+        if (stand_in := self._take(request.place)) is None:
+            name = full_name(request.place)
+            advice = f"Add `stand_ins: {{{name}: {{status: 200, json: ...}}}}`."
+            self.complaints.append(f"{name} sends {request.method} {request.url}, and has no stand-in. {advice}")
+            raise StepFailed("http", self.complaints[-1])
+        if stand_in.request:
+            self.requests.append((stand_in.request, request))
+        if stand_in.fails:
+            raise StepFailed("http", stand_in.fails)
+        text = stand_in.text or "" if stand_in.data is None else to_json(as_json(stand_in.data)).decode()
+        return stand_in.status, text
+
+    def _take(self, place: Place | None) -> StandIn | None:
+        self.used.add(name := full_name(place))
+        return self._stand_ins.get(name)
+
+
+def _is_script_of_action_node(job: ScriptJob) -> bool:
+    """A form's `ask_script` is an action too, and a post-processor runs at an action's place."""
+    node = job.place and job.bot.flows[job.place.flow].by_id.get(job.place.node)
+    return job.kind == "action" and isinstance(node, ActionNode)
