@@ -6,8 +6,8 @@ from runtime.bot.nodes import FormNode
 from runtime.engine.commands import command_text
 from runtime.engine.events import MessageButton
 from runtime.engine.forms.by_model import field_parameters
-from runtime.engine.forms.by_rules import has_doubts, values_in_passing
 from runtime.engine.forms.grounding import grounded
+from runtime.engine.forms.in_passing import has_doubts, values_in_passing
 from runtime.engine.forms.offer import Offer
 from runtime.engine.forms.open_form import OpenForm
 from runtime.engine.intents import intents_of

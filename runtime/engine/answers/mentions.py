@@ -1,7 +1,7 @@
 """Finds every value of one type in a message that may be about several things."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from runtime.engine.answers.context import ALTERNATIVES
@@ -23,6 +23,9 @@ class Mention:
     end: int
     value: object
     """An Unreadable where the words can be read in two ways."""
+
+    def overlaps(self, others: Iterable["Mention"]) -> bool:
+        return any(self.start < other.end and other.start < self.end for other in others)
 
 
 def mentions(text: str, expected: Expected) -> list[Mention]:

@@ -5,8 +5,9 @@ from typing import Any, cast
 from runtime.bot.slots import FieldType, FormField
 from runtime.engine.answers.context import is_question
 from runtime.engine.answers.spelling import fold
-from runtime.engine.forms.by_rules import has_doubts, mentions_cancelling
+from runtime.engine.forms.by_rules import mentions_cancelling
 from runtime.engine.forms.grounding import grounded
+from runtime.engine.forms.in_passing import has_doubts
 from runtime.engine.forms.offer import Offer, Wish
 from runtime.engine.forms.open_form import OpenForm
 from runtime.engine.intents import intents_of, words_of

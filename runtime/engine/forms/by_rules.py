@@ -2,14 +2,13 @@
 
 import re
 from contextlib import suppress
-from typing import Any
 
 from runtime.bot.slots import FormField
 from runtime.engine.answers import Expected, Unreadable, read_answer, read_bare
-from runtime.engine.answers.context import HEDGES, NEGATIONS, is_question
-from runtime.engine.answers.mentions import Mention, mentions
+from runtime.engine.answers.context import is_question
 from runtime.engine.answers.spelling import fold
 from runtime.engine.commands import Command
+from runtime.engine.forms.in_passing import values_in_passing
 from runtime.engine.forms.offer import CHANGE, KEEP, LEAVE_OUT, Offer
 from runtime.engine.forms.open_form import OpenForm
 from runtime.engine.intents import words_of
@@ -30,18 +29,14 @@ _SKIP = re.compile(
     rf"{_PLEASE}(?:no|none|nothing|skip(?: it| that)?|nein|keine?[rs]?|nichts|ueberspringen)(?: thanks| danke)?"
 )
 _CHANGE_WORDS = "change|correct|fix|aendere|korrigiere"
-_CHANGING = re.compile(rf"{_PLEASE}(?:(?:{_CHANGE_WORDS}) )?(?:(?:the|my|den|die|das|meinen?) )?")
-_LABELLED = re.compile(r"\s*(?P<label>[^:=\n]{1,80}?)\s*(?P<sign>[:=]| to | auf )\s*(?P<value>\S.*)", re.DOTALL)
-_TELLING_TYPES = ("email", "phone", "datetime", "date", "time", "choice")
+_CHANGING = re.compile(rf"{_PLEASE}(?:(?:{_CHANGE_WORDS}) )?(?:(?:the|my|der|den|die|das|meine?n?) )?")
+_LABELLED = re.compile(
+    r"\s*(?P<label>[^:=\n]{1,80}?)\s*(?P<sign>[:=]| to | auf | is | ist )\s*(?P<value>\S.*)", re.DOTALL
+)
 
 
 def _plain(text: str) -> str:
     return " ".join(words_of(fold(text)))
-
-
-def has_doubts(text: str) -> bool:
-    """Whether it holds a negation or a hedge, which rules cannot tell the reach of."""
-    return not (NEGATIONS | HEDGES).isdisjoint(words_of(fold(text).replace("'", "")))
 
 
 def mentions_cancelling(text: str) -> bool:
@@ -115,19 +110,34 @@ def _field_named(form: OpenForm, text: str) -> FormField | None:
 def answer(form: OpenForm) -> Offer:
     """The message answers the asked field, unless it names the fields that its values are for."""
     text, asked = form.turn.text, form.asked
-    labelled = _LABELLED.fullmatch(text)
-    field = _field_named(form, labelled["label"]) if labelled else None
-    # "Travel to Rome" is no correction of a text field named travel.
-    if labelled and field and (field.type != "text" or labelled["sign"] in ":=" or _is_order_to_change(text)):
-        return Offer({field.name: _read(form, field, labelled["value"])})
+    if offer := _labelled_value(form):
+        return offer
     if asked and asked.type in ("text", "list") and not form.choices(asked):
         return Offer({} if form.setting(asked, "mappings") else {asked.name: _read(form, asked, text)})
-    named = _values_beside_names(form)
-    if named.keys() - {form.state.asked}:
-        return Offer(named)
+    own = _read(form, asked, text) if asked and not form.setting(asked, "mappings") else None
+    # A question is not read for values, except that "can we make it 3 guests?" corrects a read-back.
+    others = {} if asked and is_question(fold(text)) else values_in_passing(form, own)
     if asked is None:
-        return _to_any_field(form)
-    return Offer({} if form.setting(asked, "mappings") else {asked.name: _read(form, asked, text)})
+        return Offer(others) if others else _to_any_field(form)
+    is_taken = own is None or any(value == own and name != asked.name for name, value in others.items())
+    return Offer(others if is_taken or (others and isinstance(own, Unreadable)) else {asked.name: own} | others)
+
+
+def _labelled_value(form: OpenForm) -> Offer | None:
+    """As in "guests: 3", "my name is Ada" or "change the city to Ulm"."""
+    text, asked = form.turn.text, form.asked
+    if not ((labelled := _LABELLED.fullmatch(text)) and (field := _field_named(form, labelled["label"]))):
+        return None
+    sign = labelled["sign"].strip()
+    # In a free text, "the room is cold" and "travel to Rome" correct nothing.
+    in_free_text = asked is not None and asked is not field and asked.type == "text"
+    if sign not in ":=" and not _is_order_to_change(text) and (in_free_text or sign in ("to", "auf")):
+        return None
+    value = labelled["value"]
+    is_short_sentence = sign in ("is", "ist") and value.count(" ") < 4
+    if sign in ("is", "ist") and field.type == "text" and not is_short_sentence:
+        return None
+    return Offer({field.name: _read(form, field, value.removesuffix(".") if is_short_sentence else value)})
 
 
 def _read(form: OpenForm, field: FormField, text: str) -> object:
@@ -153,53 +163,3 @@ def _to_any_field(form: OpenForm) -> Offer:
             right = read_answer(turn.text, Expected("boolean", turn.bot.settings.language, turn.now))
             return Offer(wish="keep" if right and not values else "change")
     return Offer()
-
-
-def values_in_passing(form: OpenForm) -> dict[str, Any]:
-    """From a message that starts a form: values beside their field's name, and those that one field alone can take."""
-    return _values_beside_names(form, by_type_too=True)
-
-
-def _values_beside_names(form: OpenForm, *, by_type_too: bool = False) -> dict[str, Any]:
-    text = form.turn.text
-    if has_doubts(re.sub(r"(?i)^\W*(no|nein)\b", "", text)) or (is_question(fold(text)) and not by_type_too):
-        return {}
-    found: dict[str, Any] = {}
-    claimed: list[Mention] = []
-    fields = [field for field in form.node.fields if not form.setting(field, "mappings")]
-    for field in sorted(fields, key=lambda field: field.type not in _TELLING_TYPES):
-        named = set(_names(field)) & set(words_of(fold(text)))
-        alone = by_type_too and field.type in _TELLING_TYPES and sum(f.type == field.type for f in fields) == 1
-        if field.type in ("text", "list", "boolean") or not (named or alone):
-            continue
-        free = [
-            m
-            for m in mentions(text, form.expected(field))
-            if all(m.end <= c.start or m.start >= c.end for c in claimed)
-        ]
-        fitting = [m for m in free if _stands_beside(text, m, named)] or (free if alone else [])
-        if len(fitting) == 1 and not isinstance(fitting[0].value, Unreadable):
-            found[field.name] = fitting[0].value
-            claimed.append(fitting[0])
-    return found
-
-
-def _names(field: FormField) -> list[str]:
-    names = [word for word in words_of(fold(field.title)) if len(word) > 2]
-    return [*names, *(name.removesuffix("s") for name in names)]
-
-
-def _stands_beside(text: str, mention: Mention, names: set[str]) -> bool:
-    """As in "3 guests" or "arrival is on Friday"."""
-    after = (
-        words_of(fold(re.split("[,;]", text[mention.end - 1 :])[0][1:]))[:1]
-        if text[mention.end - 1] not in ",;"
-        else ()
-    )
-    before = [word for word in words_of(fold(re.split("[,;]", text[: mention.start])[-1])) if word not in _LINKS]
-    # In "2 nights 3 guests", the word before the 3 belongs to the 2.
-    follows_a_name = before[-1:] and before[-1] in names and not (before[-2:-1] and before[-2].isdecimal())
-    return not names.isdisjoint(after) or bool(follows_a_name)
-
-
-_LINKS = {"is", "are", "on", "at", "to", "of", "the", "be", "should", "ist", "sind", "am", "um", "auf", "der", "den"}

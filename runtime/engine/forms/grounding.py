@@ -39,7 +39,7 @@ class _Message:
         # Programs send messages that hold JSON, escapes and all.
         self._text = _ESCAPES.sub(lambda escape: escape[0].encode().decode("unicode_escape"), text)
         self._words = set(_words(self._text))
-        self._claimed: list[tuple[int, int]] = []
+        self._claimed: list[Mention] = []
         self._texts_taken: set[tuple[str, ...]] = set()
         self._mentions: dict[tuple[object, ...], list[Mention]] = {}
 
@@ -80,10 +80,10 @@ class _Message:
         key = expected.type, *expected.choices
         if key not in self._mentions:
             self._mentions[key] = mentions(self._text, expected)
-        return [m for m in self._mentions[key] if all(m.end <= start or m.start >= end for start, end in self._claimed)]
+        return [mention for mention in self._mentions[key] if not mention.overlaps(self._claimed)]
 
     def _take(self, mention: Mention) -> object:
-        self._claimed.append((mention.start, mention.end))
+        self._claimed.append(mention)
         return mention.value
 
     def _claim(self, expected: Expected, typed: object) -> object:

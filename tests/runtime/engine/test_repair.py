@@ -31,17 +31,34 @@ def filled(reply):
     [
         (["/go", "2 nights and 3 guests"], {"nights": "2", "guests": "3"}),
         (["/go", "2 nights 3 guests"], {"nights": "2", "guests": "3"}),
+        (["/go", "2 nights from 6 June 2031"], {"nights": "2", "day": "2031-06-06"}),
+        (["/go", "6 June 2031"], {"day": "2031-06-06"}),
+        (["/go", "are you full on 6 June 2031?"], {}),
         (["/go", "3 guests"], {"guests": "3"}),
         (["/go", "2", "actually 5 nights"], {"nights": "5"}),
         (["/go", "2", "no, nights: 5"], {"nights": "5"}),
         (["/go", "2", "not 5 nights"], {"nights": "2"}),
         (["/go", "2", "change nights", "5"], {"nights": "5"}),
         (["I want to book a room for 3 guests on 6 June 2031"], {"guests": "3", "day": "2031-06-06"}),
+        (["Guten Morgen, book a room on the 7th floor"], {}),
+        (["I am calling today to book a room"], {}),
         (["can I book a room for 3 or 4 guests"], {}),
     ],
 )
 async def test_without_a_model_values_go_to_the_fields_that_they_name(booking, messages, expected):
     assert filled(await booking().send(*messages)) == expected
+
+
+@pytest.mark.parametrize(
+    ("message", "stored"),
+    [
+        ("My name is Ada Byron.", "Ada Byron"),
+        ("the room is cold", "the room is cold"),
+        ("name to follow", "name to follow"),
+    ],
+)
+async def test_a_text_answer_loses_its_lead_in_and_nothing_else(booking, message, stored):
+    assert filled(await booking(fields={"name": "text", "room": "text"}).send("/go", message)) == {"name": stored}
 
 
 @pytest.mark.parametrize("model", [False, True])

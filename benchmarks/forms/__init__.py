@@ -1,0 +1,1 @@
+"""How well forms read real dialogues, beside a plain single-prompt extraction. See docs/evaluation.md."""
