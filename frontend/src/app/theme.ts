@@ -46,6 +46,8 @@ export const theme = createTheme({
       },
       styles: { content: { border: "1px solid var(--line)" }, title: { fontWeight: 600, fontSize: 15 } },
     },
+    MultiSelect: { defaultProps: { ...input.defaultProps, checkIconPosition: "right" } },
+    NumberInput: { defaultProps: { ...input.defaultProps, hideControls: true, allowNegative: false } },
     PasswordInput: input,
     SegmentedControl: compact,
     Select: { defaultProps: { ...input.defaultProps, allowDeselect: false, checkIconPosition: "right" } },

@@ -3,20 +3,26 @@ import { Handle, Position, type NodeProps } from "@xyflow/react";
 import { t } from "i18next";
 import { memo } from "react";
 import { useShallow } from "zustand/shallow";
+import { placeOf } from "../chat/conversation";
+import { findExit } from "../draft/exits";
 import { rolesOf } from "../draft/flows";
-import { activeScripts, kindOf } from "../draft/nodes";
+import { kindOf } from "../draft/nodes";
+import { same } from "../draft/objects";
 import { problemsOfNode } from "../draft/problems";
+import { activeScripts } from "../draft/scriptUses";
 import { useChat, useDraft } from "../workspace/context";
 import { ProblemMark } from "../workspace/Problems";
 import classes from "./Cards.module.css";
 import type { StartCard, StepCard } from "./elements";
+import { Exits } from "./Exits";
 import { KindIcon } from "./KindIcon";
 import { Summary } from "./Summary";
 
 /** Subscribes to plain values about its own node, so that a change elsewhere in the flow does not draw it again. */
 export const StepCardView = memo(function StepCardView({ data: { flowId, node }, selected }: NodeProps<StepCard>) {
   const problems = useDraft((state) => problemsOfNode(state.status.problems, flowId, node).length);
-  const live = useChat(({ place }) => place?.flow === flowId && place.node === node.id);
+  const listenFlow = useDraft((state) => state.files.settings.listen_flow);
+  const live = useChat((state) => same(placeOf(state, listenFlow), { flow: flowId, node: node.id }));
   const kind = kindOf(node);
   const scripts = activeScripts(node);
   return (
@@ -40,7 +46,10 @@ export const StepCardView = memo(function StepCardView({ data: { flowId, node },
           {scripts.map((role) => t(`canvas.scripts.${role}`)).join(" · ")}
         </div>
       )}
-      <Handle type="source" id="next" position={Position.Bottom} className={classes.outlet} />
+      <Exits node={node} selected={!!selected} />
+      {findExit(node, "next") && (
+        <Handle type="source" id="next" position={Position.Bottom} className={classes.outlet} />
+      )}
     </div>
   );
 });
@@ -48,7 +57,9 @@ export const StepCardView = memo(function StepCardView({ data: { flowId, node },
 export const StartCardView = memo(function StartCardView({ data: { flowId, trigger } }: NodeProps<StartCard>) {
   const roles = useDraft(useShallow((state) => rolesOf(state.files.settings, flowId)));
   const example = trigger?.examples?.[0];
-  const byUser = example ? t("canvas.example", { example }) : trigger?.description || `/${flowId}`;
+  const byUser = example
+    ? t("canvas.example", { example })
+    : trigger?.description || trigger?.intents?.join(", ") || `/${flowId}`;
   const ways = [...roles.map((role) => t(`flows.roleHints.${role}`)), ...(trigger ? [byUser] : [])];
   return (
     <div className={classes.card} data-start>

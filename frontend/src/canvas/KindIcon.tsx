@@ -1,5 +1,19 @@
 import { ThemeIcon } from "@mantine/core";
-import { IconArrowsSplit, IconBolt, IconForms, IconMessage, IconPlayerPlay, IconSparkles } from "@tabler/icons-react";
+import {
+  IconArrowBackUp,
+  IconArrowsExchange,
+  IconArrowsSplit,
+  IconBolt,
+  IconCornerDownRight,
+  IconForms,
+  IconHandClick,
+  IconMessage,
+  IconPlayerPlay,
+  IconSettings,
+  IconSparkles,
+  IconVariable,
+  IconWorld,
+} from "@tabler/icons-react";
 import type { NodeKind } from "../draft/nodes";
 
 const LOOKS = {
@@ -9,6 +23,13 @@ const LOOKS = {
   form: { Glyph: IconForms, hue: "teal" },
   action: { Glyph: IconBolt, hue: "pink" },
   condition: { Glyph: IconArrowsSplit, hue: "orange" },
+  wait: { Glyph: IconHandClick, hue: "cyan" },
+  reask: { Glyph: IconArrowBackUp, hue: "green" },
+  set: { Glyph: IconVariable, hue: "lime" },
+  http: { Glyph: IconWorld, hue: "indigo" },
+  call: { Glyph: IconArrowsExchange, hue: "violet" },
+  jump: { Glyph: IconCornerDownRight, hue: "yellow" },
+  builtin: { Glyph: IconSettings, hue: "gray" },
 };
 
 export function KindIcon({ kind }: { kind: NodeKind | "start" }) {

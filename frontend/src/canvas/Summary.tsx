@@ -1,7 +1,8 @@
-import { Handle, Position } from "@xyflow/react";
 import { t } from "i18next";
-import type { ConditionNode, FlowNode, FormNode, ResponseNode } from "../api/types";
+import type { ReactNode } from "react";
+import type { FlowNode, ResponseNode } from "../api/types";
 import { MAX_LISTED_FIELDS } from "../draft/layout";
+import { FlowLink } from "../workspace/FlowLink";
 import classes from "./Cards.module.css";
 
 function ResponseSummary({ node }: { node: ResponseNode }) {
@@ -19,55 +20,50 @@ function ResponseSummary({ node }: { node: ResponseNode }) {
   );
 }
 
-function FormSummary({ node: { fields = [] } }: { node: FormNode }) {
-  const listed = fields.length > MAX_LISTED_FIELDS + 1 ? fields.slice(0, MAX_LISTED_FIELDS) : fields;
+function Pairs({ pairs }: { pairs: [name: string, detail: string][] }) {
+  const listed = pairs.length > MAX_LISTED_FIELDS + 1 ? pairs.slice(0, MAX_LISTED_FIELDS) : pairs;
   return (
     <ul className={classes.fields}>
-      {listed.map((field, index) => (
+      {listed.map(([name, detail], index) => (
         <li key={index}>
-          <span>{field.name}</span>
-          <small>{t(`fieldTypes.${field.type ?? "text"}`)}</small>
+          <span>{name || "…"}</span>
+          <small>{detail}</small>
         </li>
       ))}
-      {listed !== fields && (
+      {listed !== pairs && (
         <li>
-          <small>{t("canvas.moreFields", { count: fields.length - listed.length })}</small>
+          <small>{t("canvas.moreFields", { count: pairs.length - listed.length })}</small>
         </li>
       )}
     </ul>
   );
 }
 
-function ConditionSummary({ node: { branches = [] } }: { node: ConditionNode }) {
-  return (
-    <>
-      {branches.map((branch, index) => (
-        <div key={index} className={classes.branch}>
-          <code>{branch.when || "…"}</code>
-          <Handle type="source" id={String(index)} position={Position.Right} className={classes.outlet} />
-        </div>
-      ))}
-      <div className={classes.branch} data-otherwise>
-        {t("canvas.otherwise")}
-      </div>
-    </>
-  );
-}
+const line = (content: ReactNode) => <p className={classes.line}>{content}</p>;
 
-/** What a node says, asks, runs or tests, in a few lines. */
+/** What a node says, asks or runs, in a few lines. */
 export function Summary({ node }: { node: FlowNode }) {
   switch (node.type) {
     case "response":
       return <ResponseSummary node={node} />;
     case "form":
-      return <FormSummary node={node} />;
+      return <Pairs pairs={(node.fields ?? []).map(({ name, type = "text" }) => [name, t(`fieldTypes.${type}`)])} />;
+    case "set":
+      return <Pairs pairs={(node.slots ?? []).map(({ name, value }) => [name, value || t("canvas.cleared")])} />;
     case "condition":
-      return <ConditionSummary node={node} />;
+      return null;
+    case "wait":
+      return node.text ? <p className={classes.text}>{node.text}</p> : null;
     case "action":
-      return (
-        <p className={classes.line}>
-          <code>{node.script}</code>
-        </p>
-      );
+      return line(<code>{node.script}</code>);
+    case "http":
+      return line(<code>{`${node.method ?? "GET"} ${node.url.replace(/^https?:\/\//, "") || "…"}`}</code>);
+    case "call":
+    case "jump":
+      return line(node.flow ? <FlowLink flow={node.flow}>{node.flow}</FlowLink> : <i>{t("control.chooseFlow")}</i>);
+    case "reask":
+      return line(t("canvas.backTo", { form: node.form || "…", field: node.field || "…" }));
+    case "builtin":
+      return line(node.do === "listen" ? t("canvas.listens") : t(`builtins.${node.do}`));
   }
 }

@@ -1,8 +1,8 @@
-import { Button, Group, Menu, Text, Title } from "@mantine/core";
+import { Button, Group, Menu, SimpleGrid, Text, Title } from "@mantine/core";
 import { IconFocusCentered, IconMinus, IconPlus, IconSitemap } from "@tabler/icons-react";
 import { Panel, useReactFlow, type FitViewOptions } from "@xyflow/react";
 import { t } from "i18next";
-import { NODE_KINDS } from "../draft/nodes";
+import { NODE_GROUPS } from "../draft/nodes";
 import { IconButton } from "../ui/IconButton";
 import { PaneHeader } from "../ui/Pane";
 import classes from "./Canvas.module.css";
@@ -18,20 +18,31 @@ export function CanvasHeader({ flowId, selected }: { flowId: string; selected: s
       <Title order={1} size="h3" flex={1} lineClamp={1}>
         {flowId}
       </Title>
-      <Menu position="bottom-end" width={280}>
+      <Menu position="bottom" width={540}>
         <Menu.Target>
           <Button variant="default" size="compact-sm" fz="xs" leftSection={<IconPlus size={14} />}>
             {t("canvas.add")}
           </Button>
         </Menu.Target>
         <Menu.Dropdown>
-          {NODE_KINDS.map((kind) => (
-            <Menu.Item key={kind} leftSection={<KindIcon kind={kind} />} onClick={() => edits.add(kind, selected)}>
-              <Text fw={500}>{t(`kinds.${kind}`)}</Text>
-              <Text size="xs" c="dimmed">
-                {t(`kindHints.${kind}`)}
-              </Text>
-            </Menu.Item>
+          {(["talk", "work", "steer"] as const).map((group) => (
+            <div key={group} role="group" aria-label={t(`kindGroups.${group}`)}>
+              <Menu.Label>{t(`kindGroups.${group}`)}</Menu.Label>
+              <SimpleGrid cols={2} spacing={0}>
+                {NODE_GROUPS[group].map((kind) => (
+                  <Menu.Item
+                    key={kind}
+                    leftSection={<KindIcon kind={kind} />}
+                    onClick={() => edits.add(kind, selected)}
+                  >
+                    <Text fw={500}>{t(`kinds.${kind}`)}</Text>
+                    <Text size="xs" c="dimmed">
+                      {t(`kindHints.${kind}`)}
+                    </Text>
+                  </Menu.Item>
+                ))}
+              </SimpleGrid>
+            </div>
           ))}
         </Menu.Dropdown>
       </Menu>

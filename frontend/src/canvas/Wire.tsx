@@ -8,6 +8,7 @@ const ARROW_TIP = 3;
 /** An edge that leads back up a column goes around the cards, where it can be seen and picked. */
 export const Wire = memo(function Wire({
   markerEnd,
+  style,
   sourceX,
   sourceY,
   sourcePosition,
@@ -27,5 +28,5 @@ export const Wire = memo(function Wire({
     offset: CLEARANCE,
     borderRadius: 12,
   });
-  return <BaseEdge path={path} markerEnd={markerEnd} />;
+  return <BaseEdge path={path} markerEnd={markerEnd} style={style} />;
 });

@@ -2,7 +2,8 @@
 import { MarkerType, type Edge, type Node } from "@xyflow/react";
 import { t } from "i18next";
 import type { Flow, FlowNode } from "../api/types";
-import { exitsOf, nodesOf, type Exit } from "../draft/graph";
+import { exitsOf, wayBack } from "../draft/exits";
+import { nodesOf } from "../draft/graph";
 import { CARD_WIDTH, startPosition, type Positions } from "../draft/layout";
 import { kindOf } from "../draft/nodes";
 import { same } from "../draft/objects";
@@ -12,12 +13,11 @@ export type StartCard = Node<{ flowId: string; trigger: Flow["trigger"] }, "star
 export type Card = StepCard | StartCard;
 
 export const START = "start";
+export const BACK = "back";
 
 // The prefix keeps an author's ids apart from the start card's.
 export const cardId = (node: string) => `node:${node}`;
 export const nodeIdOf = (card: string) => (card === START ? undefined : card.slice(cardId("").length));
-export const exitOf = (handle: string | null | undefined): Exit =>
-  handle && handle !== "next" ? Number(handle) : "next";
 
 export function cardsOf(flowId: string, flow: Flow, positions: Positions, selected: string | undefined): Card[] {
   const start: StartCard = {
@@ -53,11 +53,11 @@ export function reconcile(shown: Card[], wanted: Card[]): Card[] {
   });
 }
 
-function wire(source: string, exit: Exit, target: string, sourceName: string): Edge {
+function wire(source: string, exit: string, target: string, sourceName: string): Edge {
   return {
     id: `${source}/${exit}`,
     source,
-    sourceHandle: String(exit),
+    sourceHandle: exit,
     target: cardId(target),
     reconnectable: "target",
     selectable: source !== START,
@@ -66,13 +66,24 @@ function wire(source: string, exit: Exit, target: string, sourceName: string): E
   };
 }
 
+const wireBack = (source: string, target: string): Edge => ({
+  ...wire(cardId(source), BACK, target, source),
+  reconnectable: false,
+  selectable: false,
+  focusable: false,
+  style: { strokeDasharray: "4 4" },
+  ariaLabel: t("canvas.wayBack", { source, target }),
+});
+
 export function edgesOf(flow: Flow): Edge[] {
   const nodes = nodesOf(flow);
   const ids = new Set(nodes.map((node) => node.id));
-  const links = nodes.flatMap((node) =>
-    exitsOf(node).flatMap(([exit, { next }]) =>
-      next && ids.has(next) ? [wire(cardId(node.id), exit, next, node.id)] : [],
-    ),
-  );
+  const links = nodes.flatMap((node) => {
+    const back = wayBack(node);
+    const onward = exitsOf(node).flatMap(({ id, target }) =>
+      target && ids.has(target) ? [wire(cardId(node.id), id, target, node.id)] : [],
+    );
+    return back && ids.has(back) ? [...onward, wireBack(node.id, back)] : onward;
+  });
   return nodes[0] ? [wire(START, "next", nodes[0].id, t("canvas.start")), ...links] : links;
 }

@@ -3,6 +3,7 @@ import { useMemo } from "react";
 import { navigate } from "wouter/use-browser-location";
 import type { Flow } from "../api/types";
 import { paths } from "../app/paths";
+import { findExit } from "../draft/exits";
 import type { Files } from "../draft/files";
 import { connect, findNode, makeEntry, nodesOf, removeNode } from "../draft/graph";
 import { arrange, freePosition, place, positionsOf, type Positions } from "../draft/layout";
@@ -11,7 +12,7 @@ import { own } from "../draft/objects";
 import { scriptCreator } from "../draft/scripts";
 import { useBot } from "../workspace/context";
 import type { OpenBot } from "../workspace/openBots";
-import { exitOf, nodeIdOf } from "./elements";
+import { nodeIdOf } from "./elements";
 
 function flowEdits({ id, draft, catalog }: OpenBot, flowId: string) {
   const open = (node?: string) => navigate(paths.flow(id, flowId, node), { replace: true });
@@ -32,8 +33,8 @@ function flowEdits({ id, draft, catalog }: OpenBot, flowId: string) {
     edit((flow, files) => {
       const node = newNode(flow, kind, (name) => scriptCreator(files, catalog, flowId)("action", name));
       node.position = freePosition(flow, positionsOf(flow), node, selected);
-      const previous = findNode(flow, selected);
-      if (previous) previous.next ??= node.id;
+      const onward = findExit(findNode(flow, selected), "next");
+      if (onward && !onward.target) onward.leadTo(node.id);
       flow.nodes = [...nodesOf(flow), node];
       added = node.id;
     });
@@ -44,12 +45,12 @@ function flowEdits({ id, draft, catalog }: OpenBot, flowId: string) {
     const from = nodeIdOf(source);
     const to = nodeIdOf(target);
     if (to !== undefined)
-      edit((flow) => (from === undefined ? makeEntry(flow, to) : connect(flow, from, exitOf(sourceHandle), to)));
+      edit((flow) => (from === undefined ? makeEntry(flow, to) : connect(flow, from, sourceHandle ?? "next", to)));
   }
 
   function unlink({ source, sourceHandle }: Edge) {
     const from = nodeIdOf(source);
-    if (from !== undefined) edit((flow) => connect(flow, from, exitOf(sourceHandle), undefined));
+    if (from !== undefined) edit((flow) => connect(flow, from, sourceHandle ?? "next", undefined));
   }
 
   function remove(node: string) {

@@ -8,7 +8,7 @@ import { Notice } from "../ui/Notice";
 import { useBot, useChat } from "../workspace/context";
 import { ProblemList } from "../workspace/Problems";
 import classes from "./chat.module.css";
-import { transcriptOf, type Entry } from "./conversation";
+import { transcriptOf, type Content, type Entry } from "./conversation";
 import { ScriptLink } from "./ScriptLink";
 import { useFollow } from "./useFollow";
 
@@ -22,8 +22,19 @@ function FailureNotice({ failure }: { failure: Schemas["Failure"] }) {
   }
   return (
     <Notice tone="error">
+      {(failure.cause === "http" || failure.cause === "gave_up") && (
+        <strong>{t(`chat.causes.${failure.cause}`)} </strong>
+      )}
       {failure.message} {failure.script && <ScriptLink script={failure.script} line={failure.line} />}
     </Notice>
+  );
+}
+
+function Bubble({ from, content: { text, data }, partial }: { from: string; content: Content; partial?: true }) {
+  return (
+    <p className={classes.bubble} data-from={from} data-partial={partial}>
+      {data === undefined ? text : <code>{JSON.stringify(data, null, 2)}</code>}
+    </p>
   );
 }
 
@@ -32,9 +43,7 @@ const EntryView = memo(function EntryView({ entry }: { entry: Entry }) {
   if (entry.kind === "failure") return <FailureNotice failure={entry.failure} />;
   return (
     <>
-      <p className={classes.bubble} data-from={entry.kind}>
-        {entry.text}
-      </p>
+      <Bubble from={entry.kind} content={entry} />
       {entry.kind === "bot" && entry.buttons.length > 0 && (
         <Group gap={4}>
           {entry.buttons.map(({ title, payload }, index) => (
@@ -84,11 +93,7 @@ export function Transcript() {
       {entries.map((entry, index) => (
         <EntryView key={index} entry={entry} />
       ))}
-      {partial && (
-        <p className={classes.bubble} data-from="bot" data-partial>
-          {partial}
-        </p>
-      )}
+      {partial && <Bubble from="bot" content={partial} partial />}
       {waiting && !partial && <Loader type="dots" size="sm" color="gray" ml="xs" aria-hidden />}
       {refusal && (
         <div>

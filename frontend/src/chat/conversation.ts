@@ -2,23 +2,29 @@
 import type { ChatEvent, Problem, Schemas } from "../api/types";
 import type { ServerFrame } from "./socket";
 
+export type Content = Pick<Schemas["BotMessage"], "text"> & { data?: unknown };
+
 export interface Conversation {
   events: ChatEvent[];
   slots: Schemas["DevConversation"]["slots"];
-  /** The node that was entered last. */
-  place: Schemas["Place"] | null;
-  /** The text so far of the message that is being written. */
-  partial: string;
+  /** The message that is being written: its text so far, or the latest state of its object. */
+  partial: Content | null;
   refusal: { detail: string; problems?: Problem[] } | null;
 }
 
-export const EMPTY: Conversation = { events: [], slots: {}, place: null, partial: "", refusal: null };
+export const EMPTY: Conversation = { events: [], slots: {}, partial: null, refusal: null };
 
 export function stored({ turns, slots }: Schemas["DevConversation"]): Conversation {
   const events = turns.flatMap((turn) => turn.events);
-  const place = events.findLast((event) => event.type === "NodeEnteredEvent")?.payload ?? null;
-  return { ...EMPTY, events, slots, place };
+  return { ...EMPTY, events, slots };
 }
+
+/** The node that was entered last. The listen flow does not count: it runs after the node that waits for the user. */
+export const placeOf = ({ events }: Conversation, listenFlow: string | null | undefined) =>
+  events.findLast(
+    (event): event is Schemas["NodeEnteredEvent"] =>
+      event.type === "NodeEnteredEvent" && event.payload.flow !== listenFlow,
+  )?.payload;
 
 const userTexts = ({ events }: Conversation) =>
   events.flatMap((event) => (event.type === "UserMessageEvent" ? [event.payload.text] : []));
@@ -29,18 +35,19 @@ export const lostMessage = (shown: Conversation, kept: Conversation) => userText
 export function afterFrame(conversation: Conversation, frame: ServerFrame): Partial<Conversation> {
   switch (frame.type) {
     case "delta":
-      return { partial: conversation.partial + frame.text };
+      return { partial: { text: (conversation.partial?.text ?? "") + frame.text } };
+    case "data":
+      return { partial: { text: "", data: frame.data } };
     case "done":
-      return { slots: frame.slots, partial: "" };
+      return { slots: frame.slots, partial: null };
     case "refused":
-      return { refusal: frame, partial: "" };
+      return { refusal: frame, partial: null };
     case "event": {
       const { event } = frame;
       const endsMessage = event.type === "BotMessageEvent" || event.type === "MessageAbortedEvent";
       return {
         events: [...conversation.events, event],
-        place: event.type === "NodeEnteredEvent" ? event.payload : conversation.place,
-        partial: endsMessage ? "" : conversation.partial,
+        partial: endsMessage ? null : conversation.partial,
       };
     }
   }
@@ -48,7 +55,7 @@ export function afterFrame(conversation: Conversation, frame: ServerFrame): Part
 
 export type Entry =
   | { kind: "user"; text: string }
-  | { kind: "bot"; text: string; buttons: Schemas["MessageButton"][] }
+  | ({ kind: "bot" } & Schemas["BotMessage"])
   | { kind: "failure"; failure: Schemas["Failure"] };
 
 export function transcriptOf(events: ChatEvent[]): Entry[] {

@@ -7,9 +7,14 @@ import { ScriptLink } from "./ScriptLink";
 function gist({ type, payload }: ChatEvent): string {
   switch (type) {
     case "UserMessageEvent":
-    case "BotMessageEvent":
     case "MessageAbortedEvent":
       return payload.text;
+    case "BotMessageEvent":
+      return payload.data === undefined ? payload.text : JSON.stringify(payload.data);
+    case "IntentEvent":
+      return t(`chat.understood.${payload.by}`, { intent: payload.intent });
+    case "HttpCallEvent":
+      return t("chat.httpCall", { ...payload });
     case "NodeEnteredEvent":
       return `${payload.flow} › ${payload.node}`;
     case "SlotsChangedEvent":

@@ -5,6 +5,7 @@ import type { ChatEvent, Problem, Schemas } from "../api/types";
 export type ClientFrame = { type: "open" } | { type: "message"; text: string; id: string };
 export type ServerFrame =
   | { type: "delta"; text: string }
+  | { type: "data"; data: unknown }
   | { type: "event"; event: ChatEvent }
   | { type: "done"; slots: Schemas["DevConversation"]["slots"] }
   | { type: "refused"; detail: string; problems?: Problem[] };

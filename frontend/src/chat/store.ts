@@ -65,7 +65,7 @@ export function createChatStore(bot: string, saveDraft: () => Promise<boolean>) 
         if (frame.type === "done" || frame.type === "refused") endTurn?.();
       },
       onDrop() {
-        setState({ connection: "lost", partial: "" });
+        setState({ connection: "lost", partial: null });
         endTurn?.();
       },
     });

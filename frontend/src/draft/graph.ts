@@ -1,26 +1,14 @@
 /** A flow as a graph. The functions that change one do so in place, inside the store's `edit`. */
 import type { Flow, FlowNode } from "../api/types";
-import { assign, moveItem } from "./objects";
-
-/** A way out of a node: its `next`, or the branch with this index. */
-export type Exit = "next" | number;
-
-interface Link {
-  next?: string | null;
-}
+import { exitsOf, findExit } from "./exits";
+import { moveItem } from "./objects";
 
 export const nodesOf = (flow: Flow): FlowNode[] => flow.nodes ?? [];
 export const findNode = (flow: Flow, id: string | undefined) => nodesOf(flow).find((node) => node.id === id);
+export const formsOf = (flow: Flow) => nodesOf(flow).filter((node) => node.type === "form");
 
-export function exitsOf(node: FlowNode): [Exit, Link][] {
-  const branches = node.type === "condition" ? (node.branches ?? []) : [];
-  return [...branches.entries(), ["next", node]];
-}
-
-export function connect(flow: Flow, source: string, exit: Exit, target: string | undefined) {
-  const node = findNode(flow, source);
-  const link = node && new Map(exitsOf(node)).get(exit);
-  if (link) assign(link, { next: target });
+export function connect(flow: Flow, source: string, exit: string, target: string | undefined) {
+  findExit(findNode(flow, source), exit)?.leadTo(target);
 }
 
 export function makeEntry(flow: Flow, id: string) {
@@ -29,8 +17,8 @@ export function makeEntry(flow: Flow, id: string) {
 }
 
 function redirect(flow: Flow, from: string, to: string | undefined) {
-  for (const [, link] of nodesOf(flow).flatMap(exitsOf)) {
-    if (link.next === from) assign(link, { next: to });
+  for (const exit of nodesOf(flow).flatMap(exitsOf)) {
+    if (exit.target === from) exit.leadTo(to);
   }
 }
 

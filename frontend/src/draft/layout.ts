@@ -1,13 +1,15 @@
 /** Where the cards of a flow are drawn. Flows run from top to bottom. */
 import { Graph, layout } from "@dagrejs/dagre";
 import type { Flow, FlowNode, Position } from "../api/types";
-import { exitsOf, findNode, nodesOf } from "./graph";
-import { activeScripts } from "./nodes";
+import { exitRows, exitsOf } from "./exits";
+import { findNode, nodesOf } from "./graph";
+import { activeScripts } from "./scriptUses";
 
 export const GRID = 8;
 export const CARD_WIDTH = 224;
 export const MAX_LISTED_FIELDS = 5;
 const START_HEIGHT = 72;
+const ROW = 28;
 const GAP = 40;
 const ORIGIN = { x: 0, y: 0 };
 
@@ -17,16 +19,24 @@ const snap = (value: number) => Math.round(value / GRID) * GRID;
 
 /** An estimate, since the layout comes before any card is measured. */
 function heightOf(node: FlowNode): number {
-  const header = 44 + (activeScripts(node).length ? 28 : 0);
+  return 44 + summaryHeight(node) + ROW * (exitRows(node).length + Math.min(activeScripts(node).length, 1));
+}
+
+function summaryHeight(node: FlowNode): number {
+  const list = (items: unknown[] = []) => 22 * Math.min(items.length, MAX_LISTED_FIELDS + 1);
   switch (node.type) {
     case "form":
-      return header + 22 * Math.min(node.fields?.length ?? 1, MAX_LISTED_FIELDS + 1);
+      return list(node.fields);
+    case "set":
+      return list(node.slots);
     case "condition":
-      return header + 28 * exitsOf(node).length;
+      return ROW;
+    case "wait":
+      return ROW + (node.text ? 40 : 0);
     case "response":
-      return header + 40 + (node.buttons?.length ? 28 : 0);
-    case "action":
-      return header + 20;
+      return 40 + (node.buttons?.length ? ROW : 0);
+    default:
+      return 20;
   }
 }
 
@@ -37,7 +47,7 @@ export function arrange(nodes: FlowNode[], left = 0): Positions {
   const keys = new Map(nodes.map((node, index) => [node.id, `n${index}`]));
   nodes.forEach((node, index) => graph.setNode(`n${index}`, { width: CARD_WIDTH, height: heightOf(node) }));
   nodes.forEach((node, index) => {
-    for (const [, { next }] of exitsOf(node)) {
+    for (const { target: next } of exitsOf(node)) {
       const target = next && keys.get(next);
       if (target) graph.setEdge(`n${index}`, target, {});
     }
@@ -55,7 +65,7 @@ let lastArranged: { shape: string; positions: Positions } | undefined;
 
 /** Typing into a node seldom changes the graph's shape, and arranging a large one is slow. */
 function arrangeOnce(nodes: FlowNode[], left: number): Positions {
-  const outline = (node: FlowNode) => [node.id, heightOf(node), exitsOf(node).map(([, link]) => link.next)];
+  const outline = (node: FlowNode) => [node.id, heightOf(node), exitsOf(node).map((exit) => exit.target)];
   const shape = JSON.stringify([left, nodes.map(outline)]);
   if (lastArranged?.shape !== shape) lastArranged = { shape, positions: arrange(nodes, left) };
   return lastArranged.positions;

@@ -27,6 +27,9 @@ export function moveItem(items: unknown[], from: number, to: number) {
   items.splice(to, 0, ...items.splice(from, 1));
 }
 
+/** Whether a setting says anything: 0 does, but an empty text or list and a switch that is off do not. */
+export const isSet = (value: unknown) => (Array.isArray(value) ? value.length > 0 : !!value || value === 0);
+
 export const nonEmpty = <Item>(items: Item[]) => (items.length ? items : undefined);
 
 /** The first of name, name_2, name_3, … that is free. */

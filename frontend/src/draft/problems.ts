@@ -1,6 +1,6 @@
 import type { FlowNode, Problem } from "../api/types";
 import { flowFile, scriptFile } from "./files";
-import { scriptsRunBy } from "./nodes";
+import { scriptsRunBy } from "./scriptUses";
 import { same } from "./objects";
 
 export type Location = (string | number)[];
@@ -14,5 +14,11 @@ export function problemsOfNode(problems: Problem[], flow: string, node: FlowNode
 export const problemAt = (problems: Problem[], location: Location) =>
   problems.find((problem) => same(problem.location ?? [], location));
 
+/** The problems within a part, located from that part. */
+export const problemsUnder = (problems: Problem[], location: Location): Problem[] =>
+  problems
+    .filter((problem) => same((problem.location ?? []).slice(0, location.length), location))
+    .map((problem) => ({ ...problem, location: problem.location?.slice(location.length) }));
+
 export const hasProblemUnder = (problems: Problem[], location: Location) =>
-  problems.some((problem) => same(problem.location?.slice(0, location.length), location));
+  problemsUnder(problems, location).length > 0;

@@ -3,7 +3,8 @@ import type { Catalog, LlmNode, Mode, ScriptSwitch } from "../api/types";
 import type { Files } from "./files";
 import { assign, freeName, own } from "./objects";
 
-export type ScriptKind = Mode | "form_validator" | "field_validator" | "action";
+export type ScriptKind =
+  Mode | "form_validator" | "field_validator" | "action" | "extractor" | "choices" | "required_fields";
 
 /** Creates a script from its kind's starter and returns its path. `owner` names the node, and the field if any. */
 export type CreateScript = (kind: ScriptKind, ...owner: string[]) => string;
@@ -12,6 +13,9 @@ const SUFFIXES: Record<ScriptKind, string> = {
   form_validator: "validator",
   field_validator: "validator",
   action: "",
+  extractor: "extractor",
+  choices: "choices",
+  required_fields: "required_fields",
   default: "processor",
   stream: "stream",
   advanced_stream: "advanced_stream",
@@ -48,7 +52,7 @@ export function changeMode(node: LlmNode, mode: Mode, create: CreateScript) {
   const setting = node.post_processing;
   if (!setting) return;
   const byMode: Partial<Record<Mode, string>> = { ...setting.other_modes, [setting.mode ?? "default"]: setting.script };
-  const script = byMode[mode] ?? create(mode, node.id);
+  const script = byMode[mode] ?? create(mode);
   assign(byMode, { [mode]: undefined });
   assign(setting, { mode, script, other_modes: byMode });
 }

@@ -1,8 +1,9 @@
 import i18next from "i18next";
 import { content } from "./en/content";
+import { parts } from "./en/parts";
 import { studio } from "./en/studio";
 
-const en = { ...studio, ...content };
+const en = { ...studio, ...content, ...parts };
 
 declare module "i18next" {
   interface CustomTypeOptions {

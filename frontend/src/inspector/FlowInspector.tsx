@@ -5,26 +5,23 @@ import { navigate } from "wouter/use-browser-location";
 import type { Flow } from "../api/types";
 import { paths } from "../app/paths";
 import { KindIcon } from "../canvas/KindIcon";
-import { flowFile } from "../draft/files";
 import { removeFlow, renameFlow } from "../draft/flows";
 import { makeEntry, nodesOf } from "../draft/graph";
-import { own } from "../draft/objects";
 import { Notice } from "../ui/Notice";
 import { Pane, PaneBody, PaneHeader } from "../ui/Pane";
-import { useBot, useProblems } from "../workspace/context";
+import { useBot } from "../workspace/context";
 import { flowIdFault } from "../workspace/names";
 import { IdInput } from "./IdInput";
 import { Section } from "./Section";
 import { TriggerSettings } from "./TriggerSettings";
+import { useFlowEditing } from "./useEditing";
 
 /** Shown while no node is selected. */
 export function FlowInspector({ flowId, flow }: { flowId: string; flow: Flow }) {
   const bot = useBot();
-  const problems = useProblems().filter((problem) => problem.file === flowFile(flowId) && !problem.node);
+  const editing = useFlowEditing(flowId, flow);
+  const problems = editing.problems.filter((problem) => problem.location?.[0] !== "trigger");
   const ids = nodesOf(flow).map((node) => node.id);
-
-  const edit = (recipe: (flow: Flow) => void, typingIn?: string) =>
-    bot.draft.edit((files) => recipe(own(files.flows, flowId) ?? {}), typingIn && `${flowId}/${typingIn}`);
 
   function rename(id: string) {
     bot.draft.edit((files) => renameFlow(files, flowId, id));
@@ -48,7 +45,7 @@ export function FlowInspector({ flowId, flow }: { flowId: string; flow: Flow }) 
               data={[...new Set(ids)]}
               value={ids[0] ?? null}
               disabled={!ids.length}
-              onChange={(id) => edit((target) => makeEntry(target, id ?? ""))}
+              onChange={(id) => editing.edit((target) => makeEntry(target, id ?? ""))}
             />
           </SimpleGrid>
           {problems.map(({ message }) => (
@@ -57,7 +54,7 @@ export function FlowInspector({ flowId, flow }: { flowId: string; flow: Flow }) 
             </Notice>
           ))}
         </Section>
-        <TriggerSettings flowId={flowId} trigger={flow.trigger} edit={edit} />
+        <TriggerSettings key={flowId} flowId={flowId} of={editing} />
         {/* Not in the header: a double click on "Delete node" would land on it there. */}
         <Section>
           <Button

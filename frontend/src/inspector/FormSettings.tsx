@@ -1,22 +1,63 @@
-import { Select, Textarea } from "@mantine/core";
+import { Checkbox, NumberInput, Select, SimpleGrid, Textarea } from "@mantine/core";
 import { t } from "i18next";
 import type { FormNode } from "../api/types";
-import { switched } from "../draft/scripts";
 import { NoModelNotice } from "../model/ConnectLink";
 import { useDraft } from "../workspace/context";
+import { bindFlag, bindNumber, bindText } from "./bind";
 import { FieldList } from "./FieldList";
+import { Fold } from "./Fold";
+import { IntentsSelect } from "./IntentsSelect";
 import { LlmSettings } from "./LlmSettings";
-import { ScriptToggle } from "./ScriptSlot";
+import { NextSelect } from "./NextSelect";
+import { OptionalScript } from "./ScriptChoice";
+import { ValidatorToggle } from "./ScriptSlot";
 import { Section } from "./Section";
 import { useEditing, type NodeProps } from "./useEditing";
 
 export function FormSettings(props: NodeProps<FormNode>) {
   const editing = useEditing(props);
-  const { node, edit, set, errorAt } = editing;
+  const { value: node, set } = editing;
   const ofBot = useDraft((state) => state.files.settings.understanding ?? "auto");
   return (
     <>
-      <FieldList {...editing} />
+      <FieldList {...props} />
+      <Section>
+        <Checkbox label={t("form.confirm")} {...bindFlag(editing, "confirm")} />
+        <div>
+          <Fold title={t("form.givingUp")} of={editing} keys={["max_attempts", "on_give_up"]}>
+            <SimpleGrid cols={2} spacing="xs">
+              <NumberInput
+                label={t("form.maxAttempts")}
+                description={t("form.maxAttemptsHint")}
+                placeholder={t("common.default")}
+                allowDecimal={false}
+                {...bindNumber(editing, "max_attempts")}
+              />
+              <NextSelect
+                label={t("exits.on_give_up")}
+                none={t("inspector.errorFlow")}
+                from={props}
+                of={editing}
+                at="on_give_up"
+              />
+            </SimpleGrid>
+          </Fold>
+          <Fold title={t("form.filling")} of={editing} keys={["ignored_intents", "required_fields_script"]}>
+            <IntentsSelect
+              label={t("form.ignoredIntents")}
+              description={t("form.ignoredIntentsHint")}
+              of={editing}
+              list="ignored_intents"
+            />
+            <OptionalScript
+              label={t("form.requiredScript")}
+              of={editing}
+              at="required_fields_script"
+              kind="required_fields"
+            />
+          </Fold>
+        </div>
+      </Section>
       <Section>
         <Select
           label={t("settings.understanding")}
@@ -33,26 +74,12 @@ export function FormSettings(props: NodeProps<FormNode>) {
           label={t("response.prompt")}
           placeholder={t("form.promptHint")}
           minRows={2}
-          value={node.prompt ?? ""}
-          error={errorAt("prompt")}
-          onChange={(event) => set({ prompt: event.target.value || undefined })}
+          {...bindText(editing, "prompt")}
         />
       </Section>
       <LlmSettings {...props} />
       <Section title={t("form.validation")} hint={t("form.validationHint")}>
-        <ScriptToggle
-          label={t("form.validationActive")}
-          setting={node.validator}
-          onToggle={(active) =>
-            edit(
-              (form, create) =>
-                (form.validator = switched(form.validator, active, () => create("form_validator", node.id))),
-            )
-          }
-          onReplace={() =>
-            edit((form, create) => (form.validator = { ...form.validator, script: create("form_validator", node.id) }))
-          }
-        />
+        <ValidatorToggle label={t("form.validationActive")} of={editing} kind="form_validator" />
       </Section>
     </>
   );

@@ -7,15 +7,15 @@ import { ScriptToggle } from "./ScriptSlot";
 import { Section } from "./Section";
 import { useEditing, type NodeProps } from "./useEditing";
 
-export function LlmSettings(props: NodeProps<LlmNode>) {
-  const { node, edit, errorAt } = useEditing(props);
+export function LlmSettings({ hint, ...props }: NodeProps<LlmNode> & { hint?: string }) {
+  const { value: node, edit, errorAt } = useEditing(props);
   const modes = useBot().catalog.modes[node.type] ?? [];
   const streaming = node.llm?.streaming ?? true;
   const mode = node.post_processing?.mode ?? "default";
   const modeError = errorAt("post_processing", "mode");
 
   return (
-    <Section title={t("llm.title")}>
+    <Section title={t("llm.title")} hint={hint}>
       <Switch
         label={t("llm.streaming")}
         checked={streaming}
@@ -27,16 +27,14 @@ export function LlmSettings(props: NodeProps<LlmNode>) {
         onToggle={(active) =>
           edit(
             (target, create) =>
-              (target.post_processing = switched(target.post_processing, active, () => create("default", node.id))),
+              (target.post_processing = switched(target.post_processing, active, () => create("default"))),
           )
         }
         onReplace={() =>
-          edit(
-            (target, create) => (target.post_processing = { ...target.post_processing, script: create(mode, node.id) }),
-          )
+          edit((target, create) => (target.post_processing = { ...target.post_processing, script: create(mode) }))
         }
       >
-        {streaming && (
+        {streaming && (modes.length > 1 || modeError) && (
           <Input.Wrapper
             size="xs"
             description={t(`llm.modeHints.${mode}`)}

@@ -1,31 +1,20 @@
 import { Select } from "@mantine/core";
 import { t } from "i18next";
-import type { ReactNode } from "react";
-import type { Flow } from "../api/types";
 import { nodesOf } from "../draft/graph";
+import { bindName, type KeyOf } from "./bind";
+import type { Editing } from "./editing";
+import type { NodeProps } from "./useEditing";
 
-interface Props {
+interface Props<Part> {
   label: string;
-  flow: Flow;
-  from: string;
-  value: string | null | undefined;
-  error: ReactNode;
-  onChange: (next: string | undefined) => void;
+  from: NodeProps;
+  of: Editing<Part>;
+  at: KeyOf<Part, string>;
+  /** What happens without a target. */
+  none?: string;
 }
 
-const END = "";
-
-export function NextSelect({ label, flow, from, value, error, onChange }: Props) {
-  const others = nodesOf(flow).flatMap(({ id }) => (id === from ? [] : [id]));
-  const targets = new Set([END, ...others, value ?? END]);
-  return (
-    <Select
-      label={label}
-      data={[...targets].map((id) => ({ value: id, label: id || t("inspector.end") }))}
-      searchable={targets.size > 12}
-      value={value ?? END}
-      error={error}
-      onChange={(id) => onChange(id || undefined)}
-    />
-  );
+export function NextSelect<Part>({ label, from: { flow, node }, of, at, none = t("inspector.end") }: Props<Part>) {
+  const others = nodesOf(flow).flatMap(({ id }) => (id === node.id ? [] : [id]));
+  return <Select label={label} {...bindName(of, at, others, { none })} />;
 }

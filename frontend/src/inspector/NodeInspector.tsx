@@ -1,22 +1,29 @@
 import { SimpleGrid, Title } from "@mantine/core";
 import { IconTrash } from "@tabler/icons-react";
 import { t } from "i18next";
+import type { FlowNode } from "../api/types";
 import { KindIcon } from "../canvas/KindIcon";
 import { useFlowEdits } from "../canvas/useFlowEdits";
+import { findExit } from "../draft/exits";
 import { findNode, renameNode } from "../draft/graph";
 import { kindOf } from "../draft/nodes";
 import { own } from "../draft/objects";
+import { followForm } from "../draft/references";
 import { IconButton } from "../ui/IconButton";
 import { Pane, PaneBody, PaneHeader } from "../ui/Pane";
 import { useBot } from "../workspace/context";
 import { ActionSettings } from "./ActionSettings";
 import { ConditionSettings } from "./ConditionSettings";
+import { BuiltinSettings, ReaskSettings, ToFlowSettings } from "./ControlSettings";
 import { FormSettings } from "./FormSettings";
+import { HttpSettings } from "./HttpSettings";
 import { IdInput } from "./IdInput";
 import { NextSelect } from "./NextSelect";
 import { ResponseSettings } from "./ResponseSettings";
 import { Section } from "./Section";
+import { SetSettings } from "./SetSettings";
 import { useEditing, type NodeProps } from "./useEditing";
+import { WaitSettings } from "./WaitSettings";
 
 function TypeSettings({ node, ...place }: NodeProps) {
   switch (node.type) {
@@ -28,14 +35,32 @@ function TypeSettings({ node, ...place }: NodeProps) {
       return <ActionSettings node={node} {...place} />;
     case "condition":
       return <ConditionSettings node={node} {...place} />;
+    case "set":
+      return <SetSettings node={node} {...place} />;
+    case "wait":
+      return <WaitSettings node={node} {...place} />;
+    case "http":
+      return <HttpSettings node={node} {...place} />;
+    case "call":
+    case "jump":
+      return <ToFlowSettings node={node} {...place} />;
+    case "reask":
+      return <ReaskSettings node={node} {...place} />;
+    case "builtin":
+      return <BuiltinSettings node={node} {...place} />;
   }
+}
+
+function nextWording(node: FlowNode) {
+  if (node.type !== "wait") return { label: t(node.type === "condition" ? "condition.otherwise" : "exits.next") };
+  return { label: t("wait.otherwise"), none: node.options?.length ? t("wait.askAgain") : undefined };
 }
 
 export function NodeInspector(props: NodeProps) {
   const { flowId, flow, node } = props;
   const { draft } = useBot();
   const edits = useFlowEdits(flowId);
-  const { set, errorAt } = useEditing(props);
+  const editing = useEditing(props);
   const kind = kindOf(node);
 
   function idFault(id: string) {
@@ -44,7 +69,10 @@ export function NodeInspector(props: NodeProps) {
   }
 
   function rename(id: string) {
-    draft.edit((files) => renameNode(own(files.flows, flowId) ?? {}, node.id, id));
+    draft.edit((files) => {
+      renameNode(own(files.flows, flowId) ?? {}, node.id, id);
+      if (node.type === "form") followForm(files, flowId, node.id, id);
+    });
     edits.open(id);
   }
 
@@ -61,14 +89,7 @@ export function NodeInspector(props: NodeProps) {
         <Section>
           <SimpleGrid cols={2} spacing="xs">
             <IdInput label={t("inspector.id")} id={node.id} faultOf={idFault} onRename={rename} />
-            <NextSelect
-              label={t(node.type === "condition" ? "condition.otherwise" : "inspector.next")}
-              flow={flow}
-              from={node.id}
-              value={node.next}
-              error={errorAt("next")}
-              onChange={(next) => set({ next })}
-            />
+            {findExit(node, "next") && <NextSelect {...nextWording(node)} from={props} of={editing} at="next" />}
           </SimpleGrid>
         </Section>
         <TypeSettings {...props} />

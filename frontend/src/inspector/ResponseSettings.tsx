@@ -1,63 +1,53 @@
-import { Group, Input, SegmentedControl, Textarea, TextInput } from "@mantine/core";
-import { IconX } from "@tabler/icons-react";
+import { Input, SegmentedControl, Textarea, TextInput } from "@mantine/core";
 import { t } from "i18next";
-import type { ResponseNode, Schemas } from "../api/types";
+import { useState } from "react";
+import type { ResponseNode } from "../api/types";
 import { kindOf, setWrittenByModel } from "../draft/nodes";
-import { assign, nonEmpty } from "../draft/objects";
+import { isOn } from "../draft/scriptUses";
 import { NoModelNotice } from "../model/ConnectLink";
-import { IconButton } from "../ui/IconButton";
+import { bindText } from "./bind";
+import type { Editing } from "./editing";
+import { ListEditor } from "./ListEditor";
 import { LlmSettings } from "./LlmSettings";
 import { Section } from "./Section";
-import { useEditing, type Editing, type NodeProps } from "./useEditing";
+import { useEditing, type NodeProps } from "./useEditing";
 
-function Buttons({ node: { buttons = [] }, edit, errorAt }: Editing<ResponseNode>) {
-  const replace = (list: typeof buttons) => edit((node) => assign(node, { buttons: nonEmpty(list) }));
-  const change = (index: number, changes: Partial<Schemas["Button"]>) =>
-    edit((node) => assign(node.buttons?.[index] ?? {}, changes), `button ${index}`);
+function Buttons({ of }: { of: Editing<ResponseNode> }) {
   return (
-    <Section
-      title={t("response.buttons")}
-      hint={t("response.buttonsHint")}
-      add={{ label: t("response.addButton"), onClick: () => replace([...buttons, { title: "" }]) }}
-    >
-      {buttons.map((button, index) => {
-        const name = t("response.button", { number: index + 1 });
-        return (
-          <Group key={index} gap={4} wrap="nowrap" align="flex-start" role="group" aria-label={name}>
-            <TextInput
-              flex={1}
-              aria-label={t("response.buttonTitle")}
-              placeholder={t("response.buttonTitle")}
-              value={button.title}
-              error={errorAt("buttons", index, "title")}
-              onChange={(event) => change(index, { title: event.target.value })}
-            />
-            <TextInput
-              flex={1}
-              className="mono"
-              aria-label={t("response.buttonPayload")}
-              placeholder={button.title || t("response.buttonPayload")}
-              value={button.payload ?? ""}
-              onChange={(event) => change(index, { payload: event.target.value || undefined })}
-            />
-            <IconButton
-              icon={IconX}
-              label={t("common.remove", { name })}
-              onClick={() => replace(buttons.toSpliced(index, 1))}
-            />
-          </Group>
-        );
-      })}
-    </Section>
+    <ListEditor of={of} list="buttons" words="buttons" look="lines" newItem={() => ({ title: "" })}>
+      {(button) => (
+        <>
+          <TextInput
+            aria-label={t("response.buttonTitle")}
+            placeholder={t("response.buttonTitle")}
+            {...bindText(button, "title", "")}
+          />
+          <TextInput
+            className="mono"
+            aria-label={t("response.buttonPayload")}
+            placeholder={button.value.title || t("response.buttonPayload")}
+            {...bindText(button, "payload")}
+          />
+        </>
+      )}
+    </ListEditor>
   );
 }
 
 export function ResponseSettings(props: NodeProps<ResponseNode>) {
   const editing = useEditing(props);
-  const { node, edit, set, errorAt } = editing;
+  const { value: node, edit, errorAt } = editing;
   const kind = kindOf(node);
   const key = kind === "llm" ? "prompt" : "text";
   const scriptError = errorAt("post_processing") ?? errorAt("post_processing", "script");
+  // A text cannot be post-processed, so going back to LLM restores the switch from here.
+  const [postProcessed, setPostProcessed] = useState(false);
+
+  function choose(chosen: string) {
+    setPostProcessed(isOn(node.post_processing));
+    edit((target) => setWrittenByModel(target, chosen === "llm", postProcessed));
+  }
+
   return (
     <>
       <Section>
@@ -66,21 +56,19 @@ export function ResponseSettings(props: NodeProps<ResponseNode>) {
           aria-label={t("response.writtenBy")}
           data={(["text", "llm"] as const).map((value) => ({ value, label: t(`kindsShort.${value}`) }))}
           value={kind}
-          onChange={(chosen) => edit((target) => setWrittenByModel(target, chosen === "llm"))}
+          onChange={choose}
         />
         {kind === "llm" && <NoModelNotice>{t("response.noModel")}</NoModelNotice>}
         <Textarea
           label={t(`response.${key}`)}
           description={t(`response.${key}Hint`)}
           minRows={3}
-          value={node[key] ?? ""}
-          error={errorAt(key)}
-          onChange={(event) => set({ [key]: event.target.value })}
+          {...bindText(editing, key, "")}
         />
         {kind === "text" && scriptError && <Input.Error>{scriptError}</Input.Error>}
       </Section>
       {kind === "llm" && <LlmSettings {...props} />}
-      <Buttons {...editing} />
+      <Buttons of={editing} />
     </>
   );
 }

@@ -3,11 +3,13 @@ import { t } from "i18next";
 import { useRef, type PropsWithChildren } from "react";
 import { flushSync } from "react-dom";
 import type { ScriptSwitch } from "../api/types";
-import { isOn } from "../draft/nodes";
 import { own } from "../draft/objects";
+import { switched, type ScriptKind } from "../draft/scripts";
+import { isOn } from "../draft/scriptUses";
 import { InlineScript } from "../scripts/InlineScript";
 import { Notice } from "../ui/Notice";
 import { useDraft } from "../workspace/context";
+import type { Editing } from "./editing";
 
 const useScriptExists = (script: string | undefined) =>
   useDraft((state) => script !== undefined && own(state.files.scripts, script) !== undefined);
@@ -50,5 +52,28 @@ export function ScriptToggle({ label, setting, onToggle, onReplace, children }: 
       {on && children}
       {setting && (on || !exists) && <ScriptSlot script={setting.script} onReplace={onReplace} />}
     </Stack>
+  );
+}
+
+interface ValidatorProps<Part> {
+  label: string;
+  of: Editing<Part>;
+  kind: ScriptKind;
+}
+
+export function ValidatorToggle<Part extends { validator?: ScriptSwitch | null }>({
+  label,
+  of,
+  kind,
+}: ValidatorProps<Part>) {
+  return (
+    <ScriptToggle
+      label={label}
+      setting={of.value.validator}
+      onToggle={(active) =>
+        of.edit((part, create) => (part.validator = switched(part.validator, active, () => create(kind))))
+      }
+      onReplace={() => of.edit((part, create) => (part.validator = { ...part.validator, script: create(kind) }))}
+    />
   );
 }

@@ -5,19 +5,30 @@ import type { PropsWithChildren } from "react";
 import { IconButton } from "../ui/IconButton";
 import classes from "./inspector.module.css";
 
+/** Where a section stands: on a page, in the inspector, or among the inputs of another. */
+export type Level = "page" | "pane" | "inner";
+
+const HEADINGS = { page: { order: 2 }, pane: { order: 3 }, inner: { order: 4, fz: "xs", fw: 500 } } as const;
+
 interface SectionProps {
+  level?: Level;
   title?: string;
   hint?: string;
   add?: { label: string; onClick: () => void };
 }
 
-export function Section({ title, hint, add, children }: PropsWithChildren<SectionProps>) {
+export function Section({ level = "pane", title, hint, add, children }: PropsWithChildren<SectionProps>) {
   return (
-    <Stack component="section" className={classes.section} gap="sm" aria-label={title}>
+    <Stack
+      component="section"
+      className={level === "pane" ? classes.section : undefined}
+      gap={level === "inner" ? "xs" : "sm"}
+      aria-label={title}
+    >
       {title && (
         <div>
           <Group justify="space-between" wrap="nowrap">
-            <Title order={3}>{title}</Title>
+            <Title {...HEADINGS[level]}>{title}</Title>
             {add && (
               <Button
                 variant="subtle"

@@ -1,26 +1,41 @@
-import { Switch, Textarea } from "@mantine/core";
+import { Select, SimpleGrid, Switch, TextInput } from "@mantine/core";
 import { t } from "i18next";
 import { useState } from "react";
 import type { Flow, Schemas } from "../api/types";
-import { assign } from "../draft/objects";
-import { LinesInput } from "./LinesInput";
+import { allForms, fieldNames } from "../draft/references";
+import { bindName, bindText } from "./bind";
+import { within, type Editing } from "./editing";
+import { Fold } from "./Fold";
+import { IntentsSelect } from "./IntentsSelect";
+import { MeaningInputs } from "./MeaningInputs";
 import { Section } from "./Section";
+import { useNames } from "./useNames";
 
-interface Props {
-  flowId: string;
-  trigger: Flow["trigger"];
-  edit: (recipe: (flow: Flow) => void, typingIn?: string) => void;
+function Scope({ of }: { of: Editing<Schemas["Trigger"]> }) {
+  const { form } = of.value;
+  const forms = useNames((files) => allForms(files).map(({ id }) => id));
+  const fields = useNames((files) => fieldNames(allForms(files).filter(({ id }) => !form || id === form)));
+  const none = t("trigger.any");
+  return (
+    <>
+      <SimpleGrid cols={2} spacing="xs">
+        <Select label={t("trigger.form")} {...bindName(of, "form", forms, { none })} />
+        <Select label={t("trigger.field")} {...bindName(of, "field", fields, { none })} />
+      </SimpleGrid>
+      <TextInput className="mono" label={t("field.when")} placeholder={t("field.whenHint")} {...bindText(of, "when")} />
+    </>
+  );
 }
 
-export function TriggerSettings({ flowId, trigger, edit }: Props) {
+export function TriggerSettings({ flowId, of }: { flowId: string; of: Editing<Flow> }) {
+  const { trigger } = of.value;
+  const editing = within(of, ["trigger"], trigger ?? {});
   // The model has no trigger that is off, so switching back on restores it from here.
   const [remembered, setRemembered] = useState(trigger);
-  const set = (changes: Schemas["Trigger"]) =>
-    edit((flow) => assign((flow.trigger ??= {}), changes), Object.keys(changes).join());
 
   function toggle(on: boolean) {
     if (!on) setRemembered(trigger);
-    edit((flow) => assign(flow, { trigger: on ? (remembered ?? {}) : undefined }));
+    of.set({ trigger: on ? (remembered ?? {}) : undefined });
   }
 
   return (
@@ -28,20 +43,11 @@ export function TriggerSettings({ flowId, trigger, edit }: Props) {
       <Switch label={t("trigger.active")} checked={!!trigger} onChange={(event) => toggle(event.target.checked)} />
       {trigger && (
         <>
-          <Textarea
-            label={t("trigger.description")}
-            description={t("trigger.descriptionHint")}
-            minRows={2}
-            value={trigger.description ?? ""}
-            onChange={(event) => set({ description: event.target.value || undefined })}
-          />
-          <LinesInput
-            label={t("trigger.examples")}
-            description={t("trigger.examplesHint")}
-            minRows={4}
-            lines={trigger.examples}
-            onChange={(examples) => set({ examples })}
-          />
+          <MeaningInputs of={editing} />
+          <Fold title={t("trigger.more")} of={editing} keys={["intents", "form", "field", "when"]}>
+            <IntentsSelect label={t("trigger.intents")} of={editing} list="intents" except={flowId} />
+            <Scope of={editing} />
+          </Fold>
         </>
       )}
     </Section>

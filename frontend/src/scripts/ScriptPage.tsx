@@ -5,6 +5,7 @@ import { Link, useSearchParams } from "wouter";
 import { paths } from "../app/paths";
 import { usersOfScript } from "../draft/flows";
 import { assign } from "../draft/objects";
+import { scriptsOfSlot } from "../draft/scriptUses";
 import { IconButton } from "../ui/IconButton";
 import { Pane, PaneBody, PaneHeader } from "../ui/Pane";
 import { useBot, useDraft } from "../workspace/context";
@@ -14,7 +15,16 @@ export function ScriptPage({ script }: { script: string }) {
   const { id, draft } = useBot();
   const [search] = useSearchParams();
   const flows = useDraft((state) => state.files.flows);
-  const users = usersOfScript(flows, script);
+  const slots = useDraft((state) => state.files.settings.slots) ?? [];
+  const users = [
+    ...usersOfScript(flows, script).map(({ flow, node }) => ({
+      name: `${flow} › ${node}`,
+      href: paths.flow(id, flow, node),
+    })),
+    ...slots
+      .filter((slot) => scriptsOfSlot(slot).includes(script))
+      .map(({ name }) => ({ name: `${t("workspace.settings")} › ${name}`, href: paths.settings(id) })),
+  ];
   return (
     <Pane label={t("scripts.script")}>
       <PaneHeader>
@@ -26,9 +36,9 @@ export function ScriptPage({ script }: { script: string }) {
           <Text size="xs" c="dimmed">
             {t(users.length ? "scripts.usedBy" : "scripts.unused")}
           </Text>
-          {users.map(({ flow, node }) => (
-            <Anchor key={`${flow}/${node}`} component={Link} href={paths.flow(id, flow, node)} size="xs">
-              {flow} › {node}
+          {users.map(({ name, href }) => (
+            <Anchor key={name} component={Link} href={href} size="xs">
+              {name}
             </Anchor>
           ))}
         </Group>

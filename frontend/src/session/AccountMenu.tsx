@@ -13,7 +13,8 @@ export function AccountMenu() {
     mutationFn: () => unwrap(api.DELETE("/api/editor/session")),
     // Loading the page anew drops every draft from memory, after the usual warning about unsaved ones.
     onSuccess: () => location.assign(paths.home),
-    onError: recheckSession,
+    // An author who heeds that warning and stays is signed out all the same.
+    onSettled: recheckSession,
   });
   return (
     <Menu position="bottom-end" width={200}>

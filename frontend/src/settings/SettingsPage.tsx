@@ -1,16 +1,19 @@
-import { Select, SimpleGrid, Textarea, TextInput, Title } from "@mantine/core";
+import { Checkbox, NumberInput, Select, SimpleGrid, Textarea, TextInput, Title } from "@mantine/core";
 import { t } from "i18next";
-import { useShallow } from "zustand/shallow";
 import type { Settings } from "../api/types";
-import { SETTINGS_FILE } from "../draft/files";
-import { FLOW_ROLES } from "../draft/flows";
-import { assign, own } from "../draft/objects";
-import { problemAt } from "../draft/problems";
+import { OVERRIDES, SPECIAL_FLOWS } from "../draft/flows";
+import { own } from "../draft/objects";
+import { bindFlag, bindNumber, type KeyOf } from "../inspector/bind";
+import { within } from "../inspector/editing";
+import { Fold } from "../inspector/Fold";
+import { useSettingsEditing } from "../inspector/useEditing";
+import { useFlowNames } from "../inspector/useNames";
 import { Page, Sheet } from "../ui/Page";
 import { Prose } from "../ui/Prose";
-import { useBot, useDraft, useProblems } from "../workspace/context";
+import { useBot } from "../workspace/context";
+import { Vocabulary } from "./Vocabulary";
 
-type Key = Exclude<keyof Settings, "format">;
+type Key = KeyOf<Settings, string>;
 
 /** The part of JSON Schema that this page reads. */
 type Properties = Partial<Record<Key, { description?: string; default?: string | null; enum?: string[] }>>;
@@ -19,21 +22,20 @@ const TIME_ZONES = ["UTC", ...Intl.supportedValuesOf("timeZone")];
 const NO_FLOW = "";
 
 export function SettingsPage() {
-  const { draft, catalog } = useBot();
-  const settings = useDraft((state) => state.files.settings);
-  const flows = useDraft(useShallow((state) => Object.keys(state.files.flows).sort()));
-  const problems = useProblems().filter((problem) => problem.file === SETTINGS_FILE);
-  const properties = catalog.settings_schema.properties as Properties;
+  const editing = useSettingsEditing();
+  const settings = editing.value;
+  const session = within(editing, ["session"], settings.session ?? {});
+  const flows = useFlowNames();
+  const properties = useBot().catalog.settings_schema.properties as Properties;
 
-  const set = (key: Key, value: string | undefined) =>
-    draft.edit((files) => assign(files.settings, { [key]: value }), `${SETTINGS_FILE} ${key}`);
+  const set = (key: Key, value: string | undefined) => editing.set({ [key]: value });
 
   function field(key: Key) {
     const { description, default: fallback } = properties[key] ?? {};
     return {
       label: t(`settings.${key}`),
       description: description && <Prose>{description}</Prose>,
-      error: problemAt(problems, [key])?.message,
+      error: editing.errorAt(key),
       value: settings[key] ?? fallback ?? "",
     };
   }
@@ -47,6 +49,14 @@ export function SettingsPage() {
     }));
     return { ...props, data, onChange: (value: string | null) => set(key, value || undefined) };
   }
+
+  const flowSelects = (roles: readonly Key[]) => (
+    <SimpleGrid cols={3}>
+      {roles.map((role) => (
+        <Select key={role} {...choice(role, { [NO_FLOW]: t("common.none") }, [NO_FLOW, ...flows])} />
+      ))}
+    </SimpleGrid>
+  );
 
   return (
     <Page title={t("workspace.settings")} lead={t("settings.lead")} width={800}>
@@ -66,10 +76,22 @@ export function SettingsPage() {
       </Sheet>
       <Sheet>
         <Title order={2}>{t("settings.specialFlows")}</Title>
-        <SimpleGrid cols={3}>
-          {FLOW_ROLES.map((role) => (
-            <Select key={role} {...choice(role, { [NO_FLOW]: t("settings.noFlow") }, [NO_FLOW, ...flows])} />
-          ))}
+        {flowSelects(SPECIAL_FLOWS)}
+        <Fold title={t("settings.overrides")} of={editing} keys={OVERRIDES}>
+          {flowSelects(OVERRIDES)}
+        </Fold>
+      </Sheet>
+      <Vocabulary of={editing} />
+      <Sheet>
+        <Title order={2}>{t("settings.session")}</Title>
+        <SimpleGrid cols={2}>
+          <NumberInput
+            label={t("settings.expiry")}
+            description={t("settings.expiryHint")}
+            placeholder={t("settings.never")}
+            {...bindNumber(session, "expires_after_minutes")}
+          />
+          <Checkbox mt={30} label={t("settings.carryOver")} {...bindFlag(session, "carry_over_slots", true)} />
         </SimpleGrid>
       </Sheet>
     </Page>

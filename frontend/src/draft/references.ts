@@ -1,0 +1,70 @@
+/** Keeps what refers to something by name right when that is renamed, or removed (`to` is then undefined). */
+import type { FormNode, Slot } from "../api/types";
+import type { Files } from "./files";
+import { formsOf, nodesOf } from "./graph";
+import { assign, nonEmpty, own } from "./objects";
+
+export const allNodes = (files: Files) => Object.values(files.flows).flatMap(nodesOf);
+export const allForms = (files: Files) => Object.values(files.flows).flatMap(formsOf);
+const allTriggers = (files: Files) => Object.values(files.flows).flatMap((flow) => flow.trigger ?? []);
+export const fieldNames = (forms: FormNode[]) => forms.flatMap((form) => form.fields ?? []).map(({ name }) => name);
+
+function allMappings(files: Files) {
+  const slots: Slot[] = [...(files.settings.slots ?? []), ...allForms(files).flatMap((form) => form.fields ?? [])];
+  return slots.flatMap((slot) => slot.mappings ?? []);
+}
+
+const reasksIn = (files: Files, flow: string) =>
+  nodesOf(own(files.flows, flow) ?? {}).filter((node) => node.type === "reask");
+
+export const intentNames = ({ settings, flows }: Files) => [
+  ...new Set([
+    ...(settings.intents ?? []).map(({ name }) => name),
+    ...Object.entries(flows).flatMap(([id, flow]) => (flow.trigger ? [id] : [])),
+  ]),
+];
+
+/** Each holder has a name, or a list of names, under `key`. */
+export function follow<Holder extends object>(holders: Holder[], key: keyof Holder, from: string, to?: string) {
+  for (const holder of holders) {
+    const value: unknown = holder[key];
+    if (value === from) assign<object>(holder, { [key]: to });
+    else if (Array.isArray(value) && value.includes(from)) {
+      const names = new Set(value.flatMap((name: string) => (name === from ? (to ?? []) : name)));
+      assign<object>(holder, { [key]: nonEmpty([...names]) });
+    }
+  }
+}
+
+// Those below run after the change, and leave a name alone that something else still has.
+
+export function followIntent(files: Files, from: string, to?: string) {
+  if (intentNames(files).includes(from)) return;
+  const options = allNodes(files).flatMap((node) => (node.type === "wait" ? (node.options ?? []) : []));
+  follow(options, "intent", from, to);
+  follow(allTriggers(files), "intents", from, to);
+  follow(allForms(files), "ignored_intents", from, to);
+  for (const key of ["intents", "not_intents"] as const) follow(allMappings(files), key, from, to);
+}
+
+export function followEntity(files: Files, from: string, to?: string) {
+  if (!files.settings.entities?.some(({ name }) => name === from)) follow(allMappings(files), "entity", from, to);
+}
+
+export function followForm(files: Files, flow: string, from: string, to: string) {
+  follow(reasksIn(files, flow), "form", from, to);
+  if (!allForms(files).some(({ id }) => id === from)) follow(allTriggers(files), "form", from, to);
+}
+
+export function followField(files: Files, flow: string, form: FormNode, from: string, to?: string) {
+  if (fieldNames([form]).includes(from)) return;
+  const sources = (form.fields ?? []).flatMap((field) => field.choices_from ?? []);
+  follow(sources, "depends_on", from, to);
+  // Without its field a trigger would silently apply more widely, so it is left to show as a problem.
+  if (to === undefined) return;
+  const reasks = reasksIn(files, flow).filter((node) => node.form === form.id);
+  follow(reasks, "field", from, to);
+  const elsewhere = fieldNames(allForms(files)).includes(from);
+  const triggers = allTriggers(files).filter((trigger) => trigger.form === form.id || !elsewhere);
+  follow(triggers, "field", from, to);
+}

@@ -1,0 +1,61 @@
+import { Select, TextInput } from "@mantine/core";
+import { t } from "i18next";
+import type { FormField, Schemas } from "../api/types";
+import { bindName, bindText, optionsOf } from "../inspector/bind";
+import type { Editing } from "../inspector/editing";
+import { Fold } from "../inspector/Fold";
+import { IntentsSelect } from "../inspector/IntentsSelect";
+import { ListEditor } from "../inspector/ListEditor";
+import { ScriptChoice } from "../inspector/ScriptChoice";
+import { useNames } from "../inspector/useNames";
+
+function MappingSettings({ of }: { of: Editing<Schemas["Mapping"]> }) {
+  const { source } = of.value;
+  const entities = useNames((files) => (files.settings.entities ?? []).map(({ name }) => name));
+  return (
+    <>
+      <Select
+        label={t("mapping.source")}
+        data={optionsOf<typeof source>(t("mapping.sources", { returnObjects: true }))}
+        value={source}
+        onChange={(chosen) =>
+          of.edit((mapping, create) => {
+            mapping.source = chosen ?? source;
+            if (chosen === "script") mapping.script ??= create("extractor");
+          })
+        }
+      />
+      {source === "entity" && (
+        <Select
+          label={t("mapping.entity")}
+          nothingFoundMessage={t("mapping.noEntities")}
+          {...bindName(of, "entity", entities)}
+        />
+      )}
+      {source === "script" && <ScriptChoice of={of} at="script" kind="extractor" />}
+      {(source === "intent" || source === "trigger_intent") && (
+        <TextInput label={t("value.value")} placeholder={t("mapping.valueHint")} {...bindText(of, "value")} />
+      )}
+      <IntentsSelect label={t("mapping.intents")} of={of} list="intents" />
+      <IntentsSelect label={t("mapping.notIntents")} of={of} list="not_intents" />
+      <TextInput className="mono" label={t("field.when")} placeholder={t("field.whenHint")} {...bindText(of, "when")} />
+    </>
+  );
+}
+
+export function Mappings({ of }: { of: Editing<FormField> }) {
+  return (
+    <Fold title={t("mapping.title")} of={of} keys={["mappings"]}>
+      <ListEditor
+        of={of}
+        list="mappings"
+        words="mappings"
+        look="boxes"
+        level="inner"
+        newItem={() => ({ source: "entity" as const })}
+      >
+        {(mapping) => <MappingSettings of={mapping} />}
+      </ListEditor>
+    </Fold>
+  );
+}
