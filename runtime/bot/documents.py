@@ -1,7 +1,7 @@
 """A bot's files as text, by their path in its folder, and the way between them and the model."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache, lru_cache
@@ -18,8 +18,7 @@ from runtime.bot.parts import Part
 from runtime.bot.problems import FaultyBot, Problem
 
 Files = Mapping[str, str]
-Document = TypeVar("Document", Settings, Flow)
-Content = TypeVar("Content", bound=Part)
+Document = TypeVar("Document", bound=Part)
 
 SETTINGS_PATH = "bot.yaml"
 MAX_FILE_CHARACTERS = 1_000_000
@@ -99,13 +98,9 @@ def parse(kind: type[Document], path: str, text: str) -> Document:
 
 
 @lru_cache(maxsize=2048)  # a draft is read on every save and dev chat message, and few of its files change
-def _parse(kind: type[Settings | Flow], path: str, text: str) -> Any:
-    return parse_with(yaml_reading.load, kind, path, text)
-
-
-def parse_with(load: Callable[[str], Any], kind: type[Content], path: str, text: str) -> Content:
+def _parse(kind: type[Part], path: str, text: str) -> Any:
     try:
-        data = load(text) or {}
+        data = yaml_reading.load(text) or {}
         return kind.model_validate(data)
     except yaml_reading.UnreadableYaml as error:
         raise FaultyBot([Problem(file=path, line=error.line, message=str(error))]) from None
@@ -142,7 +137,7 @@ def _problems(path: str, data: Any, error: ValidationError) -> Iterator[Problem]
 def _problem(path: str, data: Any, detail: ErrorDetails) -> Problem:
     location, node_id = tuple(key for key in detail["loc"] if not _UNION_MEMBER.fullmatch(str(key))), None
     if len(location) > 1 and location[0] == "nodes" and isinstance(index := location[1], int):
-        node = data["nodes"][index]
+        node = [node for node in data["nodes"] if node is not None][index]
         node_id = str(node.get("id", index + 1) if isinstance(node, dict) else index + 1)
         location = location[3:]  # past the index and the type that Pydantic puts after it
     return Problem(file=path, node=node_id, location=location, message=_explain(detail, path))
@@ -158,10 +153,10 @@ def _explain(detail: ErrorDetails, path: str) -> str:
             return "unknown key" + "".join(f"; did you mean `{key}`?" for key in similar if key != detail["loc"][-1])
         case "missing":
             return "this key is required"
-        case "union_tag_invalid" | "union_tag_not_found":
+        case "union_tag_invalid" | "union_tag_not_found" if isinstance(detail["input"], dict):
             given = detail["input"].get("type")
             return f"`type` must be one of {', '.join(NODE_TYPES)}" + (f", not {given!r}" if given else "")
-        case "model_type" | "model_attributes_type":
+        case "model_type" | "model_attributes_type" | "union_tag_not_found":
             return f"expected keys with values, not {detail['input']!r:.60}"
         case "value_error":
             return detail["msg"].removeprefix("Value error, ")

@@ -1,4 +1,4 @@
-"""A bot's files on disk. Tests are kept byte for byte; other files lose a BOM and CRLF when they are read."""
+"""A bot's files on disk."""
 
 import os
 import unicodedata
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from runtime.bot.documents import MAX_FILE_CHARACTERS, SETTINGS_PATH, Files, flow_path, is_test, script_path
+from runtime.bot.documents import MAX_FILE_CHARACTERS, SETTINGS_PATH, Files, flow_path, script_path
 from runtime.bot.problems import FaultyBot, Problem
 
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -37,7 +37,7 @@ def read_folder(root: Path) -> Folder:
         else:
             on_disk[path] = file
             try:
-                files[path] = file.read_bytes().decode() if is_test(path) else file.read_text(encoding="utf-8-sig")
+                files[path] = file.read_text(encoding="utf-8-sig")
             except UnicodeDecodeError:
                 problems.append(Problem(file=name, message="the file is not UTF-8 text; save it as UTF-8"))
     if problems:
@@ -53,7 +53,7 @@ def write_folder(root: Path, files: Files) -> None:
         if present.files.get(path) != text:
             file = present.on_disk.get(path, root / path)
             file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(text, encoding="utf-8", newline="" if is_test(path) else None)
+            file.write_text(text, encoding="utf-8")
     for path in present.files.keys() - files.keys():
         present.on_disk[path].unlink()
 

@@ -1,7 +1,7 @@
 """What the parts of a bot are made of."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -26,12 +26,17 @@ class Part(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _without_empty_keys(cls, data: Any) -> Any:
-        """A known key without a value has its default. An unknown one stays, to be refused."""
-        if isinstance(data, dict) and None in data.values():
-            known = cls.__pydantic_fields__
-            return {key: value for key, value in data.items() if value is not None or key not in known}
-        return data
+    def _without_empty_parts(cls, data: Any) -> Any:
+        """A known key without a value has its default and a lone `-` is no item. An unknown key stays."""
+        if not isinstance(data, dict):
+            return data
+        known, kept = cls.__pydantic_fields__, {}
+        for key, value in data.items():
+            if isinstance(value, list) and None in value and key in known and get_origin(known[key].annotation) is list:
+                value = [item for item in value if item is not None]
+            if value is not None or key not in known:
+                kept[key] = value
+        return kept
 
 
 class ScriptSwitch(Part):

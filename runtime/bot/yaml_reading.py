@@ -13,6 +13,10 @@ MAX_VALUES = 200_000  # an alias counts for all that it repeats
 NULLS = {"", "~", "null", "Null", "NULL"}
 
 
+class Unquoted(str):
+    """A scalar without quotes. Where no model says what type a value has, 4 and "4" have to differ."""
+
+
 class UnreadableYaml(Exception):
     def __init__(self, message: str, line: int | None) -> None:
         super().__init__(message)
@@ -65,11 +69,13 @@ class _Reader:
 
     def content(self, event: Any, depth: int) -> Any:
         if isinstance(event, events.ScalarEvent):
-            return None if not event.style and event.value in NULLS else clean_text(event.value)
+            if event.style:
+                return clean_text(event.value)
+            return None if event.value in NULLS else Unquoted(event.value)
         if depth >= MAX_DEPTH:
             raise _refusal(f"nested more than {MAX_DEPTH} levels deep", event)
         if isinstance(event, events.SequenceStartEvent):
-            return [item for child in self.children() if (item := self.value(child, depth + 1)) is not None]
+            return [self.value(child, depth + 1) for child in self.children()]
         mapping: dict[str, Any] = {}
         for child in self.children():
             key = self.value(child, depth + 1)

@@ -9,7 +9,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from runtime.bot.model import Bot
-from runtime.testing.reading import Unquoted
+from runtime.bot.yaml_reading import Unquoted
 
 BOOLEANS = {"true": True, "false": False}
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,99})(?:\.[0-9]+)?(?:[eE][+-]?[0-9]{1,2})?")  # as in JSON, so 007 is text
