@@ -14,6 +14,10 @@ LONGEST_VALUE = 8  # in words: "two days before the twenty first of June"
 _WORD = re.compile(r"""[^\s"{}\[\]]+""")
 _COUNTED = re.compile(r" (?:people|persons?|guests?|adults?|tables?|rooms?|nights?|days?|tickets?|personen)\b", re.I)
 _STAY = re.compile(r"(?:\S+ ){1,3}?(?:(?P<days>days?)|weeks?|months?|years?) from (?!now|today)", re.I)
+# "Get one at the corner" and "the red one" count nothing; "for one" and "one night" do.
+_PRONOUN = re.compile(
+    r"(?<!for )(?<!of )(?<!just )(?<!only )(?<=\w )one(?=\W*$| (?:at|in|on|for|from|with|please)\b)", re.I
+)
 _PUNCTUATION = ",;:!?()"
 
 
@@ -58,7 +62,7 @@ def _scan(text: str, expected: Expected) -> Iterator[Mention]:
         ):
             # "For 3 days from Monday" begins on Monday; "for 2 weeks from Monday" may be an appointment.
             last, value = (first, None) if stay["days"] else (last, Unreadable(True))
-        if value is not None:
+        if value is not None and not (expected.type in ("integer", "number") and _PRONOUN.match(text, words[first][0])):
             yield Mention(words[first][0], words[last][1], value)
         first = last + 1
 

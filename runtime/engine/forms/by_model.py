@@ -6,7 +6,7 @@ from runtime.bot.slots import FieldType, FormField
 from runtime.engine.answers.context import is_question
 from runtime.engine.answers.spelling import fold
 from runtime.engine.forms.by_rules import mentions_cancelling
-from runtime.engine.forms.grounding import grounded
+from runtime.engine.forms.grounding import grounded, overlooked_answer
 from runtime.engine.forms.in_passing import has_doubts
 from runtime.engine.forms.offer import Offer, Wish
 from runtime.engine.forms.open_form import OpenForm
@@ -50,6 +50,8 @@ async def ask_model(form: OpenForm) -> Offer:
         return Offer(wish="question" if call.text else None)
     arguments = {key: value for made in calls for key, value in arguments_of(made).items()}
     values = grounded(form, turn.text, {key: arguments.get(key) for key in field_parameters(form)})
+    if not values and arguments.get("_wish") not in ("cancel", "change") and arguments.get("_intent") in (None, "none"):
+        values = overlooked_answer(form, turn.text, {key: v for key, v in arguments.items() if not key.startswith("_")})
     # Small models fill in every key, so a plain answer is not also a question or a wish for another flow.
     plain_answer = bool(values) and not is_question(fold(turn.text))
     intent = arguments.get("_intent")

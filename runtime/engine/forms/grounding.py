@@ -11,7 +11,7 @@ from typing import Any
 
 from runtime.bot.slots import FieldType, FormField
 from runtime.engine.answers import Expected, Unreadable, read_answer, read_value
-from runtime.engine.answers.context import is_question
+from runtime.engine.answers.context import FILLERS, is_question
 from runtime.engine.answers.mentions import Mention, mentions
 from runtime.engine.answers.spelling import fold
 from runtime.engine.forms.open_form import OpenForm
@@ -26,11 +26,32 @@ def grounded(form: OpenForm, text: str, values: dict[str, Any]) -> dict[str, Any
     """The values that the message bears out. One that it gives in two ways becomes an Unreadable."""
     message = _Message(form, text)
     offered = [field for field in form.node.fields if values.get(field.name) not in (None, "", [])]
-    offered.sort(key=lambda f: (CLAIMING.index(f.type) if f.type in CLAIMING else len(CLAIMING), not message.asks(f)))
+    # Models repeat the values so far. Such a one counts only where the message repeats it too.
+    repeated = {field.name for field in offered if _is_known(form, field, values[field.name])}
+    order = {kind: place for place, kind in enumerate(CLAIMING)}
+    offered.sort(key=lambda field: (order.get(field.type, len(order)), not message.asks(field), field.name in repeated))
     found = {field.name: message.bears_out(field, values[field.name]) for field in offered}
     # Only now, so that no reading takes the words of a value that the model got right.
-    found |= {field.name: message.own_reading(field, found) for field in offered if found[field.name] is None}
+    misread = (
+        field for field in offered if found[field.name] is None and (message.asks(field) or field.name not in repeated)
+    )
+    found |= {field.name: message.own_reading(field, found) for field in misread}
     return {name: value for name, value in found.items() if value is not None}
+
+
+def overlooked_answer(form: OpenForm, text: str, values: dict[str, Any]) -> dict[str, Any]:
+    """Where a model has only repeated what it knew, and rules can read the asked value, that value."""
+    new = (name for name, value in values.items() if not ((f := form.node.field(name)) and _is_known(form, f, value)))
+    if (asked := form.asked) and asked.type not in ("text", "list") and not form.setting(asked, "mappings"):
+        with suppress(Unreadable):
+            return {} if any(new) else {asked.name: read_answer(text, form.expected(asked))}
+    return {}
+
+
+def _is_known(form: OpenForm, field: FormField, value: object) -> bool:
+    with suppress(Unreadable, KeyError):
+        return bool(form.state.answers[field.name].given == read_value(value, form.expected(field)))
+    return False
 
 
 class _Message:
@@ -62,7 +83,7 @@ class _Message:
         found = self._claim(expected, typed)
         if found is None and isinstance(typed, datetime):
             found = self._in_two_parts(expected, typed)
-        if found is None and field.type == "choice" and self._is_about(field) and not self._free(expected):
+        if found is None and field.type == "choice" and self._answers(field) and not self._free(expected):
             return value  # in other words: "outside" for "terrace"
         return found
 
@@ -71,7 +92,7 @@ class _Message:
         expected = self._form.expected(field)
         if field.type in RESOLVED_BY_CODE and len(free := self._free(expected)) == 1:
             return self._take(free[0])
-        if self.asks(field) and not any(found.values()) and not is_question(fold(self._text)):
+        if self._answers(field) and all(value is None for value in found.values()):
             with suppress(Unreadable):
                 return read_answer(self._text, expected)
         return None
@@ -119,11 +140,16 @@ class _Message:
             word in self._words or (word.isalpha() and get_close_matches(word, self._words, 1, 0.8)) for word in words
         )
 
+    def _answers(self, field: FormField) -> bool:
+        return self.asks(field) and not is_question(fold(self._text))
+
     def _is_about(self, field: FormField) -> bool:
-        if self.asks(field) and not is_question(fold(self._text)):
+        if self._answers(field):
             return True
         topic = _words(f"{field.name} {field.label or ''} {field.description or ''}")
-        stems = {word[:5] for word in topic if len(word) > 3} | set(_words(field.name))
+        elsewhere = (_words(f"{f.name} {f.description or ''}") for f in self._form.node.fields if f is not field)
+        own = {word for word in topic if len(word) > 3 and word not in FILLERS}.difference(*elsewhere)
+        stems = {word[:5] for word in (*own, "".join(_words(field.name)))}
         return any(word[:5] in stems for word in self._words)
 
 

@@ -36,6 +36,8 @@ FIELDS = {
         ("name", "Ada L.", {"name": "John Doe"}, {"name": "Ada L."}),
         ("name", "who wants to know?", {"name": "John Doe"}, {}),
         ("name", "we go to Munchen", {"city": "München", "email": "a@example.com"}, {"city": "München"}),
+        ("start", "likely on June 20th", {"_wish": "question"}, {"start": date(2031, 6, 20)}),
+        ("name", "get one at the corner", {"guests": 1}, {}),
         ("guests", "two of us", {"guests": 2, "nights": 2}, {"guests": 2}),
         ("guests", "2 people, 2 nights, up to $79.50", {"guests": 2, "nights": 2, "price": 79.5}, None),
         ("guests", "we arrive on June 6", {"guests": 6, "start": "2031-06-06"}, {"start": date(2031, 6, 6)}),
@@ -73,3 +75,10 @@ async def test_only_what_the_user_gave_is_stored(chat_with, model_server, asked,
     expected = returned if stored is None else stored
     assert {name: value for name, value in reply.slots.items() if value is not None} == expected
     assert len(model_server.requests) == 1
+
+
+async def test_a_value_that_the_model_only_repeats_takes_nothing_from_the_message(chat_with, model_server):
+    model_server.queue(call_reply("fill_details", '{"start": "2031-06-05"}'))
+    chat = chat_with(make_bot({"go": flow(form({"start": "date", "name": "text", "end": "date"}))}))
+    reply = await chat.send('/go{"start": "2031-06-05"}', "we leave on the 9th", sent_at=WEDNESDAY)
+    assert reply.slots["start"] == date(2031, 6, 5)
