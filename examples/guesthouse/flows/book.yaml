@@ -9,10 +9,12 @@ nodes:
         type: text
         label: Name
         ask: What name shall I book it under?
+        why: So that we can find your booking when you arrive.
       - name: start_date
         type: date
         label: Arrival
         ask: On which day do you arrive?
+        only: future
       - name: end_date
         type: date
         label: Departure

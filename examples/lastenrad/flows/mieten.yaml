@@ -28,6 +28,7 @@ nodes:
         type: email
         label: E-Mail
         ask: Unter welcher E-Mail-Adresse erreichen wir Sie?
+        why: Damit wir Ihnen Bescheid geben können, falls mit dem Rad etwas ist.
     validator: {script: miete.py}
     next: bestaetigung
   - id: bestaetigung
