@@ -55,8 +55,10 @@ def open_studio(browser):
 
 
 @pytest.fixture(scope="session")
-def shared_server(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("studio"))
+def shared_server(tmp_path_factory, shared_model_server):
+    """Its HTTP nodes may reach the scripted server, which stands in for a web service."""
+    mock = urlsplit(shared_model_server.url).netloc
+    server = Server(tmp_path_factory.mktemp("studio"), TALKLOOM_ALLOWED_NETWORKS=mock)
     yield server
     server.kill()
 

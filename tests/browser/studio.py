@@ -1,5 +1,7 @@
 """Drives the editor as an author does, by the names on the screen."""
 
+import re
+
 from playwright.sync_api import expect
 
 USERNAME, PASSWORD = "ada", "a long walk by the lake"
@@ -34,6 +36,20 @@ class Studio:
     def edge(self, source, target):
         return self.canvas.get_by_label(f"Edge from {source} to {target}", exact=True)
 
+    def outlet(self, card, handle="next"):
+        return self.card(card).locator(f'[data-handleid="{handle}"]')
+
+    def fold(self, title):
+        """Its name goes on with a count once something in it is set."""
+        return self.page.get_by_role("button", name=re.compile(f"^{title}"))
+
+    def connect(self, source, target, handle="next"):
+        self.drag(self.outlet(source, handle), self.card(target))
+
+    def rename(self, box, name):
+        self.textbox(box).fill(name)
+        self.page.keyboard.press("Enter")
+
     def choose(self, group, option):
         self.page.get_by_role("radiogroup", name=group).get_by_text(option, exact=True).click()
 
@@ -59,6 +75,11 @@ class Studio:
 
     def open_flow(self, name):
         self.page.get_by_role("navigation", name="Flows").get_by_role("link", name=name).click()
+
+    def add_flow(self, name):
+        self.button("Add flow").click()
+        self.dialog.get_by_label("Flow id").fill(name)
+        self.button("Create").click()
 
     def add_node(self, kind):
         self.button("Add node").click()

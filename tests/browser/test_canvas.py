@@ -1,11 +1,6 @@
 from playwright.sync_api import expect
 
 
-def connect(studio, source, target, handle="next"):
-    outlet = studio.card(source).locator(f'[data-handleid="{handle}"]')
-    studio.drag(outlet, studio.card(target))
-
-
 def transform(card):
     return card.evaluate("card => card.style.transform")
 
@@ -18,8 +13,8 @@ def test_added_connected_moved_and_deleted_nodes_survive_a_reload(studio):
     expect(studio.card("Start")).to_be_in_viewport(ratio=0.9)
     expect(studio.edge("condition", "form")).to_be_attached()
 
-    connect(studio, "Text response greet", "Condition condition")
-    connect(studio, "Condition condition", "LLM response llm", handle="0")
+    studio.connect("Text response greet", "Condition condition")
+    studio.connect("Condition condition", "LLM response llm", handle="0")
     moved = studio.card("LLM response llm")
     before = transform(moved)
     studio.drag(moved, moved, right=80)

@@ -1,3 +1,5 @@
+import json
+
 from playwright.sync_api import expect
 
 from tests.browser.studio import GREETING
@@ -76,3 +78,28 @@ def test_a_message_that_the_server_lost_goes_back_into_the_box(studio):
     studio.page.go_back()
     expect(studio.chat).to_contain_text("Your message is back in the box.")
     expect(studio.textbox("Message to the bot")).to_have_value("remember me")
+
+
+def test_each_partial_object_replaces_the_last_until_it_is_complete_or_taken_back(studio):
+    sockets = []
+
+    def relay(socket):
+        socket.connect_to_server()
+        sockets.append(socket)
+
+    def send(**frame):
+        sockets[-1].send(json.dumps(frame))
+
+    studio.page.route_web_socket("**/dev-chats/*", relay)
+    studio.page.reload()
+    expect(studio.chat).to_have_text(GREETING)
+    shown = studio.chat.locator("code")
+
+    send(type="data", data={"dish": "So"})
+    send(type="data", data={"dish": "Soup"})
+    expect(shown).to_have_text(['{ "dish": "Soup" }'])
+    send(type="event", event={"type": "BotMessageEvent", "payload": {"text": "", "buttons": [], "data": {"price": 4}}})
+    send(type="data", data={"dish": "Pie"})
+    expect(shown).to_have_text(['{ "price": 4 }', '{ "dish": "Pie" }'])
+    send(type="event", event={"type": "MessageAbortedEvent", "payload": {"text": ""}})
+    expect(shown).to_have_text(['{ "price": 4 }'])

@@ -1,7 +1,7 @@
 import { IconCode } from "@tabler/icons-react";
-import { Handle, Position, type NodeProps } from "@xyflow/react";
+import { Handle, Position, useUpdateNodeInternals, type NodeProps } from "@xyflow/react";
 import { t } from "i18next";
-import { memo } from "react";
+import { memo, useEffect, useRef } from "react";
 import { useShallow } from "zustand/shallow";
 import { placeOf } from "../chat/conversation";
 import { findExit } from "../draft/exits";
@@ -18,13 +18,25 @@ import { Exits } from "./Exits";
 import { KindIcon } from "./KindIcon";
 import { Summary } from "./Summary";
 
+/** xyflow looks for handles only when a card changes size, and the bottom one can come and go without that. */
+function useMeasuredHandle(card: string, shown: boolean) {
+  const measure = useUpdateNodeInternals();
+  const measured = useRef(shown);
+  useEffect(() => {
+    if (measured.current !== shown) measure(card);
+    measured.current = shown;
+  }, [card, shown, measure]);
+}
+
 /** Subscribes to plain values about its own node, so that a change elsewhere in the flow does not draw it again. */
-export const StepCardView = memo(function StepCardView({ data: { flowId, node }, selected }: NodeProps<StepCard>) {
+export const StepCardView = memo(function StepCardView({ id, data: { flowId, node }, selected }: NodeProps<StepCard>) {
   const problems = useDraft((state) => problemsOfNode(state.status.problems, flowId, node).length);
   const listenFlow = useDraft((state) => state.files.settings.listen_flow);
   const live = useChat((state) => same(placeOf(state, listenFlow), { flow: flowId, node: node.id }));
   const kind = kindOf(node);
   const scripts = activeScripts(node);
+  const hasNext = !!findExit(node, "next");
+  useMeasuredHandle(id, hasNext);
   return (
     <div
       className={classes.card}
@@ -46,10 +58,8 @@ export const StepCardView = memo(function StepCardView({ data: { flowId, node },
           {scripts.map((role) => t(`canvas.scripts.${role}`)).join(" · ")}
         </div>
       )}
-      <Exits node={node} selected={!!selected} />
-      {findExit(node, "next") && (
-        <Handle type="source" id="next" position={Position.Bottom} className={classes.outlet} />
-      )}
+      <Exits node={node} selected={selected} />
+      {hasNext && <Handle type="source" id="next" position={Position.Bottom} className={classes.outlet} />}
     </div>
   );
 });

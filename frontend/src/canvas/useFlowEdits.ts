@@ -3,7 +3,7 @@ import { useMemo } from "react";
 import { navigate } from "wouter/use-browser-location";
 import type { Flow } from "../api/types";
 import { paths } from "../app/paths";
-import { findExit } from "../draft/exits";
+import { looseEnd } from "../draft/exits";
 import type { Files } from "../draft/files";
 import { connect, findNode, makeEntry, nodesOf, removeNode } from "../draft/graph";
 import { arrange, freePosition, place, positionsOf, type Positions } from "../draft/layout";
@@ -33,8 +33,8 @@ function flowEdits({ id, draft, catalog }: OpenBot, flowId: string) {
     edit((flow, files) => {
       const node = newNode(flow, kind, (name) => scriptCreator(files, catalog, flowId)("action", name));
       node.position = freePosition(flow, positionsOf(flow), node, selected);
-      const onward = findExit(findNode(flow, selected), "next");
-      if (onward && !onward.target) onward.leadTo(node.id);
+      const previous = findNode(flow, selected);
+      if (previous) looseEnd(previous)?.leadTo(node.id);
       flow.nodes = [...nodesOf(flow), node];
       added = node.id;
     });

@@ -6,6 +6,7 @@ import type { Schemas } from "../api/types";
 import { ConnectLink } from "../model/ConnectLink";
 import { Notice } from "../ui/Notice";
 import { useBot, useChat } from "../workspace/context";
+import { FlowLink } from "../workspace/FlowLink";
 import { ProblemList } from "../workspace/Problems";
 import classes from "./chat.module.css";
 import { transcriptOf, type Content, type Entry } from "./conversation";
@@ -22,10 +23,12 @@ function FailureNotice({ failure }: { failure: Schemas["Failure"] }) {
   }
   return (
     <Notice tone="error">
-      {(failure.cause === "http" || failure.cause === "gave_up") && (
-        <strong>{t(`chat.causes.${failure.cause}`)} </strong>
-      )}
       {failure.message} {failure.script && <ScriptLink script={failure.script} line={failure.line} />}
+      {(failure.cause === "http" || failure.cause === "gave_up") && failure.place && (
+        <div>
+          <FlowLink {...failure.place}>{t(`chat.remedies.${failure.cause}`)}</FlowLink>
+        </div>
+      )}
     </Notice>
   );
 }

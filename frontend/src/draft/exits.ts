@@ -55,6 +55,10 @@ export const exitsOf = (node: FlowNode): Exit[] => [
 
 export const findExit = (node: FlowNode | undefined, id: string) => node && exitsOf(node).find((way) => way.id === id);
 
+/** The exit that a node added after this one is joined to. */
+export const looseEnd = (node: FlowNode) =>
+  exitsOf(node).find(({ kind, target }) => !target && (kind === "option" || kind === "next"));
+
 /** The exits that have a row on the card. Few forms need theirs, so it shows only when used or wanted. */
 export const exitRows = (node: FlowNode, selected = false) =>
   sideExits(node).filter(({ kind, target }) => kind !== "on_give_up" || selected || target);

@@ -17,9 +17,9 @@ export type Positions = Map<string, Position>;
 
 const snap = (value: number) => Math.round(value / GRID) * GRID;
 
-/** An estimate, since the layout comes before any card is measured. */
+/** An estimate, since the layout comes before any card is measured. It leaves room for the card to be selected. */
 function heightOf(node: FlowNode): number {
-  return 44 + summaryHeight(node) + ROW * (exitRows(node).length + Math.min(activeScripts(node).length, 1));
+  return 44 + summaryHeight(node) + ROW * (exitRows(node, true).length + Math.min(activeScripts(node).length, 1));
 }
 
 function summaryHeight(node: FlowNode): number {

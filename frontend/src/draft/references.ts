@@ -17,11 +17,10 @@ function allMappings(files: Files) {
 const reasksIn = (files: Files, flow: string) =>
   nodesOf(own(files.flows, flow) ?? {}).filter((node) => node.type === "reask");
 
+/** A name is there twice if both the settings and a flow have it. */
 export const intentNames = ({ settings, flows }: Files) => [
-  ...new Set([
-    ...(settings.intents ?? []).map(({ name }) => name),
-    ...Object.entries(flows).flatMap(([id, flow]) => (flow.trigger ? [id] : [])),
-  ]),
+  ...(settings.intents ?? []).map(({ name }) => name),
+  ...Object.entries(flows).flatMap(([id, flow]) => (flow.trigger ? [id] : [])),
 ];
 
 /** Each holder has a name, or a list of names, under `key`. */
@@ -64,7 +63,7 @@ export function followField(files: Files, flow: string, form: FormNode, from: st
   if (to === undefined) return;
   const reasks = reasksIn(files, flow).filter((node) => node.form === form.id);
   follow(reasks, "field", from, to);
-  const elsewhere = fieldNames(allForms(files)).includes(from);
-  const triggers = allTriggers(files).filter((trigger) => trigger.form === form.id || !elsewhere);
+  const formsFor = (id: string | null | undefined) => allForms(files).filter((other) => !id || other.id === id);
+  const triggers = allTriggers(files).filter((trigger) => !fieldNames(formsFor(trigger.form)).includes(from));
   follow(triggers, "field", from, to);
 }

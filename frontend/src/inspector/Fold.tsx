@@ -36,7 +36,7 @@ export function Fold<Part>({ title, of, keys, children }: PropsWithChildren<Prop
         <ProblemMark count={faults} />
       </Toggle>
       {state.open && (
-        <Stack gap="sm" pt={4} pb="xs">
+        <Stack gap="sm" className={classes.folded}>
           {children}
         </Stack>
       )}

@@ -4,6 +4,7 @@ import { t } from "i18next";
 import { useState, type ReactNode } from "react";
 import type { Files } from "../draft/files";
 import { assign, moveItem, nonEmpty } from "../draft/objects";
+import type { parts } from "../i18n/en/parts";
 import { IconButton } from "../ui/IconButton";
 import { ProblemMark } from "../workspace/Problems";
 import type { KeyOf } from "./bind";
@@ -18,7 +19,7 @@ interface Props<Part, Key, Item> {
   of: Editing<Part>;
   list: Key;
   /** Names the list's wording in the catalogue. */
-  words: keyof ReturnType<typeof wording>;
+  words: keyof typeof parts.lists;
   /** An item is one line of inputs, a box, or a box that opens on a click. */
   look: "lines" | "boxes" | "folds";
   level?: Level;
@@ -28,8 +29,6 @@ interface Props<Part, Key, Item> {
   afterRemove?: (item: Item, files: Files, part: Part) => void;
   children: (item: Editing<Item>, index: number) => ReactNode;
 }
-
-const wording = () => t("lists", { returnObjects: true });
 
 /** Adds, orders and removes the items of any list. */
 export function ListEditor<Part extends object, Key extends KeyOf<Part, object[]>>({

@@ -11,6 +11,7 @@ import { ListEditor } from "../inspector/ListEditor";
 import { MeaningInputs } from "../inspector/MeaningInputs";
 import { NameInput } from "../inspector/NameInput";
 import { TypeSelect } from "../inspector/TypeSelect";
+import { useIntentNames } from "../inspector/useNames";
 import { SlotSettings } from "../slots/SlotSettings";
 import { SlotSummary } from "../slots/SlotSummary";
 import { Sheet } from "../ui/Page";
@@ -55,6 +56,7 @@ function entityGist({ type, pattern, values = [] }: Schemas["Entity"]) {
 }
 
 export function Vocabulary({ of }: { of: Editing<Settings> }) {
+  const intents = useIntentNames();
   const shared = { of, look: "folds", level: "page" } as const;
   return (
     <>
@@ -69,7 +71,7 @@ export function Vocabulary({ of }: { of: Editing<Settings> }) {
         >
           {(intent) => (
             <>
-              <NameInput of={intent} names={namesOf(of.value.intents)} follow={followIntent} />
+              <NameInput of={intent} names={intents} follow={followIntent} />
               <MeaningInputs of={intent} />
             </>
           )}

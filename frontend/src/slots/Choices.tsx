@@ -72,9 +72,10 @@ export function Choices({ of, earlier }: { of: Editing<FormField>; earlier: stri
     const { script, slot, depends_on } = { ...left, ...from };
     setLeft({ script, slot, depends_on });
     of.edit((field, create) => {
-      if (chosen === "list") return assign(field, { choices_from: undefined });
-      field.choices_from = chosen === "script" ? { script: script ?? create("choices") } : { slot: slot ?? "" };
-      assign(field.choices_from, { depends_on });
+      const origin = () => (chosen === "script" ? { script: script ?? create("choices") } : { slot: slot ?? "" });
+      assign(field, {
+        choices_from: chosen === "list" ? undefined : { ...origin(), ...(depends_on && { depends_on }) },
+      });
     });
   }
 
@@ -97,6 +98,7 @@ export function Choices({ of, earlier }: { of: Editing<FormField>; earlier: stri
       {fetched.errorAt() && <Input.Error>{fetched.errorAt()}</Input.Error>}
       {from && (
         <MultiSelect
+          searchable
           label={t("choices.dependsOn")}
           description={t("choices.dependsOnHint")}
           nothingFoundMessage={t("choices.noEarlier")}

@@ -4,12 +4,12 @@ import { Link } from "wouter";
 import { paths } from "../app/paths";
 import { useBot } from "./context";
 
-export function FlowLink({ flow, children }: PropsWithChildren<{ flow: string }>) {
+export function FlowLink({ flow, node, children }: PropsWithChildren<{ flow: string; node?: string }>) {
   return (
     // On a card, the click must neither drag nor select it: that would lead back to the card's own flow.
     <Anchor
       component={Link}
-      href={paths.flow(useBot().id, flow)}
+      href={paths.flow(useBot().id, flow, node)}
       className="nodrag"
       inherit
       onClick={(event: MouseEvent) => event.stopPropagation()}

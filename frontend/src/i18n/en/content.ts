@@ -262,6 +262,6 @@ export const content = {
       model: "%{intent}, by the model",
       similarity: "%{intent}, by similarity",
     },
-    causes: { http: "The request failed.", gave_up: "The form gave up." },
+    remedies: { http: "Choose what follows a failed request", gave_up: "Choose what follows giving up" },
   },
 } as const;

@@ -35,7 +35,7 @@ export const studio = {
     setupLead: "Create the first account. It administers this studio and can add other authors.",
     needsLink: "There is no account yet. To create one, open the link that `talkloom serve` printed in the terminal.",
     createAccount: "Create account",
-    expired: "Your login has expired",
+    expired: "You are signed out",
     expiredLead: "Sign in again to carry on. Your unsaved edits are still here.",
     lapsed: "That did not go through, because your login had expired.",
     account: "Account",
