@@ -17,7 +17,7 @@ from runtime.toolbox import Toolbox
 
 def is_right(value, spellings):
     def plain(text):
-        return re.sub(r"^the |\W", "", str(text).casefold())
+        return re.sub(r"^the |(?<=:\d\d):00$|\W", "", str(text).casefold())
 
     return plain(f"{value:%H:%M}" if isinstance(value, time) else value) in map(plain, spellings)
 

@@ -121,6 +121,12 @@ class Bot(Part):
         return {slot.name: slot for slot in self.settings.slots}
 
     @cached_property
+    def field_names(self) -> frozenset[str]:
+        return frozenset(field.name for field in self._fields())
+
+    @cached_property
     def sensitive_slots(self) -> frozenset[str]:
-        fields = (field for flow in self.flows.values() for form in flow.forms for field in form.fields)
-        return frozenset(slot.name for slot in (*self.settings.slots, *fields) if slot.sensitive)
+        return frozenset(slot.name for slot in (*self.settings.slots, *self._fields()) if slot.sensitive)
+
+    def _fields(self) -> Iterator[Slot]:
+        return (field for flow in self.flows.values() for form in flow.forms for field in form.fields)

@@ -6,7 +6,7 @@ from runtime.engine import slot_values, stack
 from runtime.engine.forms.open_form import waiting_form
 from runtime.engine.intents import intents_of
 from runtime.engine.mappings import Situation, mapped_value
-from runtime.engine.ports import Declined, Rejection
+from runtime.engine.ports import Declined, Rejection, StepFailed
 from runtime.engine.routing import intent_buttons
 from runtime.engine.state import Frame
 from runtime.engine.turn import Turn
@@ -60,7 +60,11 @@ async def extract_slots(turn: Turn) -> None:
         with suppress(Declined):
             try:
                 if (offered := await mapped_value(turn, slot, slot.mappings, Situation(slots))) is not None:
-                    given = slot_values.typed(turn, slot, offered, choices)
+                    given = slot_values.typed(
+                        turn, slot, offered, choices, slot_values.expected(turn, slot, choices, slots)
+                    )
                     turn.set_slots({slot.name: await slot_values.accepted(turn, slot, given, choices, slots)})
             except Rejection as rejection:
                 turn.say(rejection.message)
+            except StepFailed as error:
+                turn.record_failure(error.failure)  # or one broken extractor would stop every message

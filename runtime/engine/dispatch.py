@@ -1,14 +1,17 @@
 """Decides where a message goes: to a built-in command, the node that waits, or a flow that it starts."""
 
+from contextlib import suppress
+
 from runtime.bot.nodes import ResponseNode, WaitNode
 from runtime.engine import defaults, stack
-from runtime.engine.answers import Unreadable
 from runtime.engine.commands import Command
 from runtime.engine.forms import by_rules
 from runtime.engine.forms.buttons import buttons_for
 from runtime.engine.forms.offer import Offer
 from runtime.engine.forms.open_form import OpenForm, waiting_form
+from runtime.engine.forms.replies import say_refusals
 from runtime.engine.forms.understanding import mapped_values, understand
+from runtime.engine.forms.validation import take_in_passing
 from runtime.engine.intents import intents_of
 from runtime.engine.nodes.talk import chosen_option
 from runtime.engine.ports import Declined
@@ -112,8 +115,8 @@ def _fall_back(turn: Turn, offer: Offer) -> Offer:
 
 
 async def _to_form(form: OpenForm, flow: str | None, offer: Offer) -> Offer:
-    """A message may answer the form and ask for another flow. That flow runs first; the answers wait for it."""
-    turn, frame = form.turn, form.turn.state.stack[-1]
+    """A message may answer the form and ask for another flow. The answers are taken, and then that flow runs."""
+    turn = form.turn
     errand = stack.errands(turn.state.stack)[-1]
     elsewhere = flow if all(open_flow.flow != flow for open_flow in errand) else None
     try:
@@ -122,13 +125,15 @@ async def _to_form(form: OpenForm, flow: str | None, offer: Offer) -> Offer:
         mapped = {} if offer.wish or offer.reopen or offer.withdrawn else await mapped_values(form)
     except Declined:
         return _start(turn, elsewhere, Offer()) if elsewhere else _fall_back(turn, Offer())
+    if form.state.asked and not form.asked and not turn.intent:
+        return Offer()  # the field that it answers has been edited away
     if not elsewhere or (form.state.asked in mapped and turn.intent != elsewhere):
         offer.values |= mapped
         offer.is_reply = flow is None or bool(offer.values)
         return offer
     if offer.calls:  # the model read these values for this form; a command's are for the flow that it names
-        frame.offered |= {name: v for name, v in offer.values.items() if not isinstance(v, Unreadable)}
-        turn.mask.covers_message |= any(name in turn.mask.names for name in offer.values)
+        with suppress(Declined):
+            say_refusals(form, await take_in_passing(form, offer.values))
         offer = Offer()
     return _start(turn, elsewhere, offer)
 

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable
 from datetime import timedelta
 
+from runtime.bot.checks import COMMANDS
 from runtime.engine import defaults, events, stack
 from runtime.engine.commands import parse_command
 from runtime.engine.dispatch import asks_for_something_sensitive, dispatch, hear
@@ -54,7 +55,8 @@ async def _answer(turn: Turn) -> None:
     command = parse_command(turn.text)
     turn.entities = find_entities(turn, command)
     offer = await hear(turn, command)
-    if not await _run_inside(turn, settings.extract_slots_flow):
+    is_way_out = command and command.name.lower() in COMMANDS  # these work whatever is broken
+    if not is_way_out and not await _run_inside(turn, settings.extract_slots_flow):
         await defaults.extract_slots(turn)
     return await _advance(turn, await dispatch(turn, command, offer))
 
@@ -96,6 +98,9 @@ async def _advance(turn: Turn, offer: Offer, until: list[Frame] | None = None) -
         frame = frames[-1]
         turn.count("steps")
         turn.record(events.NodeEnteredEvent(payload=events.Place(flow=frame.flow, node=frame.node)))
+        if frame.shadowed:
+            turn.set_slots(frame.shadowed)
+            frame.shadowed = {}
         node, visit = stack.node_of(turn.bot, frame), Visit(turn, frame, offer)
         step = await BEHAVIOURS[node.type](visit, node)
         if step is Stop.FOR_USER:

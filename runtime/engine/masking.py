@@ -1,7 +1,7 @@
 """Keeps the values of sensitive slots out of all that is logged, stored as history, or shown."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import AsyncIterator, Collection, Mapping
 from typing import Any
 from urllib.parse import quote
 
@@ -49,6 +49,16 @@ class Mask:
             longest_first = sorted(self._secrets, key=len, reverse=True)
             self._pattern = re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, longest_first))})(?![^\W_])", re.I)
         return self._pattern.sub(MASK, text)
+
+    async def stream(self, pieces: AsyncIterator[str]) -> AsyncIterator[str]:
+        """Holds back as much as could still become a value."""
+        held = ""
+        async for piece in pieces:
+            held = self.text(held + piece)
+            ready = max(len(held) - max(map(len, self._secrets), default=0), 0)
+            yield held[:ready]
+            held = held[ready:]
+        yield held
 
     def slots(self, slots: Mapping[str, Any]) -> dict[str, Any]:
         return {name: MASK if name in self.names and v is not None else self._deep(v) for name, v in slots.items()}

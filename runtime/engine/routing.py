@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from runtime.bot.nodes import FormNode
+from runtime.bot.nodes import CallNode, FormNode, JumpNode
 from runtime.engine.commands import command_text
 from runtime.engine.events import MessageButton
 from runtime.engine.forms.by_model import field_parameters
@@ -22,7 +22,7 @@ NOTHING_FITS = function("none_of_these", "The message asks for none of the other
 
 
 def routes_by_model(turn: Turn) -> bool:
-    return turn.model is not None and turn.bot.settings.understanding == "auto"
+    return turn.model is not None and turn.bot.settings.understanding == "auto" and not turn.mask.covers_message
 
 
 async def classify(turn: Turn, among: Collection[str]) -> Offer:
@@ -80,5 +80,11 @@ class IntentFunctions:
 
 def _first_form(turn: Turn, intent: str) -> OpenForm | None:
     flow = intents_of(turn.bot).flow_for(turn, intent)
-    node: FormNode | None = next(iter(turn.bot.flows[flow].forms), None) if flow else None
-    return OpenForm(turn, node, FormState()) if node else None
+    reached = [flow] if flow else []
+    for name in reached:
+        for node in turn.bot.flows[name].nodes:
+            if isinstance(node, FormNode):
+                return OpenForm(turn, node, FormState())
+            if isinstance(node, CallNode | JumpNode) and node.flow not in reached:
+                reached.append(node.flow)
+    return None

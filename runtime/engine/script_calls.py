@@ -76,7 +76,7 @@ class ScriptCall:
         self._turn.say(text, buttons)
 
     def set_slots(self, changes: Mapping[str, object]) -> None:
-        self._turn.set_slots(changes)
+        self._turn.assign_slots(changes)
 
     async def history(self) -> list[Said]:
         return [*await self._turn.earlier_messages(None), *self._turn.said]

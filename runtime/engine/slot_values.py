@@ -32,11 +32,14 @@ def written_choices(slot: Slot) -> Choices:
     )
 
 
-def expected(turn: Turn, slot: Slot, choices: Choices) -> Expected:
-    return Expected(slot.type, turn.bot.settings.language, turn.now, tuple(choices))
+def expected(turn: Turn, slot: Slot, choices: Choices, slots: Slots, near: date | None = None) -> Expected:
+    earliest = _bound(turn, slot, slot.min, slots) if slot.type == "date" else None
+    return Expected(
+        slot.type, turn.bot.settings.language, turn.now, tuple(choices), earliest, near, slot.only == "past"
+    )
 
 
-def typed(turn: Turn, slot: Slot, offered: object, choices: Choices) -> object:
+def typed(turn: Turn, slot: Slot, offered: object, choices: Choices, wanted: Expected) -> object:
     """The value in the slot's type; of a choice, its label."""
     if slot.name in turn.mask.names:
         turn.mask.covers_message = True
@@ -44,7 +47,7 @@ def typed(turn: Turn, slot: Slot, offered: object, choices: Choices) -> object:
     try:
         if isinstance(offered, Unreadable):
             raise offered
-        given = read_value(_as_labels(offered, choices), expected(turn, slot, choices))
+        given = read_value(_as_labels(offered, choices), wanted)
     except Unreadable as unreadable:
         hint = turn.phrases.expected["choice" if choices else slot.type].format(choices=", ".join(choices))
         raise Misfit(f"{turn.phrases.ambiguous} {hint}" if unreadable.ambiguous else hint) from None
@@ -94,14 +97,19 @@ def _bound_fault(turn: Turn, slot: Slot, given: Any, slots: Slots) -> tuple[str,
     value = given.replace(tzinfo=None) if isinstance(given, datetime) else given
     names = ("earliest", "latest") if isinstance(given, date | time) else ("min", "max")
     for name, template, is_lower in zip(names, (slot.min, slot.max), (True, False), strict=True):
-        if text := turn.render(template, slots):  # a limit that names an empty slot sets none
-            try:
-                bound = read_bound(slot.type, text)
-            except ValueError as error:
-                raise StepFailed("template", f"{slot.name}: {error}") from None
-            if value < bound if is_lower else value > bound:
-                return name, bound
+        if (bound := _bound(turn, slot, template, slots)) is not None and (
+            value < bound if is_lower else value > bound
+        ):
+            return name, bound
     return None
+
+
+def _bound(turn: Turn, slot: Slot, template: str | None, slots: Slots) -> Any:
+    """A limit that names an empty slot sets none."""
+    try:
+        return read_bound(slot.type, text) if (text := turn.render(template, slots)) else None
+    except ValueError as error:
+        raise StepFailed("template", f"{slot.name}: {error}") from None
 
 
 async def validated(

@@ -38,7 +38,9 @@ class FormState(BaseModel):
     reopened: list[str] = Field(default_factory=list)
     """Fields to ask although they are optional or have a value."""
     parked: dict[str, Typed] = Field(default_factory=dict)
-    """Values that wait for an answer that their field's `when` or choices depend on."""
+    """Values to take when their field can be judged: prefills, early offers, and what scripts have set."""
+    guesses: dict[str, Typed] = Field(default_factory=dict)
+    """Values that the user may have meant, and is to agree to."""
     prefills: dict[str, Typed] = Field(default_factory=dict)
     """What the slots held before the form began."""
     choices: dict[str, FetchedChoices] = Field(default_factory=dict)
@@ -60,7 +62,9 @@ class Frame(BaseModel):
     waits_for: Literal["reply", "flow"] | None = None
     """At a wait node, or at a call node whose flow is the next frame."""
     offered: dict[str, Typed] = Field(default_factory=dict)
-    """Values for a form that this flow has yet to reach or to return to."""
+    """Values for a form that the errand has yet to reach, kept in its first frame."""
+    shadowed: dict[str, Typed] = Field(default_factory=dict)
+    """This flow's answers whose slots a digression's form is using. They come back when it resumes."""
     finished: dict[str, FormState] = Field(default_factory=dict)
     """The forms that a later node may go back to."""
 

@@ -13,6 +13,7 @@ from pydantic_core import to_json, to_jsonable_python
 from runtime.bot import expressions
 from runtime.bot.expressions import Slots
 from runtime.bot.model import Bot
+from runtime.bot.nodes import FormNode
 from runtime.engine import events
 from runtime.engine.events import BotMessage, Event, MessageButton
 from runtime.engine.masking import Mask
@@ -116,6 +117,18 @@ class Turn:
         self.mask.learn_from(changes)
         self.record(events.SlotsChangedEvent(payload=events.ChangedSlots(slots=shown)))
 
+    def assign_slots(self, values: Mapping[str, object]) -> None:
+        """For what scripts and nodes set. An open form takes the value of one of its fields like an answer."""
+        self.set_slots(values)
+        for frame in self.state.stack:
+            node = self.bot.flows[frame.flow].by_id[frame.node]
+            for name, value in values.items():
+                if frame.form and isinstance(node, FormNode) and node.field(name):
+                    if value is None:
+                        frame.form.answers.pop(name, None)
+                    else:
+                        frame.form.parked[name] = value
+
     def evaluated(self, how: Callable[[str, Slots], Result], source: str, slots: Slots | None = None) -> Result:
         """Applies one of the functions of `expressions`."""
         waiting = next((frame.node for frame in reversed(self.state.stack) if frame.form), None)
@@ -157,7 +170,7 @@ class Turn:
         sent: list[str] = []
         length, self._held_back = 0, []
         try:
-            async for piece in pieces:
+            async for piece in self.mask.stream(pieces) if self.mask.names else pieces:
                 _check_length(length := length + len(piece))
                 if piece:
                     sent.append(piece)

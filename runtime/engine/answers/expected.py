@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import TypeVar
 
 from runtime.bot.model import Language
@@ -17,6 +17,10 @@ class Expected:
     language: Language
     now: datetime  # aware, in the bot's time zone; "tomorrow" counts from it
     choices: Sequence[str] = ()  # for a list they are optional, and limit its items
+    # These say which "7th" or "April 20" is meant.
+    earliest: date | None = None
+    near: date | None = None  # another date of the same form
+    past: bool = False
 
 
 class Unreadable(Exception):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import date, timedelta
 
-from dateutil.easter import easter  # type: ignore[import-untyped]
+from dateutil.easter import easter
 
 from runtime.engine.answers.calendar_words import NO_NOUN
 from runtime.engine.answers.expected import Expected, Unreadable

@@ -3,12 +3,15 @@
 import re
 from datetime import UTC, date, datetime, time
 
+from dateutil.relativedelta import relativedelta
+
 from runtime.engine.answers.calendar_words import CALENDAR_QUALIFIERS
 from runtime.engine.answers.context import check_context, check_no_number_left
 from runtime.engine.answers.dates import cut_date
 from runtime.engine.answers.day_parts import cut_day_parts
 from runtime.engine.answers.expected import Expected, Unreadable
 from runtime.engine.answers.number_words import cardinals_to_digits, ordinals_to_digits
+from runtime.engine.answers.recurring import occurrence_meant
 from runtime.engine.answers.spelling import CUT, fold_answer
 from runtime.engine.answers.times import cut_clock, cut_unmarked_clock, resolve
 
@@ -28,6 +31,13 @@ _OPEN_END = re.compile(rf"{CUT} ?(?:\+|(?:-|to|onwards?)[ .!]*$)|\bby {CUT}")
 
 
 def read_date(text: str, expected: Expected, bare: bool) -> date:
+    day = occurrence_meant(_next_date(text, expected, bare), lambda other: _next_date(text, other, bare), expected)
+    has_short_year = re.search(rf"(?<!\d){day:%y}(?!\d)", text) and str(day.year) not in text
+    is_last_century = expected.past and has_short_year and day.year > expected.now.year
+    return day - relativedelta(years=100) if is_last_century else day
+
+
+def _next_date(text: str, expected: Expected, bare: bool) -> date:
     rest = _prepare(text, expected, bare)
     if not bare:  # a time beside the date is harmless
         _, rest = cut_clock(cut_day_parts(rest)[1], expected.language)

@@ -3,7 +3,7 @@
 from runtime.bot.slots import FormField
 from runtime.engine.commands import command_text
 from runtime.engine.events import MessageButton
-from runtime.engine.forms.offer import CHANGE, KEEP, LEAVE_OUT
+from runtime.engine.forms.offer import AGREE, CHANGE, KEEP, LEAVE_OUT
 from runtime.engine.forms.open_form import OpenForm
 
 MAX_CHOICE_BUTTONS = 30
@@ -16,6 +16,8 @@ def buttons_for(form: OpenForm, field: FormField | None) -> list[MessageButton]:
 
 def _for_answer(form: OpenForm, field: FormField) -> list[tuple[str, str]]:
     phrases, choices = form.turn.phrases, list(form.choices(field))
+    if field.name in form.state.guesses:
+        return [(phrases.yes, command_text(AGREE)), (phrases.no, command_text(CHANGE, field=field.name))]
     answers = [phrases.yes, phrases.no] if field.type == "boolean" else choices if field.type == "choice" else []
     pairs = [(answer, answer) for answer in answers if len(answers) <= MAX_CHOICE_BUTTONS]
     if field.name in form.state.answers:

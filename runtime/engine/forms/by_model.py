@@ -1,8 +1,10 @@
 """Reads a message to a form with one model call, which decides on values, corrections and asides together."""
 
+import re
 from typing import Any, cast
 
 from runtime.bot.slots import FieldType, FormField
+from runtime.engine.answers import Unreadable
 from runtime.engine.answers.context import is_question
 from runtime.engine.answers.spelling import fold
 from runtime.engine.forms.by_rules import mentions_cancelling
@@ -15,6 +17,7 @@ from runtime.engine.model_calls import ModelCall, arguments_of, function, functi
 from runtime.engine.ports import Json, ModelRequest
 
 MAX_INTENTS_OFFERED = 20
+_REQUEST = re.compile(r"\b(?:tell me|let me know|wonder|like to know|sag(?:en)?|wüsste|wissen)\b", re.IGNORECASE)
 PARAMETERS: dict[FieldType, Json] = {
     "text": {"type": "string"},
     "integer": {"type": "integer"},
@@ -50,22 +53,27 @@ async def ask_model(form: OpenForm) -> Offer:
         return Offer(wish="question" if call.text else None)
     arguments = {key: value for made in calls for key, value in arguments_of(made).items()}
     values = grounded(form, turn.text, {key: arguments.get(key) for key in field_parameters(form)})
-    if not values and arguments.get("_wish") not in ("cancel", "change") and arguments.get("_intent") in (None, "none"):
+    is_aside = arguments.get("_wish") in ("cancel", "change") or arguments.get("_intent") not in (None, "none")
+    if not (values or is_aside):
         values = overlooked_answer(form, turn.text, {key: v for key, v in arguments.items() if not key.startswith("_")})
     # Small models fill in every key, so a plain answer is not also a question or a wish for another flow.
-    plain_answer = bool(values) and not is_question(fold(turn.text))
+    plain_answer = bool(values) and not is_question(fold(turn.text)) and not _REQUEST.search(turn.text)
     intent = arguments.get("_intent")
     if intent in _other_intents(form) and (not plain_answer or intents_of(turn.bot).is_named_in(turn.text, intent)):
         turn.understood(intent, "model")
     wish = _wish(form, arguments.get("_wish"), bool(values), plain_answer)
-    return Offer(values, wish, withdrawn=_withdrawn(form, arguments.get("_remove"), values), calls=calls)
+    withdrawn = _withdrawn(form, arguments.get("_remove"), values)
+    if not (values or wish or withdrawn or turn.intent) and form.asked and form.asked.type != "text":
+        values = {form.asked.name: Unreadable()}  # so that the user hears what is needed
+    return Offer(values, wish, withdrawn=withdrawn, calls=calls)
 
 
 def _wish(form: OpenForm, wish: Any, has_values: bool, plain_answer: bool) -> Wish | None:
     text = form.turn.text
     if wish == "cancel" and not has_values:
         # Answers are not thrown away on a model's word alone.
-        return "cancel" if mentions_cancelling(text) or not form.state.answers else "perhaps_cancel"
+        is_plain = (mentions_cancelling(text) or not form.state.answers) and not is_question(fold(text))
+        return "cancel" if is_plain else "perhaps_cancel"
     if wish == "keep" and form.state.phase == "confirming" and (has_doubts(text) or is_question(fold(text))):
         return None
     possible = {"question": not plain_answer, "why": not plain_answer, "keep": True, "change": not has_values}

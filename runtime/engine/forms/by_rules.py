@@ -2,14 +2,16 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from runtime.bot.slots import FormField
 from runtime.engine.answers import Expected, Unreadable, read_answer, read_bare
-from runtime.engine.answers.context import is_question
+from runtime.engine.answers.context import FILLERS, is_question
+from runtime.engine.answers.mentions import mentions
 from runtime.engine.answers.spelling import fold
 from runtime.engine.commands import Command
 from runtime.engine.forms.in_passing import values_in_passing
-from runtime.engine.forms.offer import CHANGE, KEEP, LEAVE_OUT, Offer
+from runtime.engine.forms.offer import AGREE, CHANGE, KEEP, LEAVE_OUT, Offer
 from runtime.engine.forms.open_form import OpenForm
 from runtime.engine.intents import words_of
 
@@ -18,16 +20,17 @@ _PLEASE = r"(?:(?:please|ok|okay|no|just|actually|bitte|nein|doch|ach) )*"
 _CANCEL_WORDS = r"cancel|abort|quit|stop|never ?mind|forget (?:it|about it)|abbrechen|abbruch|stopp|vergiss es"
 _CANCEL = re.compile(
     rf"{_PLEASE}(?:(?:i (?:want|would like|d like) to|let s|ich (?:will|moechte)) )?(?:{_CANCEL_WORDS})"
-    r"(?: (?:it|that|this|everything|please|thanks|bitte|danke))*"
+    r"(?: (?:it|that|this|everything|please|thanks|bitte|danke|(?:the|this) \w+))*"
 )
 _WHY = re.compile(
-    r"(?:(?:and|but|und|aber) )?(?:why|what for|warum|wieso|wozu|wofuer|weshalb)"
-    r"(?: (?:do|would|are|must|is|brauchen|brauchst|fragen|fragst|wollen|willst|muss|muessen|denn|das)\b.*)?"
+    r"(?:(?:and|but|und|aber) )?(?:why|what for|warum|wieso|wozu|wofuer|weshalb)(?: denn| das| is that|"
+    r"(?: \w+){0,3} (?:need|needed|ask|asking|want|necessary|brauch(?:en|st)|frag(?:en|st)|wollen|willst|noetig)\b.*)?"
     r"|what do you need (?:it|that|this|my .*) for"
 )
 _SKIP = re.compile(
     rf"{_PLEASE}(?:no|none|nothing|skip(?: it| that)?|nein|keine?[rs]?|nichts|ueberspringen)(?: thanks| danke)?"
 )
+_CORRECTING = {"no", "nein", "instead", "rather", "change", "stattdessen", "besser", "eher"}
 _CHANGE_WORDS = "change|correct|fix|aendere|korrigiere"
 _CHANGING = re.compile(rf"{_PLEASE}(?:(?:{_CHANGE_WORDS}) )?(?:(?:the|my|der|den|die|das|meine?n?) )?")
 _LABELLED = re.compile(
@@ -49,6 +52,8 @@ def wants_to_cancel(text: str) -> bool:
 
 def from_button(form: OpenForm, command: Command) -> Offer | None:
     named = form.node.field((command.values or {}).get("field"))
+    if command.name == AGREE and form.state.asked in form.state.guesses:
+        return _verdict_on_guess(form, True)
     if command.name == KEEP:
         return Offer(wish="keep")
     if command.name == CHANGE:
@@ -56,13 +61,18 @@ def from_button(form: OpenForm, command: Command) -> Offer | None:
     return Offer(withdrawn=[named.name]) if command.name == LEAVE_OUT and named else None
 
 
+def _verdict_on_guess(form: OpenForm, agrees: object) -> Offer:
+    name = form.state.asked or ""
+    return Offer({name: form.state.guesses[name]}) if agrees else Offer(reopen=name)
+
+
 def bare_answer(form: OpenForm) -> Offer | None:
     """A message that is nothing but a value for the open question."""
     turn, asked = form.turn, form.asked
-    if asked is None and form.state.phase == "confirming":
+    if asked.name in form.state.guesses if asked else form.state.phase == "confirming":
         with suppress(Unreadable):
-            right = read_bare(turn.text, Expected("boolean", turn.bot.settings.language, turn.now))
-            return Offer(wish="keep" if right else "change")
+            agrees = read_bare(turn.text, Expected("boolean", turn.bot.settings.language, turn.now))
+            return _verdict_on_guess(form, agrees) if asked else Offer(wish="keep" if agrees else "change")
     if asked is None or form.setting(asked, "mappings"):
         return None
     if turn.text in form.choices(asked):
@@ -78,10 +88,7 @@ def stock_phrase(form: OpenForm) -> Offer | None:
     said, asked = _plain(form.turn.text), form.asked
     if _CANCEL.fullmatch(said):
         return Offer(wish="cancel")
-    # A longer question may be what a text field asks for.
-    if _WHY.fullmatch(said) and not (
-        asked and asked.type == "text" and " you " not in f"{said} " and said.count(" ") > 4
-    ):
+    if _WHY.fullmatch(said):
         return Offer(wish="why")
     if asked and not form.is_required(asked) and _SKIP.fullmatch(said):
         return Offer(withdrawn=[asked.name])
@@ -112,13 +119,15 @@ def answer(form: OpenForm) -> Offer:
     text, asked = form.turn.text, form.asked
     if offer := _labelled_value(form):
         return offer
-    if asked and asked.type in ("text", "list") and not form.choices(asked):
-        return Offer({} if form.setting(asked, "mappings") else {asked.name: _read(form, asked, text)})
-    own = _read(form, asked, text) if asked and not form.setting(asked, "mappings") else None
-    # A question is not read for values, except that "can we make it 3 guests?" corrects a read-back.
-    others = {} if asked and is_question(fold(text)) else values_in_passing(form, own)
     if asked is None:
-        return Offer(others) if others else _to_any_field(form)
+        return _to_any_field(form)
+    if asked.name in form.state.guesses:
+        with suppress(Unreadable):
+            return _verdict_on_guess(form, read_answer(text, replace(form.expected(asked), type="boolean", choices=())))
+    if asked.type in ("text", "list") and not form.choices(asked):
+        return Offer({} if form.setting(asked, "mappings") else {asked.name: _read(form, asked, text)})
+    own = _read(form, asked, text) if not form.setting(asked, "mappings") else None
+    others = {} if is_question(fold(text)) else values_in_passing(form, own)
     is_taken = own is None or any(value == own and name != asked.name for name, value in others.items())
     return Offer(others if is_taken or (others and isinstance(own, Unreadable)) else {asked.name: own} | others)
 
@@ -149,17 +158,30 @@ def _read(form: OpenForm, field: FormField, text: str) -> object:
 
 def _to_any_field(form: OpenForm) -> Offer:
     """While the user is to confirm, or to say what to change."""
-    turn, fields = form.turn, form.counting_fields()
-    typed = (
-        fields
-        if len(fields) == 1 and form.is_refused
-        else [f for f in fields if f.type not in ("text", "list", "boolean")]
-    )
-    readings = {field.name: _read(form, field, turn.text) for field in typed}
-    if len(values := {name: v for name, v in readings.items() if not isinstance(v, Unreadable)}) == 1:
+    turn, fields, words = form.turn, form.counting_fields(), words_of(fold(form.turn.text))
+    agrees = None
+    with suppress(Unreadable):
+        agrees = read_bare(" ".join(words[:1]), Expected("boolean", turn.bot.settings.language, turn.now))
+    # "Yes, see you tomorrow" moves no date.
+    if values := values_in_passing(form, named_only=bool(agrees)):
+        return Offer(values)
+    if len(fields) == 1 and form.is_refused:
+        return Offer({fields[0].name: _read(form, fields[0], turn.text)})
+    if not agrees and len(values := _lone_values(form, fields)) == 1:
         return Offer(values)
     with suppress(Unreadable):
         if form.state.phase == "confirming":
             right = read_answer(turn.text, Expected("boolean", turn.bot.settings.language, turn.now))
-            return Offer(wish="keep" if right and not values else "change")
+            return Offer(wish="keep" if right else "change")
     return Offer()
+
+
+def _lone_values(form: OpenForm, fields: list[FormField]) -> dict[str, object]:
+    """What each field makes of a message that is a value and no more: "make it 3", but not "1 sec"."""
+    text, values = form.turn.text, {}
+    for field in (field for field in fields if field.type not in ("text", "list", "boolean")):
+        for mention in mentions(text, form.expected(field))[:1]:
+            rest = words_of(fold(text[: mention.start] + " " + text[mention.end :]))
+            if not isinstance(mention.value, Unreadable) and (FILLERS | _CORRECTING).issuperset(rest):
+                values[field.name] = mention.value
+    return values

@@ -1,167 +1,209 @@
 """Checks the values that a model has read against the message itself, so that none is stored that was never given.
 
-The model says which field a value is for. What the value is, the message says: code reads dates, times and numbers.
+The model says which field a value is for. What the value is, the message says. A value that the message bears out is
+taken; one that it may mean ("me and my wife") is put to the user as a question; any other is dropped.
 """
 
-import re
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time
-from difflib import get_close_matches
 from typing import Any
 
 from runtime.bot.slots import FieldType, FormField
-from runtime.engine.answers import Expected, Unreadable, read_answer, read_value
-from runtime.engine.answers.context import FILLERS, is_question
-from runtime.engine.answers.mentions import Mention, mentions
-from runtime.engine.answers.spelling import fold
+from runtime.engine.answers import Expected, Unreadable, read_answer, read_bare, read_value
+from runtime.engine.answers.context import FILLERS, HEDGES
+from runtime.engine.answers.mentions import Mention
+from runtime.engine.answers.recurring import DAY, as_of, period_of
+from runtime.engine.forms.evidence import Evidence, negates, words_in
+from runtime.engine.forms.in_passing import is_telling
+from runtime.engine.forms.offer import Unsure
 from runtime.engine.forms.open_form import OpenForm
 
 # The more particular types claim their words first, so that the 4 of "April 4" is no number of guests.
 CLAIMING: tuple[FieldType, ...] = ("email", "phone", "datetime", "date", "time", "choice", "integer", "number")
-RESOLVED_BY_CODE = ("date", "time", "datetime")
-_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4}|\\[nrt])+")
+READ_BY_CODE = ("date", "time", "datetime", "email", "phone")
+
+
+@dataclass(frozen=True, slots=True)
+class _Claim:
+    field: FormField
+    value: Any
+    """In the field's type."""
+    earlier: Any
+    is_asked: bool
+
+    @property
+    def is_new(self) -> bool:
+        """Models repeat the values so far."""
+        return bool(self.value != self.earlier)
 
 
 def grounded(form: OpenForm, text: str, values: dict[str, Any]) -> dict[str, Any]:
-    """The values that the message bears out. One that it gives in two ways becomes an Unreadable."""
-    message = _Message(form, text)
-    offered = [field for field in form.node.fields if values.get(field.name) not in (None, "", [])]
-    # Models repeat the values so far. Such a one counts only where the message repeats it too.
-    repeated = {field.name for field in offered if _is_known(form, field, values[field.name])}
-    order = {kind: place for place, kind in enumerate(CLAIMING)}
-    offered.sort(key=lambda field: (order.get(field.type, len(order)), not message.asks(field), field.name in repeated))
-    found = {field.name: message.bears_out(field, values[field.name]) for field in offered}
-    # Only now, so that no reading takes the words of a value that the model got right.
-    misread = (
-        field for field in offered if found[field.name] is None and (message.asks(field) or field.name not in repeated)
-    )
-    found |= {field.name: message.own_reading(field, found) for field in misread}
+    """By field: a value, an Unsure, or an Unreadable where the user's own words do not fit the type."""
+    check, claims, found = _Check(form, Evidence(text)), [], {}
+    for field in form.node.fields:
+        if (value := values.get(field.name)) in (None, "", []):
+            continue
+        if check.evidence.stated.get(field.name) == value:
+            found[field.name] = value
+            continue
+        try:
+            answer = form.state.answers.get(field.name)
+            typed = read_value(value, form.expected(field))
+            claims.append(_Claim(field, typed, answer and answer.given, field.name == form.state.asked))
+        except Unreadable as unreadable:
+            found[field.name] = unreadable if check.evidence.holds_words_of(value) else None
+    place = {kind: number for number, kind in enumerate(CLAIMING)}
+    claims.sort(key=lambda claim: (place.get(claim.field.type, len(place)), not claim.is_asked, not claim.is_new))
+    found |= {claim.field.name: check.borne_out(claim) for claim in claims}
+    # Only now, so that no second best takes the words of a value that the model got right.
+    for claim in claims:
+        if found[claim.field.name] is None and (claim.is_new or claim.is_asked):
+            explained = any(value is not None for value in found.values())
+            found[claim.field.name] = check.second_best(claim, explained)
     return {name: value for name, value in found.items() if value is not None}
 
 
 def overlooked_answer(form: OpenForm, text: str, values: dict[str, Any]) -> dict[str, Any]:
-    """Where a model has only repeated what it knew, and rules can read the asked value, that value."""
-    new = (name for name, value in values.items() if not ((f := form.node.field(name)) and _is_known(form, f, value)))
-    if (asked := form.asked) and asked.type not in ("text", "list") and not form.setting(asked, "mappings"):
+    """Where a model has said nothing about the asked field, and rules can read its value, that value."""
+    asked, strays = form.asked, values.keys() - {field.name for field in form.node.fields}
+    if asked and not strays and asked.name not in values and asked.type not in ("text", "list"):
         with suppress(Unreadable):
-            return {} if any(new) else {asked.name: read_answer(text, form.expected(asked))}
+            return {} if form.setting(asked, "mappings") else {asked.name: read_answer(text, form.expected(asked))}
     return {}
 
 
-def _is_known(form: OpenForm, field: FormField, value: object) -> bool:
-    with suppress(Unreadable, KeyError):
-        return bool(form.state.answers[field.name].given == read_value(value, form.expected(field)))
-    return False
+class _Check:
+    def __init__(self, form: OpenForm, evidence: Evidence) -> None:
+        self._form, self.evidence = form, evidence
+        self._texts: list[tuple[str, ...]] = []
+        self._latest_date: date | None = None
 
-
-class _Message:
-    def __init__(self, form: OpenForm, text: str) -> None:
-        self._form = form
-        # Programs send messages that hold JSON, escapes and all.
-        self._text = _ESCAPES.sub(lambda escape: escape[0].encode().decode("unicode_escape"), text)
-        self._words = set(_words(self._text))
-        self._claimed: list[Mention] = []
-        self._texts_taken: set[tuple[str, ...]] = set()
-        self._mentions: dict[tuple[object, ...], list[Mention]] = {}
-
-    def asks(self, field: FormField) -> bool:
-        return field.name == self._form.state.asked
-
-    def bears_out(self, field: FormField, value: object) -> object:
-        expected = self._form.expected(field)
-        if field.type == "list":
-            items = value if isinstance(value, list) else [value]
-            return value if all(self._holds_words_of(item) for item in items) else None
-        if field.type == "text":
-            return self._own_words(field, value)
-        if field.type == "boolean":
-            return value if self._is_about(field) else None
-        try:
-            typed = read_value(value, expected)
-        except Unreadable:
-            return value if self._holds_words_of(value) else None  # the user's own slip: its type will refuse it
-        found = self._claim(expected, typed)
-        if found is None and isinstance(typed, datetime):
-            found = self._in_two_parts(expected, typed)
-        if found is None and field.type == "choice" and self._answers(field) and not self._free(expected):
-            return value  # in other words: "outside" for "terrace"
+    def borne_out(self, claim: _Claim) -> object:
+        match claim.field.type:
+            case "text":
+                return self._text(claim)
+            case "list":
+                return self._list(claim)
+            case "boolean":
+                return self._boolean(claim)
+        expected = self._expected(claim)
+        found = self._mentioned(expected, claim.value)
+        if found is None and isinstance(claim.value, datetime):
+            found = self._in_two_parts(claim, expected)
+        if claim.field.type == "date" and isinstance(found, date):
+            self._latest_date = found
         return found
 
-    def own_reading(self, field: FormField, found: dict[str, object]) -> object:
-        """The model saw an answer to this field, but misread or reworded it."""
-        expected = self._form.expected(field)
-        if field.type in RESOLVED_BY_CODE and len(free := self._free(expected)) == 1:
-            return self._take(free[0])
-        if self._answers(field) and all(value is None for value in found.values()):
-            with suppress(Unreadable):
-                return read_answer(self._text, expected)
-        return None
+    def second_best(self, claim: _Claim, explained: bool) -> object:
+        """What to make of a value that the message does not hold. `explained`: it holds values of other fields."""
+        evidence, expected = self.evidence, self._expected(claim)
+        free = evidence.free_mentions(expected) if claim.field.type in READ_BY_CODE else []
+        if len(free) == 1 and (claim.is_asked or is_telling(evidence.text, free[0], claim.field, None)):
+            evidence.claim(free[0])
+            return free[0].value
+        if claim.is_asked and not (explained or evidence.is_question):
+            try:
+                own = read_answer(evidence.text, expected)
+            except Unreadable:
+                return (
+                    Unsure(claim.value) if HEDGES.isdisjoint(evidence.words) and claim.field.type != "boolean" else None
+                )
+            return Unsure(own) if claim.field.type in ("text", "list") else own
+        # Confirming must not pass over a change that the user may have asked for.
+        changes = claim.is_new and self._form.state.phase != "asking" and evidence.says_much and not explained
+        return Unsure(claim.value) if changes and claim.earlier is not None else None
 
-    def _free(self, expected: Expected) -> list[Mention]:
-        key = expected.type, *expected.choices
-        if key not in self._mentions:
-            self._mentions[key] = mentions(self._text, expected)
-        return [mention for mention in self._mentions[key] if not mention.overlaps(self._claimed)]
+    def _expected(self, claim: _Claim) -> Expected:
+        expected = self._form.expected(claim.field)
+        return replace(expected, near=self._latest_date) if self._latest_date else expected
 
-    def _take(self, mention: Mention) -> object:
-        self._claimed.append(mention)
-        return mention.value
-
-    def _claim(self, expected: Expected, typed: object) -> object:
+    def _mentioned(self, expected: Expected, value: object) -> object:
         """Each mention backs one field."""
-        free = self._free(expected)
-        if same := next((mention for mention in free if mention.value == typed), None):
-            return self._take(same)
-        unclear = (mention for mention in free if isinstance(mention.value, Unreadable))
-        if guessed := next((m for m in unclear if _could_mean(self._text[m.start : m.end], typed)), None):
-            return self._take(guessed)
+        free = self.evidence.free_mentions(expected)
+        meanings = [(mention, value) for mention in free if mention.value == value]
+        for mention, meaning in meanings or ((mention, self._may_mean(mention, expected, value)) for mention in free):
+            if meaning is not None:
+                self.evidence.claim(mention)
+                return meaning
         return None
 
-    def _in_two_parts(self, expected: Expected, moment: datetime) -> object:
-        day = self._claim(Expected("date", expected.language, expected.now), moment.date())
-        at = self._claim(Expected("time", expected.language, expected.now), moment.time())
-        return moment if isinstance(day, date) and isinstance(at, time) else None
-
-    def _own_words(self, field: FormField, value: object) -> object:
-        words = _words(str(value))
-        whole_message = set(words) == self._words
-        if words in self._texts_taken or not self._holds_words_of(value) or (whole_message and not self.asks(field)):
+    def _may_mean(self, mention: Mention, expected: Expected, value: Any) -> object:
+        words = self.evidence.words_of(mention)
+        if expected.type == "date" and (meaning := _as_occurrence(words, expected, value)):
+            return meaning
+        if not isinstance(mention.value, Unreadable):
             return None
-        if self._text.count(str(value)) < 2:
-            self._texts_taken.add(words)
+        numbers = {int(word) for word in words_in(words) if word.isdecimal() and len(word) < 10}
+        if isinstance(value, time | datetime):
+            fits = not numbers.isdisjoint({value.hour, value.hour % 12 or 12}) or (
+                not numbers and expected.type == "time"
+            )
+        else:
+            fits = not numbers or (value.day if isinstance(value, date) else value) in numbers
+        return Unsure(value) if fits else None
+
+    def _in_two_parts(self, claim: _Claim, expected: Expected) -> object:
+        """Either part may be the one that the field has already: "make it 8pm"."""
+        moment, earlier = claim.value, claim.earlier
+        day = self._mentioned(replace(expected, type="date"), moment.date())
+        at = self._mentioned(replace(expected, type="time"), moment.time())
+        has_day = day is not None or (earlier and earlier.date() == moment.date())
+        has_time = at is not None or (earlier and earlier.time() == moment.time())
+        if not (has_day and has_time) or (day is None and at is None):
+            return None
+        return Unsure(moment) if isinstance(day, Unsure) or isinstance(at, Unsure) else moment
+
+    def _text(self, claim: _Claim) -> object:
+        evidence = self.evidence
+        value = claim.value if evidence.holds_words_of(claim.value) else evidence.own_spelling(claim.value)
+        if value is None or not (claim.is_new or claim.is_asked):
+            return None
+        words = words_in(value)
+        is_taken = words in self._texts and evidence.text.count(value) < 2
+        if is_taken or (words == evidence.words and not claim.is_asked):
+            return None
+        self._texts.append(words)
         return value
 
-    def _holds_words_of(self, value: object) -> bool:
-        """A slip of the pen that the model has mended passes, but no digit may differ."""
-        if str(value) in self._text and not str(value).isalnum():
-            return True
-        words = _words(str(value))
-        return bool(words) and all(
-            word in self._words or (word.isalpha() and get_close_matches(word, self._words, 1, 0.8)) for word in words
-        )
+    def _list(self, claim: _Claim) -> object:
+        """Only the difference has to stand in the message: "add onions", "no olives"."""
+        earlier, holds = claim.earlier or [], self.evidence.holds_words_of
+        added = [item for item in claim.value if item not in earlier]
+        removed = [item for item in earlier if item not in claim.value]
+        restated = all(map(holds, claim.value))
+        return claim.value if restated or ((added or removed) and all(map(holds, [*added, *removed]))) else None
 
-    def _answers(self, field: FormField) -> bool:
-        return self.asks(field) and not is_question(fold(self._text))
+    def _boolean(self, claim: _Claim) -> object:
+        evidence = self.evidence
+        if not HEDGES.difference({"but", "aber"}).isdisjoint(evidence.words):
+            return None
+        stems = self._topic(claim.field)
+        about = next((c for c in evidence.clauses if any(word[:5] in stems for word in words_in(c))), None)
+        if about is None and claim.is_asked and not evidence.is_question:
+            about = evidence.clauses[0]
+            with suppress(Unreadable):
+                return read_answer(about, self._form.expected(claim.field))
+            return Unsure(claim.value) if claim.value == negates(about) else claim.value
+        return claim.value if about is not None and claim.value != negates(about) else None
 
-    def _is_about(self, field: FormField) -> bool:
-        if self._answers(field):
-            return True
-        topic = _words(f"{field.name} {field.label or ''} {field.description or ''}")
-        elsewhere = (_words(f"{f.name} {f.description or ''}") for f in self._form.node.fields if f is not field)
-        own = {word for word in topic if len(word) > 3 and word not in FILLERS}.difference(*elsewhere)
-        stems = {word[:5] for word in (*own, "".join(_words(field.name)))}
-        return any(word[:5] in stems for word in self._words)
+    def _topic(self, field: FormField) -> set[str]:
+        """The beginnings of the words that describe this field and no other."""
+        others = (words_in(f"{f.name} {f.description or ''}") for f in self._form.node.fields if f is not field)
+        words = words_in(f"{field.name} {field.label or ''} {field.description or ''}")
+        own = {word for word in words if len(word) > 3 and word not in FILLERS}.difference(*others)
+        return {word[:5] for word in (*own, "".join(words_in(field.name)))}
 
 
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"[^\W_]+", fold(text)))
+def _as_occurrence(words: str, expected: Expected, day: date) -> object:
+    """For "the 7th" or "April 20", a model may know the month or year from the context where code does not."""
 
+    def read(given: Expected) -> Any:
+        return read_bare(words, given)
 
-def _could_mean(words: str, typed: object) -> bool:
-    """Whether the model's value is one of the readings of words that are unclear."""
-    numbers = {int(digits) for digits in re.findall(r"\d{1,9}", words)}
-    if not numbers:
-        return True
-    if isinstance(typed, time | datetime):
-        return bool(numbers & {typed.hour, typed.hour % 12 or 12})
-    return typed.day in numbers if isinstance(typed, date) else not isinstance(typed, int) or typed in numbers
+    if not (period := period_of(day, read, expected)):
+        return None
+    if expected.near and any(day == as_of(expected.near - back, read, expected) for back in (DAY, period / 2)):
+        return day
+    is_plausible = period > 7 * DAY and -period <= day - expected.now.date() <= 2 * period
+    return Unsure(day) if is_plausible else None

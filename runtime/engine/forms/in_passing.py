@@ -26,7 +26,7 @@ def has_doubts(text: str) -> bool:
     return not (NEGATIONS | HEDGES).isdisjoint(words_of(fold(text).replace("'", "")))
 
 
-def values_in_passing(form: OpenForm, answer: object = None) -> dict[str, Any]:
+def values_in_passing(form: OpenForm, answer: object = None, *, named_only: bool = False) -> dict[str, Any]:
     """`answer` is what the message gives for the asked field. Its words go to no other field, unless they name it."""
     text, found = form.turn.text, dict[str, Any]()
     if has_doubts(_CORRECTION_OPENER.sub("", text)):
@@ -35,12 +35,16 @@ def values_in_passing(form: OpenForm, answer: object = None) -> dict[str, Any]:
     words, claimed = set(words_of(fold(text))), list[Mention]()
     for field in sorted(fields, key=lambda field: field.type not in TELLING_TYPES):
         names = _names(field) & words
-        alone = _is_known_by_type(form, field, fields) and str(answer).casefold() != text.strip().casefold()
+        alone = (
+            not named_only
+            and _is_known_by_type(form, field, fields)
+            and str(answer).casefold() != text.strip().casefold()
+        )
         if field.type in ("text", "list", "boolean") or not (names or alone):
             continue
         free = [mention for mention in mentions(text, form.expected(field)) if not mention.overlaps(claimed)]
         fitting = [mention for mention in free if _stands_beside(text, mention, names)]
-        fitting = fitting or [mention for mention in free if alone and _is_telling(text, mention, field, answer)]
+        fitting = fitting or [mention for mention in free if alone and is_telling(text, mention, field, answer)]
         if len(fitting) == 1 and not isinstance(fitting[0].value, Unreadable):
             found[field.name] = fitting[0].value
             claimed.append(fitting[0])
@@ -55,7 +59,7 @@ def _is_known_by_type(form: OpenForm, field: FormField, fields: list[FormField])
     return not any(other is not field and other.type in (field.type, *rivals) for other in fields)
 
 
-def _is_telling(text: str, mention: Mention, field: FormField, answer: object) -> bool:
+def is_telling(text: str, mention: Mention, field: FormField, answer: object) -> bool:
     """Many words can be a date or a choice, and mostly are not: "Guten Morgen", "the 7th floor", "A", "we sat"."""
     said = fold(text[mention.start : mention.end]).strip(".,;!?")
     if re.fullmatch(r"[\d., ]+", said) and (field.type == "choice" or isinstance(answer, int | float | str)):

@@ -6,15 +6,22 @@ from typing import Any, Literal
 from runtime.engine.ports import FunctionCall
 
 # The commands behind a form's own buttons. No flow's id starts with _.
-CHANGE, KEEP, LEAVE_OUT = "_change", "_keep", "_leave_out"
+AGREE, CHANGE, KEEP, LEAVE_OUT = "_agree", "_change", "_keep", "_leave_out"
 
 Wish = Literal["keep", "change", "why", "question", "cancel", "perhaps_cancel"]
+
+
+@dataclass(frozen=True, slots=True)
+class Unsure:
+    """A value that the message may mean, to be put to the user as a question."""
+
+    value: object
 
 
 @dataclass(slots=True)
 class Offer:
     values: dict[str, Any] = field(default_factory=dict)
-    """By field name; an Unreadable stands for an answer that holds no value of the field's type."""
+    """By field name: a value, an Unsure, or an Unreadable for an answer that holds no value of the field's type."""
     wish: Wish | None = None
     reopen: str | None = None
     withdrawn: list[str] = field(default_factory=list)

@@ -9,7 +9,7 @@ from runtime.bot.slots import FormField
 from runtime.engine import slot_values
 from runtime.engine.answers import Expected
 from runtime.engine.slot_values import Choices
-from runtime.engine.stack import node_of
+from runtime.engine.stack import errands, node_of
 from runtime.engine.state import FormState, Frame
 from runtime.engine.turn import Turn
 
@@ -27,6 +27,9 @@ class OpenForm:
     def begin(cls, turn: Turn, node: FormNode) -> "OpenForm":
         slots = turn.state.slots
         prefills = {f.name: slots[f.name] for f in node.fields if f.prefill and slots.get(f.name) is not None}
+        for frame in (frame for errand in errands(turn.state.stack)[:-1] for frame in errand):
+            theirs = (f.name for form in turn.bot.flows[frame.flow].forms for f in form.fields if node.field(f.name))
+            frame.shadowed = {name: slots[name] for name in theirs if name in slots} | frame.shadowed
         return cls(turn, node, FormState(prefills=prefills, parked=dict(prefills)))
 
     @property
@@ -66,7 +69,12 @@ class OpenForm:
         return fetched.values if (fetched := self.state.choices.get(field.name)) else {}
 
     def expected(self, field: FormField) -> Expected:
-        return slot_values.expected(self.turn, field, self.choices(field))
+        if field.type != "date":
+            return slot_values.expected(self.turn, field, self.choices(field), {})
+        # A date is most likely near the one that it corrects, or the one asked before it.
+        earlier = self.node.fields[: self.node.fields.index(field) + 1]
+        dates = [self.state.answers[f.name].given for f in earlier if f.type == "date" and f.name in self.state.answers]
+        return slot_values.expected(self.turn, field, {}, self.slots, dates[-1] if dates else None)
 
     def counts(self, field: FormField) -> bool:
         return not field.when or self.turn.holds(field.when, self.slots)
@@ -86,12 +94,15 @@ class OpenForm:
             self.is_required(other) and other is not field for other in others if self.counts(other) or other.when
         )
 
+    def missing_fields(self) -> list[FormField]:
+        """In the order in which they are asked."""
+        required = self.state.required
+        fields = (f for f in self.node.fields if f.required) if required is None else map(self.node.field, required)
+        return [field for field in fields if field and field.name not in self.state.answers and self.counts(field)]
+
     def next_field(self) -> FormField | None:
-        state = self.state
-        required = [f.name for f in self.node.fields if f.required] if state.required is None else state.required
-        missing = (name for name in required if name not in state.answers) if state.phase == "asking" else ()
-        fields = (self.node.field(name) for name in (*state.reopened, *missing))
-        return next((field for field in fields if field and self.counts(field)), None)
+        reopened = (field for field in map(self.node.field, self.state.reopened) if field and self.counts(field))
+        return next(reopened, None) or next(iter(self.missing_fields() if self.state.phase == "asking" else ()), None)
 
     def reopen(self, name: str) -> None:
         """Its choices are fetched anew, since one that has gone may be the reason."""

@@ -8,9 +8,10 @@ from runtime.engine.commands import command_text
 from runtime.engine.events import MessageButton
 from runtime.engine.forms.buttons import buttons_for
 from runtime.engine.forms.by_model import form_function, progress
-from runtime.engine.forms.offer import Offer
+from runtime.engine.forms.offer import Offer, Unsure
 from runtime.engine.forms.open_form import OpenForm
 from runtime.engine.forms.validation import Verdict
+from runtime.engine.masking import MASK
 from runtime.engine.model_calls import ModelCall, conversation, function_name, quoted, today, tool_exchange
 from runtime.engine.output import EmptyReply, Output
 from runtime.engine.ports import FunctionCall, ModelRequest, Rejection
@@ -57,6 +58,8 @@ def _ways_to_ask(form: OpenForm, field: FormField | None) -> tuple[str | None, s
     """The script that asks, and the question as written. The form's own come before those of the bot's slot."""
     if field is None:
         return None, _read_back(form) if form.state.phase == "confirming" else form.turn.phrases.which_to_change
+    if field.name in form.state.guesses:
+        return None, f"{_line(form, field, form.state.guesses[field.name])}\n{form.turn.phrases.is_that_right}"
     script = field.ask_script if field.ask else form.setting(field, "ask_script")
     return script, form.turn.render(form.setting(field, "ask"), form.slots)
 
@@ -66,8 +69,12 @@ def _read_back(form: OpenForm) -> str:
     for field in form.node.fields:
         if answer := state.answers.get(field.name):
             value = answer.given if form.choices(field) else state.result.get(field.name, answer.value)
-            lines.append(f"- {field.title}: {form.turn.mask.slots({field.name: phrases.spoken(value)})[field.name]}")
+            lines.append(f"- {_line(form, field, value)}")
     return "\n".join([phrases.read_back, *lines, phrases.is_that_right])
+
+
+def _line(form: OpenForm, field: FormField, value: object) -> str:
+    return f"{field.title}: {MASK if field.name in form.turn.mask.names else form.turn.phrases.spoken(value)}"
 
 
 def say_refusals(form: OpenForm, verdict: Verdict) -> None:
@@ -102,7 +109,9 @@ async def _let_model_say(form: OpenForm, offer: Offer, result: str, task: str, b
     messages, tools = await conversation(turn, "\n".join(filter(None, lines))), []
     if result:
         # Values from a button or a command were refused too; the model hears of it in the same way.
-        offered = turn.mask.slots({name: value for name, value in offer.values.items() if form.node.field(name)})
+        offered = turn.mask.slots(
+            {name: value for name, value in offer.values.items() if not isinstance(value, Unsure)}
+        )
         calls = offer.calls or [FunctionCall(OWN_CALL_ID, function_name("fill", form.node.id), quoted(offered))]
         messages, tools = messages + tool_exchange(calls, turn.mask.text(result)), [form_function(form)]
     await Output(turn).send(ModelCall(turn, ModelRequest(messages, tools, "none")).batches(), buttons)

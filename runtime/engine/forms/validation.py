@@ -9,10 +9,10 @@ from runtime.bot.slots import FormField
 from runtime.engine import events, slot_values
 from runtime.engine.answers import Unreadable
 from runtime.engine.forms.hooks import compute_required_fields, fetch_choices
-from runtime.engine.forms.offer import Offer
+from runtime.engine.forms.offer import Offer, Unsure
 from runtime.engine.forms.open_form import REJECTED_SLOT, OpenForm
 from runtime.engine.ports import Rejection
-from runtime.engine.slot_values import Crash
+from runtime.engine.slot_values import Crash, Misfit
 from runtime.engine.state import Answer
 
 
@@ -25,69 +25,94 @@ class Verdict:
 
 
 async def decide(form: OpenForm, offer: Offer) -> Verdict:
+    state, before, was_read_back = form.state, dict(form.state.answers), form.state.phase == "confirming"
+    verdict = await _apply(form, offer)
+    if verdict.refusals or state.phase not in ("asking", "confirming") or form.next_field():
+        return verdict
+    if state.phase == "asking":
+        return await _decide_on_whole(form, verdict)
+    agrees = offer.wish == "keep" and state.answers == before and was_read_back
+    return await _decide_on_whole(form, verdict, confirmed=True) if agrees else verdict
+
+
+async def take_in_passing(form: OpenForm, values: dict[str, Any]) -> Verdict:
+    """For values that come with a digression. The form asks on, or ends, when it resumes."""
+    verdict = await _apply(form, Offer(values))
+    form.state.asked = field.name if (field := form.next_field()) else None
+    return verdict
+
+
+async def _apply(form: OpenForm, offer: Offer) -> Verdict:
     state, verdict = form.state, Verdict()
     before, asked = dict(state.answers), state.asked
+    if offer.is_reply:
+        state.guesses.pop(asked or "", None)
     withdrawn = [name for name in offer.withdrawn if (found := form.node.field(name)) and not form.is_required(found)]
     for name in withdrawn:
         state.answers.pop(name, None)
     form.drop_stale_answers()
     await _take(form, offer.values, verdict)
-    settled = [*verdict.accepted, *withdrawn, *([asked] if offer.wish == "keep" and asked else [])]
-
-    if state.phase == "confirming" and state.answers == before and not verdict.refusals and offer.wish == "keep":
-        return _complete(form, state.result)
-    if settled or offer.wish == "keep" or state.answers != before:
-        _go_on(form, settled, changed=state.answers != before)
-    _turn_back(form, offer, verdict)
     await compute_required_fields(form)
+    if state.answers != before:
+        state.result = {}
+    settled = [*verdict.accepted, *withdrawn, *([asked] if offer.wish == "keep" and asked else [])]
+    if settled or offer.wish == "keep" or state.answers != before:
+        # Someone who has heard why a correction was refused, and answers other things, stands by the earlier value.
+        moved_on = set(settled).isdisjoint(state.reopened)
+        state.reopened = [] if moved_on else [name for name in state.reopened if name not in settled]
+        state.phase = "confirming" if state.result else "asking"
+    _turn_back(form, offer, verdict)
     form.mirror()
-    if verdict.refusals or state.phase != "asking" or form.next_field():
-        return verdict
-    return await _decide_on_whole(form, verdict)
-
-
-def _go_on(form: OpenForm, settled: list[str], *, changed: bool) -> None:
-    state = form.state
-    if changed or state.phase != "confirming":
-        state.phase = "asking"
-    # Someone who has heard why a correction was refused, and answers other things, stands by the earlier value.
-    moved_on = set(settled).isdisjoint(state.reopened)
-    state.reopened = [] if moved_on else [name for name in state.reopened if name not in settled]
+    return verdict
 
 
 def _turn_back(form: OpenForm, offer: Offer, verdict: Verdict) -> None:
     state = form.state
-    for name in reversed([*verdict.refusals, *filter(None, [offer.reopen])]):
+    guessed = [name for name in state.guesses if name in state.answers or name == state.asked]
+    for name in reversed([*verdict.refusals, *guessed, *filter(None, [offer.reopen])]):
         state.reopened = [name, *(other for other in state.reopened if other != name)]
-    if state.reopened and not form.is_refused:
-        state.phase = "asking"
-    elif offer.wish == "change" and not verdict.accepted and state.answers and not form.is_refused:
+    if form.is_refused:
+        return
+    if state.reopened or form.missing_fields():
+        state.phase = "choosing" if offer.wish == "change" and state.answers and not state.reopened else "asking"
+    elif offer.wish == "change" and not verdict.accepted:
         state.phase = "choosing"
 
 
 async def _take(form: OpenForm, offered: dict[str, Any], verdict: Verdict) -> None:
     """One at a time, since each answer can switch another field on or off, or change its choices."""
-    state = form.state
-    fresh = {name: value for name, value in offered.items() if value not in (None, "", [])}
-    waiting = [field for field in form.node.fields if field.name in fresh or field.name in state.parked]
-    while field := next((f for f in waiting if form.counts(f) and not form.awaits_other_answers(f)), None):
-        waiting.remove(field)
+    state, done = form.state, set[str]()
+    state.guesses |= {name: value.value for name, value in offered.items() if isinstance(value, Unsure)}
+    fresh = {name: v for name, v in offered.items() if v not in (None, "", []) and not isinstance(v, Unsure)}
+
+    def waiting() -> list[FormField]:
+        return [f for f in form.node.fields if f.name not in done and (f.name in fresh or f.name in state.parked)]
+
+    while field := next((f for f in waiting() if form.counts(f) and not form.awaits_other_answers(f)), None):
+        done.add(field.name)
         # A parked value, such as a prefill, is there to fall back on if the new one is refused.
-        for source in (fresh, state.parked):
-            if field.name in source and field.name not in verdict.accepted:
-                try:
-                    state.answers[field.name] = await _answer(form, field, source[field.name])
-                    verdict.accepted.append(field.name)
-                except Rejection as rejection:
-                    verdict.refusals.setdefault(field.name, rejection)
-        state.parked.pop(field.name, None)
+        for value in [source[field.name] for source in (fresh, state.parked) if field.name in source]:
+            try:
+                state.answers[field.name] = await _answer(form, field, value)
+            except Rejection as rejection:
+                verdict.refusals.setdefault(field.name, rejection)
+            else:
+                verdict.accepted.append(field.name)
+                break
+        for settled in (state.parked, state.guesses):
+            settled.pop(field.name, None)
         form.drop_stale_answers()
-    for field in waiting:
-        if field.name in fresh and form.awaits_other_answers(field) and not isinstance(fresh[field.name], Unreadable):
-            state.parked[field.name] = fresh[field.name]
-            form.turn.mask.covers_message |= field.name in form.turn.mask.names
-        elif field.name not in state.prefills and not form.awaits_other_answers(field):
-            state.parked.pop(field.name, None)
+    for field in waiting():
+        _park_or_drop(form, field, fresh.get(field.name))
+
+
+def _park_or_drop(form: OpenForm, field: FormField, value: object) -> None:
+    if not form.awaits_other_answers(field):
+        if field.name not in form.state.prefills:
+            form.state.parked.pop(field.name, None)
+    elif value is not None and not isinstance(value, Unreadable):
+        form.state.parked[field.name] = value
+        form.turn.mask.covers_message |= field.name in form.turn.mask.names
 
 
 async def _answer(form: OpenForm, field: FormField, offered: object) -> Answer:
@@ -95,7 +120,7 @@ async def _answer(form: OpenForm, field: FormField, offered: object) -> Answer:
     turn, choices = form.turn, form.choices(field)
     if field.choices_from and not choices:
         raise Rejection(turn.phrases.no_choices)
-    given = slot_values.typed(turn, field, offered, choices)
+    given = slot_values.typed(turn, field, offered, choices, form.expected(field))
     if (earlier := form.state.answers.get(field.name)) and earlier.given == given:
         return earlier
     return Answer(
@@ -103,27 +128,30 @@ async def _answer(form: OpenForm, field: FormField, offered: object) -> Answer:
     )
 
 
-async def _decide_on_whole(form: OpenForm, verdict: Verdict) -> Verdict:
+async def _decide_on_whole(form: OpenForm, verdict: Verdict, *, confirmed: bool = False) -> Verdict:
     turn, state = form.turn, form.state
     try:
         _check_limits_again(form)
-        returned = await slot_values.validated(turn, "form_validator", form.node.validator, form.values, form.slots)
+        if not confirmed:
+            returned = await slot_values.validated(turn, "form_validator", form.node.validator, form.values, form.slots)
+            state.result = cast(dict[str, object], returned)
     except Rejection as rejection:
+        state.phase, state.result = "asking", {}
         return _reject(form, rejection, verdict)
-    if not form.node.confirm:
-        return _complete(form, cast(dict[str, object], returned))
-    state.phase, state.result = "confirming", cast(dict[str, object], returned)
+    if confirmed or not form.node.confirm:
+        return _complete(form, state.result)
+    state.phase = "confirming"
     return verdict
 
 
 def _check_limits_again(form: OpenForm) -> None:
-    """A limit that names another field may have moved since its own field was answered."""
+    """A limit may have moved since its field was answered: it names another field, or the bot has changed."""
     for field in form.node.fields:
-        if (answer := form.state.answers.get(field.name)) and "{" in f"{field.min}{field.max}":
+        if answer := form.state.answers.get(field.name):
             try:
                 slot_values.check_limits(form.turn, field, answer.given, form.slots)
             except Rejection as rejection:
-                raise type(rejection)(rejection.message, field.name) from None
+                raise Misfit(rejection.message, field.name) from None
 
 
 def _complete(form: OpenForm, values: dict[str, object]) -> Verdict:

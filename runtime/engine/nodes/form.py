@@ -5,7 +5,6 @@ from dataclasses import replace
 from runtime.bot.nodes import FormNode, ReaskNode
 from runtime.bot.slots import FormField
 from runtime.engine import stack
-from runtime.engine.answers import Unreadable
 from runtime.engine.forms.hooks import fetch_choices
 from runtime.engine.forms.offer import Offer
 from runtime.engine.forms.open_form import OpenForm
@@ -31,7 +30,7 @@ async def fill_in(visit: Visit, node: FormNode) -> Step:
         offer = await _own_offer(visit, form, begins)
         verdict = await decide(form, offer)
     except Declined:
-        form.state.answers = answers
+        form.state.answers, form.state.parked = answers, {}
         return await _decline(visit)
     if verdict.complete:
         return await _finish(visit, form, offer, asked)
@@ -50,24 +49,23 @@ async def fill_in(visit: Visit, node: FormNode) -> Step:
 
 
 async def _own_offer(visit: Visit, form: OpenForm, begins: bool) -> Offer:
-    """Takes this form's values. Those for other forms of the flow wait in the frame, and each is used once."""
-    turn, frame, offer = visit.turn, visit.frame, visit.offer
-    values, visit.offer = frame.offered | offer.values, Offer()
-    others = {field.name for other in turn.bot.flows[frame.flow].forms for field in other.fields}
-    frame.offered = {
-        name: value
-        for name, value in values.items()
-        if name in others and not form.node.field(name) and not isinstance(value, Unreadable)
-    }
-    turn.mask.covers_message |= any(name in turn.mask.names for name in frame.offered.keys() & offer.values.keys())
+    """Takes this form's values. Those for other forms wait, and each is used once."""
+    offer, kept = visit.offer, visit.put_values_aside()
+    values = {field.name: kept.pop(field.name) for field in form.node.fields if field.name in kept}
+    values |= {name: value for name, value in offer.values.items() if form.node.field(name)}
+    visit.offer = Offer()
     if begins and offer.opens_flow:
         values = await mapped_values(form, form_begins=True) | values
-    return replace(offer, values={name: value for name, value in values.items() if form.node.field(name)})
+    return replace(offer, values=values)
 
 
 async def _next_question(form: OpenForm) -> FormField | None:
     if field := form.next_field():
-        await fetch_choices(form, field)
+        try:
+            await fetch_choices(form, field)
+        except StepFailed:
+            form.state.asked = field.name  # so that the next message tries again, and answers no other field
+            raise
         if field.choices_from and not form.choices(field):
             form.turn.say(form.turn.phrases.no_choices)
             if _find_way_around(form, field, field.choices_from.depends_on):
@@ -110,7 +108,8 @@ def _clear_requested_slot(visit: Visit) -> None:
 
 def _has_failed_too_often(form: OpenForm, offer: Offer, verdict: Verdict) -> bool:
     state = form.state
-    nothing_understood = not (offer.wish or offer.reopen or offer.withdrawn)
+    has_wish = offer.wish and (offer.wish != "keep" or form.next_field() is not form.asked)
+    nothing_understood = not (has_wish or offer.reopen or offer.withdrawn)
     if verdict.accepted:
         state.failures_in_a_row = 0
     elif offer.is_reply and (verdict.refusals or nothing_understood):

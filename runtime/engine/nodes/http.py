@@ -44,7 +44,7 @@ async def _exchange(turn: Turn, node: HttpNode) -> None:
         raise StepFailed("http", f"The server answered {status}: {clean_text(text[:300])}")
     if node.save:
         answer = _parsed(text, any(saving.path for saving in node.save))
-        turn.set_slots({saving.slot: _at(answer, saving.path) for saving in node.save})
+        turn.assign_slots({saving.slot: _at(answer, saving.path) for saving in node.save})
 
 
 def _request(turn: Turn, node: HttpNode) -> WebRequest:

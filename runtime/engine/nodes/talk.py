@@ -70,9 +70,10 @@ async def wait(visit: Visit, node: WaitNode) -> Step:
         option = chosen_option(turn, node)
         if option or node.next is not None or not node.options:
             frame.waits_for = None
-            turn.set_slots({node.slot: turn.text} if node.slot else {})
+            turn.assign_slots({node.slot: turn.text} if node.slot else {})
             return option.next if option else node.next
         turn.say(turn.phrases.not_understood)
+    visit.put_values_aside()
     frame.waits_for = "reply"
     turn.say(turn.render(node.text), [MessageButton(title=o.title, payload=o.title) for o in node.options if o.title])
     return Stop.FOR_USER

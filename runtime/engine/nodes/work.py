@@ -18,7 +18,7 @@ async def act(visit: Visit, node: ActionNode) -> Step:
 
 async def set_slots(visit: Visit, node: SetNode) -> Step:
     for slot in node.slots:  # one by one, so that each can use those above it
-        visit.turn.set_slots({slot.name: value_of(visit.turn, slot)})
+        visit.turn.assign_slots({slot.name: value_of(visit.turn, slot)})
     return node.next
 
 

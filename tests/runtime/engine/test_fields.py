@@ -6,6 +6,7 @@ import pytest
 
 from runtime.engine.masking import MASK, shown_slots
 from tests.support.bots import action, flow, form, form_validator, hook, llm, run, text, with_error_flow
+from tests.support.model_server import text_reply
 
 NOON = datetime(2031, 6, 4, 12, tzinfo=UTC)
 
@@ -167,3 +168,61 @@ async def test_a_sensitive_value_reaches_scripts_and_nothing_else(filling, model
     assert (slots["pin"], slots["copy"], slots["end"], slots["name"]) == (MASK, [MASK], "0815", "Ada")
     everything = str([(reply.events, reply.deltas) for reply in replies]) + caplog.text + str(model_server.requests[-1])
     assert ("4711" in everything, "1 2 3" in everything) == (False, False)
+
+
+@pytest.mark.parametrize(
+    ("field", "answer", "expected"),
+    [
+        ({"only": "past"}, "April 20", date(2031, 4, 20)),
+        ({"only": "past"}, "Friday", date(2031, 5, 30)),
+        ({"only": "past"}, "the 20th", date(2031, 5, 20)),
+        ({"only": "past"}, "25/12/35", date(1935, 12, 25)),
+        ({"min": "{{ first }}"}, "the 7th", date(2032, 8, 7)),
+        ({"min": "{{ first }}"}, "5 August", date(2032, 8, 5)),
+        ({}, "until the 7th", None),
+        ({}, "the 7th", None),
+        ({}, "tomorrow", date(2031, 6, 5)),
+    ],
+)
+async def test_the_form_says_which_occurrence_of_a_date_is_meant(filling, field, answer, expected):
+    chat = filling({"first": "date", "day": {"type": "date", **field}})
+    assert (await chat.send("/go", "3 August 2032", answer, sent_at=NOON)).slots["day"] == expected
+
+
+@pytest.mark.parametrize("message", ["yes, see you tomorrow", "1 sec"])
+async def test_small_talk_at_the_read_back_changes_nothing(filling, message):
+    chat = filling({"day": "date", "n": "integer"}, confirm=True)
+    reply = await chat.send('/go{"day": "2031-08-01", "n": 4}', message)
+    assert (reply.slots["day"], reply.slots["n"]) == (date(2031, 8, 1), 4)
+
+
+async def test_keeping_everything_runs_no_validator_again(confirming):
+    chat, _ = await confirming()
+    assert (await chat.send("no", "nothing")).payloads("ScriptLogEvent") == []
+
+
+@pytest.mark.parametrize(
+    ("changed", "question"), [({"n": {"type": "integer", "max": "4"}}, "n?"), ({"n": "integer", "m": "text"}, "m?")]
+)
+async def test_a_bot_that_changes_during_the_read_back_completes_no_invalid_form(filling, changed, question):
+    chat = filling({"n": "integer"}, confirm=True)
+    await chat.send("/go", "9")
+    chat.conversation.bot = filling(changed, confirm=True).conversation.bot
+    assert (await chat.send("yes")).texts[-1] == question
+
+
+async def test_after_its_script_has_failed_a_choice_is_fetched_again(filling):
+    failing = hook(
+        "choices", "api.set_slot('n', api.get_slot('n', 0) + 1)\nreturn ['a'] if api.get_slot('n') > 2 else 1 / 0"
+    )
+    chat = filling(APPOINTMENT, scripts={"free.py": failing})
+    assert (await chat.send("/go", "2031-06-10")).texts == ["SORRY"]
+    assert list((await chat.send("try again")).buttons) == ["a"]
+
+
+async def test_a_sensitive_value_is_masked_in_a_stream_and_goes_to_no_model_from_a_wait_node(chat_with, model_server):
+    wait = {"type": "wait", "slot": "card", "options": [{"intent": "go"}]}
+    bot = with_error_flow({"go": flow(wait, llm())}, slots=[{"name": "card", "sensitive": True}])
+    model_server.queue(text_reply("Card 55", 0.1, "5566", 0.1, "66 it is, then"))
+    reply = await chat_with(bot).send("/go", "55556666")
+    assert ("".join(reply.deltas), "5555" in str(model_server.requests)) == (f"Card {MASK} it is, then", False)

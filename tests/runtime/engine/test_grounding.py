@@ -33,9 +33,28 @@ FIELDS = {
     [
         ("name", "I'm Ada", {"name": "Ada", "city": "London", "guests": 2, "pets": False}, {"name": "Ada"}),
         ("name", "Ada", {"name": "Ada", "city": "Ada", "seat": "inside", "extras": ["cot"]}, {"name": "Ada"}),
-        ("name", "Ada L.", {"name": "John Doe"}, {"name": "Ada L."}),
+        ("name", "我叫王伟", {"name": "王伟"}, None),
+        ("name", "I am Christine", {"name": "Christina"}, {"name": "Christine"}),
+        ("name", "Guten Morgen, ich bin Ada", {"name": "Ada", "start": "2031-06-04"}, {"name": "Ada"}),
+        (
+            "name",
+            'set {"at": "10:30", "price": -1.234}',
+            {"at": "10:30", "price": -1.234},
+            {"at": time(10, 30), "price": -1.234},
+        ),
+        ("pets", "no, I would rather go alone", {"pets": True}, {"pets": False}),
+        ("pets", "hmm I am not sure", {"pets": True}, {}),
+        ("name", "Ada, no pets", {"name": "Ada", "pets": True}, {"name": "Ada"}),
+        ("seat", "we are 4", {"seat": "inside", "guests": 4}, {"guests": 4}),
+        ("start", "not tomorrow, I am busy", {"start": "2031-06-05"}, {}),
+        (
+            "start",
+            "from August 3rd to the 5th",
+            {"start": "2031-08-03", "end": "2031-08-05"},
+            {"start": date(2031, 8, 3), "end": date(2031, 8, 5)},
+        ),
         ("name", "who wants to know?", {"name": "John Doe"}, {}),
-        ("name", "we go to Munchen", {"city": "München", "email": "a@example.com"}, {"city": "München"}),
+        ("name", "we go to Munchen", {"city": "München", "email": "a@example.com"}, {"city": "Munchen"}),
         ("start", "likely on June 20th", {"_wish": "question"}, {"start": date(2031, 6, 20)}),
         ("name", "get one at the corner", {"guests": 1}, {}),
         ("guests", "two of us", {"guests": 2, "nights": 2}, {"guests": 2}),
@@ -51,7 +70,7 @@ FIELDS = {
         (
             "start",
             "from tomorrow until the 9th",
-            {"start": "2031-06-05", "end": "2031-07-09"},
+            {"start": "2031-06-05", "end": "2023-07-09"},
             {"start": date(2031, 6, 5), "end": date(2031, 6, 9)},
         ),
         ("at", "4 of us at 7 in the evening", {"at": "07:00", "guests": 4}, {"at": time(19), "guests": 4}),
@@ -63,7 +82,6 @@ FIELDS = {
             {"pickup": datetime(2031, 6, 5, 21, tzinfo=UTC)},
         ),
         ("name", "call +44 20 7946 0000, no pets", {"phone": "+442079460000", "pets": False}, None),
-        ("seat", "outside would be nice", {"seat": "roof terrace"}, None),
         ("seat", "on the roof terrace I think", {"seat": "inside"}, {"seat": "roof terrace"}),
         ("name", "add a cot and towels", {"extras": ["cot", "towels"]}, None),
     ],
@@ -82,3 +100,51 @@ async def test_a_value_that_the_model_only_repeats_takes_nothing_from_the_messag
     chat = chat_with(make_bot({"go": flow(form({"start": "date", "name": "text", "end": "date"}))}))
     reply = await chat.send('/go{"start": "2031-06-05"}', "we leave on the 9th", sent_at=WEDNESDAY)
     assert reply.slots["start"] == date(2031, 6, 5)
+
+
+@pytest.mark.parametrize(
+    ("asked", "message", "value", "question", "stored"),
+    [
+        ("guests", "me and my wife", 2, "guests: 2", 2),
+        ("seat", "outside would be nice", "roof terrace", "seat: roof terrace", "roof terrace"),
+        ("at", "a table at 7 please", "19:00", "at: 19:00", time(19)),
+        ("start", "it happened on April 20", "2031-04-20", "start: Sunday, 20 April 2031", date(2031, 4, 20)),
+        (
+            "start",
+            "I can't do Friday, so the day after",
+            "2031-06-07",
+            "start: Saturday, 07 June 2031",
+            date(2031, 6, 7),
+        ),
+        ("name", "Ada L.", "John Doe", "name: Ada L.", "Ada L."),
+    ],
+)
+@pytest.mark.parametrize("agrees", [True, False])
+async def test_a_value_that_the_message_may_mean_is_put_as_a_question(
+    chat_with, model_server, asked, message, value, question, stored, agrees
+):
+    model_server.queue(call_reply("fill_details", json.dumps({asked: value})))
+    chat = chat_with(make_bot({"go": flow(form({asked: FIELDS[asked], "last": "text"}))}))
+    reply = await chat.send("/go", message, sent_at=WEDNESDAY)
+    assert (reply.texts, reply.slots[asked]) == ([f"{question}\nIs that right?"], None)
+    reply = await chat.send("yep" if agrees else "No", sent_at=WEDNESDAY)
+    assert (reply.texts, reply.slots[asked]) == ((["last?"], stored) if agrees else ([f"{asked}?"], None))
+    assert len(model_server.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("message", "returned", "line"),
+    [
+        ("yes, and add onions", {"extras": ["ham", "olives", "onions"]}, "- extras: ham, olives, onions"),
+        ("remove the olives", {"extras": ["ham"]}, "- extras: ham\n"),
+        ("make it 8pm instead", {"pickup": "2031-08-05T20:00"}, "- pickup: Tuesday, 05 August 2031, 20:00"),
+        ("sorry, the 7th instead", {"start": "2031-08-07"}, "- start: Thursday, 07 August 2031"),
+        ("Yes, and my son is joining too", {"guests": 3}, "guests: 3\nIs that right?"),
+    ],
+)
+async def test_a_read_back_does_not_pass_over_a_change(chat_with, model_server, message, returned, line):
+    given = {"extras": ["ham", "olives"], "pickup": "2031-08-05T19:00", "start": "2031-08-05", "guests": 2}
+    model_server.queue(call_reply("fill_details", json.dumps(given | returned | {"_wish": "keep"})))
+    chat = chat_with(make_bot({"go": flow(form({name: FIELDS[name] for name in given}, confirm=True))}))
+    reply = await chat.send(f"/go{json.dumps(given)}", message, sent_at=WEDNESDAY)
+    assert (line in reply.texts[-1], reply.payloads("FormValidationSuccessEvent")) == (True, [])

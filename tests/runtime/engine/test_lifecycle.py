@@ -193,3 +193,16 @@ async def test_each_default_can_be_overridden_and_still_be_called(talk):
     )
     assert (await chat.send("/restart")).slots == {"last": None}
     assert (await chat.send("/go")).texts == ["session_start", "a?"]
+
+
+async def test_a_broken_extractor_stops_no_message(talk):
+    slots = [{"name": "x", "mappings": [{"source": "script", "script": "x.py"}]}]
+    reply = await talk(slots=slots, scripts={"x.py": hook("extractor", "1 / 0")}).send("/go")
+    assert (reply.texts, reply.failure.script) == (["a?"], "x.py")
+
+
+async def test_a_prefill_that_is_rejected_on_purpose_is_asked(talk):
+    scripts = {"a.py": "from shared import RejectMessage\nraise RejectMessage"}
+    flows = {"fill": flow({"type": "set", "slots": [{"name": "a", "value": "old"}]})}
+    chat = talk({"a": {"prefill": True, "validator": {"script": "a.py"}}}, scripts=scripts, flows=flows)
+    assert (await chat.send("/fill", "/go")).texts == ["a?"]

@@ -141,3 +141,35 @@ async def test_two_close_flows_get_a_did_you_mean(chat_with):
     reply = await chat.send("I want my subscription")
     assert (reply.texts, set(reply.buttons.values())) == (["Did you mean one of these?"], {"/pause", "/renew"})
     assert (await chat.send("i want to renew my subscriptoin")).texts == ["renew"]
+
+
+@pytest.mark.parametrize("aside", ["2031-01-01", "/cancel"])
+async def test_a_digression_that_uses_the_same_slot_spoils_no_earlier_answer(chat_with, aside):
+    main = flow(form({"day": "date"}, id="first"), form({"n": "integer"}), text("BOOKED {{ day }}"))
+    chat = chat_with(make_bot({"go": main, "park": flow(form({"day": "date"}))}), model=False)
+    assert (await chat.send("/go", "2031-06-05", "/park", aside, "2")).texts == ["BOOKED 2031-06-05"]
+
+
+async def test_what_a_node_or_a_script_sets_is_an_answer_to_the_open_form(chat_with):
+    fields = {"a": "integer", "b": {"type": "integer", "validator": {"script": "b.py"}}, "c": "integer"}
+    flows = {
+        "go": flow(form(fields), text("{{ a }}{{ b }}{{ c }}")),
+        "fix": flow({"type": "set", "slots": [{"name": "a", "value": "7"}]}),
+    }
+    chat = chat_with(make_bot(flows, {"b.py": "tracker_api.set_slot('c', value + 1)"}), model=False)
+    assert (await chat.send("/go", "3", "/fix", "4")).texts == ["745"]
+
+
+async def test_values_of_the_opening_message_reach_a_form_behind_a_wait_and_a_call(chat_with):
+    main = flow(
+        {"type": "wait", "text": "Ready?"}, {"type": "call", "flow": "ask"}, text("{{ day }}"), examples=["book a room"]
+    )
+    chat = chat_with(make_bot({"go": main, "ask": flow(form({"day": "date"}), examples=None)}), model=False)
+    assert (await chat.send("book a room on 6 June 2031", "ok")).texts == ["2031-06-06"]
+
+
+@pytest.mark.parametrize(
+    ("message", "stored"), [("Why is my bill high?", True), ("I want to cancel the booking", False)]
+)
+async def test_a_text_field_takes_a_why_of_its_own_but_no_cancelling(booking, message, stored):
+    assert bool(filled(await booking(fields={"topic": "text"}).send("/go", message))) == stored
