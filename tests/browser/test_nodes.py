@@ -56,7 +56,8 @@ def test_a_request_saves_its_answer_or_takes_the_error_edge(studio, model_server
     expect(studio.edge("http", "text_2")).to_be_attached()
     studio.restart_chat()
     expect(studio.chat).to_contain_text("That is all.")
-    expect(studio.chat).not_to_contain_text("Found")
+    expect(studio.chat).not_to_contain_text("Found scripted.")
+    expect(studio.chat.get_by_role("link", name="Open the request http")).to_be_visible()
 
 
 def test_a_call_follows_its_flow_through_a_rename_and_a_deletion(studio):

@@ -26,7 +26,7 @@ function FailureNotice({ failure }: { failure: Schemas["Failure"] }) {
       {failure.message} {failure.script && <ScriptLink script={failure.script} line={failure.line} />}
       {(failure.cause === "http" || failure.cause === "gave_up") && failure.place && (
         <div>
-          <FlowLink {...failure.place}>{t(`chat.remedies.${failure.cause}`)}</FlowLink>
+          <FlowLink {...failure.place}>{t(`chat.causes.${failure.cause}`, { node: failure.place.node })}</FlowLink>
         </div>
       )}
     </Notice>

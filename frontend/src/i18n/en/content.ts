@@ -262,6 +262,6 @@ export const content = {
       model: "%{intent}, by the model",
       similarity: "%{intent}, by similarity",
     },
-    remedies: { http: "Choose what follows a failed request", gave_up: "Choose what follows giving up" },
+    causes: { http: "Open the request %{node}", gave_up: "Open the form %{node}" },
   },
 } as const;
