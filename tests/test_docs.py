@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from runtime.bot.checks import runnable_bot
-from tests.support.bots import bot_files, flow, llm_bot, make_bot, run
+from tests.support.bots import bot_files, flow, llm_bot, make_bot, run, text
 
 ROOT = Path(__file__).parent.parent
 
@@ -26,6 +26,14 @@ def bot_of(page, scripts=None):
 
 async def test_the_flow(chat_with):
     assert (await chat_with(bot_of("bots.md"), model=False).send("book a table", "4")).texts == ["A table for 4."]
+
+
+async def test_the_intents_and_entities(chat_with):
+    files = bot_files({"no": flow(text("noted")) | {"trigger": {"intents": ["deny"]}}})
+    chat = chat_with(
+        runnable_bot("docs", files | {"bot.yaml": "format: 1\nname: Docs\n" + examples("routing.md", "yaml")[0]})
+    )
+    assert (await chat.send("No thanks!")).texts == ["noted"]
 
 
 async def test_the_form_and_its_validators(chat_with):

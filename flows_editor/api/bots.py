@@ -11,6 +11,7 @@ from flows_editor.api import schemas
 from flows_editor.drafts import TABLES
 from flows_editor.models import FlowVersion
 from runtime.bot import documents
+from runtime.bot.language import ENTITY_TYPES
 from runtime.bot.model import Settings
 from runtime.bot.nodes import NODE_TYPES
 from runtime.bot.problems import FaultyBot
@@ -97,9 +98,12 @@ def new_key(request: HttpRequest) -> schemas.NewKey:
 
 @router.get("/catalog", response=schemas.Catalog)
 def catalog(request: HttpRequest) -> schemas.Catalog:
+    settings = (item for node_type in NODE_TYPES.values() for item in node_type.model_fields.items())
     return schemas.Catalog(
         modes={name: list(node_type.modes) for name, node_type in NODE_TYPES.items()},
         field_types=list(get_args(FieldType)),
+        entity_types=list(ENTITY_TYPES),
+        defaults={key: field.default for key, field in settings if field.annotation in (int, float)},
         limited_types={key: list(types) for key, types in LIMITED_TYPES.items()},
         starters=starters(),
         settings_schema=Settings.model_json_schema(),

@@ -126,6 +126,9 @@ class Catalog(Schema):
     modes: dict[str, list[Mode]]
     """The post-processing modes of each node type."""
     field_types: list[FieldType]
+    entity_types: list[FieldType]
+    defaults: dict[str, float]
+    """Of the nodes' numeric settings, by key."""
     limited_types: dict[str, list[FieldType]]
     """The field types that each limit, and `choices`, can be set for."""
     starters: dict[ScriptKind, str]

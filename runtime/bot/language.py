@@ -8,6 +8,8 @@ from pydantic import Field
 from runtime.bot.parts import AnyCase, Faults, Located, Part, Reference, Referring
 from runtime.bot.slots import FieldType, slot_name_faults
 
+ENTITY_TYPES: tuple[FieldType, ...] = ("integer", "number", "date", "time", "datetime", "email", "phone")
+
 
 class Intent(Referring):
     name: str
@@ -39,7 +41,7 @@ class Entity(Referring):
         yield from slot_name_faults("name", self.name)
         if not (self.type or self.pattern or self.values):
             yield (), "an entity needs a `type`, a `pattern` or `values`"
-        if self.type in ("text", "boolean", "choice", "list"):
+        if self.type and self.type not in ENTITY_TYPES:
             yield ("type",), f"a {self.type} cannot be found in a message; use `pattern` or `values`"
 
 

@@ -21,7 +21,7 @@ class Anyone(APIKeyCookie):
         return True
 
 
-class Session(BaseModel):
+class Login(BaseModel):
     username: str | None
     needs_setup: bool
 
@@ -38,28 +38,28 @@ class FirstAccount(Credentials):
 router = Router(tags=["accounts"], auth=Anyone())
 
 
-@router.get("/session", response=Session)
-def read_session(request: HttpRequest) -> Session:
+@router.get("/session", response=Login)
+def read_session(request: HttpRequest) -> Login:
     get_token(request)
-    return Session(username=request.user.get_username() or None, needs_setup=needs_setup())
+    return Login(username=request.user.get_username() or None, needs_setup=needs_setup())
 
 
-@router.post("/session", response=Session)
-def sign_in(request: HttpRequest, sent: Credentials) -> Session:
+@router.post("/session", response=Login)
+def sign_in(request: HttpRequest, sent: Credentials) -> Login:
     if not (user := auth.authenticate(request, username=sent.username.strip(), password=sent.password)):
         raise HttpError(400, "The user name or the password is wrong.")
     auth.login(request, user)
     return read_session(request)
 
 
-@router.delete("/session", response=Session)
-def sign_out(request: HttpRequest) -> Session:
+@router.delete("/session", response=Login)
+def sign_out(request: HttpRequest) -> Login:
     auth.logout(request)
     return read_session(request)
 
 
-@router.post("/setup", response=Session)
-def set_up(request: HttpRequest, sent: FirstAccount) -> Session:
+@router.post("/setup", response=Login)
+def set_up(request: HttpRequest, sent: FirstAccount) -> Login:
     try:
         user = create_first_account(sent.token, sent.username.strip(), sent.password)
     except PermissionDenied as error:

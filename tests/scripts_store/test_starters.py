@@ -33,3 +33,13 @@ async def test_a_post_processor_gives_the_same_wherever_the_reply_is_cut(chat_wi
     chat = chat_with(llm_bot(mode, starters()[mode]))
     for chunks in ["|".join(RAW), *(f"{RAW[:cut]}|{RAW[cut:]}" for cut in range(1, len(RAW)))]:
         assert (await chat.send(f"say: {chunks}")).texts == [expected], chunks
+
+
+async def test_the_hooks_of_a_form(chat_with):
+    fields = {
+        "order": {"mappings": [{"source": "script", "script": "extractor.py"}]},
+        "hour": {"type": "choice", "choices_from": {"script": "choices.py"}},
+    }
+    scripts = {f"{kind}.py": starters()[kind] for kind in ("extractor", "choices", "required_fields")}
+    bot = make_bot({"go": flow(form(fields, required_fields_script="required_fields.py"))}, scripts)
+    assert (await chat_with(bot, model=False).send("/go", "it is #42", "11:00")).slots == {"order": "42", "hour": 11}

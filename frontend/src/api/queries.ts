@@ -1,15 +1,9 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, forBot, SESSION_KEY, unwrap } from "./client";
 
-// The server has two schemas named Session, and its OpenAPI description keeps only the bot's.
-interface Login {
-  username: string | null;
-  needs_setup: boolean;
-}
-
 export const sessionQuery = queryOptions({
   queryKey: SESSION_KEY,
-  queryFn: () => unwrap<unknown>(api.GET("/api/editor/session")) as Promise<Login>,
+  queryFn: () => unwrap(api.GET("/api/editor/session")),
 });
 
 export const botsQuery = queryOptions({

@@ -3,6 +3,7 @@ import { t } from "i18next";
 import type { FormNode } from "../api/types";
 import { NoModelNotice } from "../model/ConnectLink";
 import { useDraft } from "../workspace/context";
+import { useBot } from "../workspace/context";
 import { bindFlag, bindNumber, bindText } from "./bind";
 import { FieldList } from "./FieldList";
 import { Fold } from "./Fold";
@@ -15,6 +16,7 @@ import { Section } from "./Section";
 import { useEditing, type NodeProps } from "./useEditing";
 
 export function FormSettings(props: NodeProps<FormNode>) {
+  const { catalog } = useBot();
   const editing = useEditing(props);
   const { value: node, set } = editing;
   const ofBot = useDraft((state) => state.files.settings.understanding ?? "auto");
@@ -29,7 +31,7 @@ export function FormSettings(props: NodeProps<FormNode>) {
               <NumberInput
                 label={t("form.maxAttempts")}
                 description={t("form.maxAttemptsHint")}
-                placeholder={t("common.default")}
+                placeholder={String(catalog.defaults.max_attempts)}
                 allowDecimal={false}
                 {...bindNumber(editing, "max_attempts")}
               />

@@ -1,6 +1,7 @@
 import { NumberInput, Select, SimpleGrid, Textarea, TextInput } from "@mantine/core";
 import { t } from "i18next";
 import type { Schemas } from "../api/types";
+import { useBot } from "../workspace/context";
 import { bindNumber, bindText, optionsOf } from "./bind";
 import { ListEditor } from "./ListEditor";
 import { NextSelect } from "./NextSelect";
@@ -9,6 +10,7 @@ import { useEditing, type NodeProps } from "./useEditing";
 import { ValueInputs } from "./ValueInputs";
 
 export function HttpSettings(props: NodeProps<Schemas["HttpNode"]>) {
+  const { catalog } = useBot();
   const editing = useEditing(props);
   const { method = "GET", body } = props.node;
   const named = (label: string) => ({ "aria-label": label, placeholder: label, className: "mono" });
@@ -32,7 +34,7 @@ export function HttpSettings(props: NodeProps<Schemas["HttpNode"]>) {
           />
           <NumberInput
             label={t("http.timeout")}
-            placeholder={t("common.default")}
+            placeholder={String(catalog.defaults.timeout)}
             {...bindNumber(editing, "timeout")}
           />
         </SimpleGrid>

@@ -11,7 +11,7 @@ export function ValueInputs({ of }: { of: Editing<Schemas["Value"]> }) {
     <>
       <SimpleGrid cols={2} spacing="xs">
         <TextInput className="mono" label={t("field.name")} {...bindText(of, "name", "")} />
-        <TypeSelect of={of} none={t("value.asItIs")} />
+        <TypeSelect of={of} among="field_types" none={t("value.asItIs")} />
       </SimpleGrid>
       <Textarea label={t("value.value")} placeholder={t("value.hint")} {...bindText(of, "value")} />
     </>

@@ -25,7 +25,7 @@ function EntitySettings({ of, names }: { of: Editing<Schemas["Entity"]>; names: 
     <>
       <SimpleGrid cols={3} spacing="xs">
         <NameInput of={of} names={names} follow={followEntity} />
-        <TypeSelect of={of} none={t("common.none")} />
+        <TypeSelect of={of} among="entity_types" none={t("common.none")} />
         <TextInput
           className="mono"
           label={t("limits.pattern")}

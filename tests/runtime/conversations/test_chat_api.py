@@ -182,3 +182,23 @@ def test_an_open_form_keeps_its_deployment_and_survives_a_kill(start_server):
     assert late.texts(whole) == ["second 2032"]
     assert early.texts("1") == ["first 2031"]
     assert early.texts(whole) == ["second 2032"]
+
+
+def test_a_structured_stream_and_a_sensitive_slot_as_callers_see_them(server, model_server):
+    script = action("""
+        import pydantic
+        Tip = pydantic.create_model("Tip", text=(str, ...))
+        await api.stream_response_model(await api.a_stream_call_response_model(response_model=Tip, messages=[]))
+    """)
+    import_bot(server, "tips", bot_files({"go": flow(run("a.py"))}, {"a.py": script}), "--deploy")
+    model_server.queue(text_reply('{"text": "a', rest := threading.Event(), 'b"}'))
+    frames = ApiConversation(server, server.key, "tips").stream("/go")
+    assert next(frames) == {"type": "data", "data": {"text": "a"}}
+    rest.set()
+    assert list(frames)[-2] == {"type": "message", "text": "", "buttons": [], "data": {"text": "ab"}}
+
+    import_bot(server, "pins", bot_files({"go": flow(form({"pin": {"sensitive": True}}))}), "--deploy")
+    chat = ApiConversation(server, server.key, "pins")
+    chat.send("/go")
+    shown = [chat.send("s3cret", id="1"), chat.send("s3cret", id="1"), chat.stored()]
+    assert ("s3cret" in str(shown), shown[0] == shown[1], shown[2]["slots"]["pin"]) == (False, True, "••••")

@@ -9,7 +9,6 @@ export const studio = {
     create: "Create",
     done: "Done",
     none: "None",
-    default: "Default",
     save: "Save",
     retry: "Try again",
     loading: "Loading",
