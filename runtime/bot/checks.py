@@ -4,13 +4,13 @@ from collections.abc import Container, Iterator
 
 from runtime.bot import expressions, patterns
 from runtime.bot.documents import SETTINGS_PATH, Files, flow_path, parse_bot, script_path
+from runtime.bot.language import COMMANDS
 from runtime.bot.model import Bot, Flow
 from runtime.bot.nodes import CallNode, FormNode, JumpNode, Node, ReaskNode, WaitNode
 from runtime.bot.parts import Faults, Location, Referring
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.bot.script_checks import script_problems
 
-COMMANDS = ("cancel", "restart")
 # These run in the middle of another step, so there is nowhere for a reply to go.
 FLOWS_THAT_CANNOT_WAIT = ("session_start_flow", "extract_slots_flow", "listen_flow")
 

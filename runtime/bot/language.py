@@ -8,6 +8,7 @@ from pydantic import Field
 from runtime.bot.parts import AnyCase, Faults, Located, Part, Reference, Referring
 from runtime.bot.slots import FieldType, slot_name_faults
 
+COMMANDS = ("cancel", "restart")
 ENTITY_TYPES: tuple[FieldType, ...] = ("integer", "number", "date", "time", "datetime", "email", "phone")
 
 
@@ -19,6 +20,8 @@ class Intent(Referring):
 
     def faults(self) -> Faults:
         yield from slot_name_faults("name", self.name)
+        if self.name.lower() in COMMANDS:
+            yield ("name",), f"/{self.name} is a built-in command; give the intent another name"
 
 
 class EntityValue(Part):

@@ -81,9 +81,9 @@ def _fallback_can_route(turn: Turn) -> bool:
 async def dispatch(turn: Turn, command: Command | None, offer: Offer) -> Offer:
     """Puts the flow that is to run on top of the stack, and returns what the message brings to it."""
     waiting, name = _waiting(turn), command and command.name.lower()
-    if name == "restart" and not turn.intent:
+    if name == "restart":
         return _restart(turn)
-    if (name == "cancel" and not turn.intent) or offer.wish == "cancel":
+    if name == "cancel" or offer.wish == "cancel":
         return _cancel(turn)
     if command and command.values is None and intents_of(turn.bot).named(turn, command.name):
         turn.say(turn.phrases.bad_values)

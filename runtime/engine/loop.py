@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable
 from datetime import timedelta
 
-from runtime.bot.checks import COMMANDS
+from runtime.bot.language import COMMANDS
 from runtime.engine import defaults, events, stack
 from runtime.engine.commands import parse_command
 from runtime.engine.dispatch import asks_for_something_sensitive, dispatch, hear

@@ -4,6 +4,7 @@ The model says which field a value is for. What the value is, the message says. 
 taken; one that it may mean ("me and my wife") is put to the user as a question; any other is dropped.
 """
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time
@@ -13,7 +14,9 @@ from runtime.bot.slots import FieldType, FormField
 from runtime.engine.answers import Expected, Unreadable, read_answer, read_bare, read_value
 from runtime.engine.answers.context import FILLERS, HEDGES
 from runtime.engine.answers.mentions import Mention
+from runtime.engine.answers.number_words import cardinals_to_digits
 from runtime.engine.answers.recurring import DAY, as_of, period_of
+from runtime.engine.answers.spelling import fold
 from runtime.engine.forms.evidence import Evidence, negates, words_in
 from runtime.engine.forms.in_passing import is_telling
 from runtime.engine.forms.offer import Unsure
@@ -88,7 +91,7 @@ class _Check:
             case "boolean":
                 return self._boolean(claim)
         expected = self._expected(claim)
-        found = self._mentioned(expected, claim.value)
+        found = self._mentioned(expected, claim.value, exactly=not claim.is_new)
         if found is None and isinstance(claim.value, datetime):
             found = self._in_two_parts(claim, expected)
         if claim.field.type == "date" and isinstance(found, date):
@@ -118,11 +121,12 @@ class _Check:
         expected = self._form.expected(claim.field)
         return replace(expected, near=self._latest_date) if self._latest_date else expected
 
-    def _mentioned(self, expected: Expected, value: object) -> object:
+    def _mentioned(self, expected: Expected, value: object, *, exactly: bool = False) -> object:
         """Each mention backs one field."""
         free = self.evidence.free_mentions(expected)
         meanings = [(mention, value) for mention in free if mention.value == value]
-        for mention, meaning in meanings or ((mention, self._may_mean(mention, expected, value)) for mention in free):
+        loosely = ((mention, self._may_mean(mention, expected, value)) for mention in free if not exactly)
+        for mention, meaning in meanings or loosely:
             if meaning is not None:
                 self.evidence.claim(mention)
                 return meaning
@@ -134,11 +138,10 @@ class _Check:
             return meaning
         if not isinstance(mention.value, Unreadable):
             return None
-        numbers = {int(word) for word in words_in(words) if word.isdecimal() and len(word) < 10}
+        digits = cardinals_to_digits(fold(words), expected.language)
+        numbers = {int(number) for number in re.findall(r"\d{1,9}", digits)}
         if isinstance(value, time | datetime):
-            fits = not numbers.isdisjoint({value.hour, value.hour % 12 or 12}) or (
-                not numbers and expected.type == "time"
-            )
+            fits = not numbers.isdisjoint({value.hour, value.hour % 12 or 12})
         else:
             fits = not numbers or (value.day if isinstance(value, date) else value) in numbers
         return Unsure(value) if fits else None

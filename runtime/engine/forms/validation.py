@@ -82,7 +82,11 @@ def _turn_back(form: OpenForm, offer: Offer, verdict: Verdict) -> None:
 async def _take(form: OpenForm, offered: dict[str, Any], verdict: Verdict) -> None:
     """One at a time, since each answer can switch another field on or off, or change its choices."""
     state, done = form.state, set[str]()
-    state.guesses |= {name: value.value for name, value in offered.items() if isinstance(value, Unsure)}
+    for name in (name for name, value in offered.items() if isinstance(value, Unsure)):
+        if name in form.turn.mask.names:  # it cannot be shown, so it is asked for
+            form.turn.mask.covers_message = True
+        else:
+            state.guesses[name] = offered[name].value
     fresh = {name: v for name, v in offered.items() if v not in (None, "", []) and not isinstance(v, Unsure)}
 
     def waiting() -> list[FormField]:

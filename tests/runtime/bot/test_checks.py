@@ -99,6 +99,10 @@ def test_a_flow_that_runs_inside_a_step_cannot_wait():
     assert "listen_flow: this flow cannot wait for the user, as go/details does" in faults(flows, listen_flow="hook")
 
 
+def test_no_intent_takes_the_name_of_a_command():
+    assert "/Cancel is a built-in command" in faults({}, intents=[{"name": "Cancel"}])
+
+
 def test_an_inactive_or_unused_script_may_be_broken():
     node = form({"a": "text"}, validator={"script": "off.py", "active": False})
     assert len(make_bot({"go": flow(node)}, {"off.py": "def (:", "unused.py": "def (:"}).scripts) == 2

@@ -57,6 +57,7 @@ FIELDS = {
         ("name", "we go to Munchen", {"city": "München", "email": "a@example.com"}, {"city": "Munchen"}),
         ("start", "likely on June 20th", {"_wish": "question"}, {"start": date(2031, 6, 20)}),
         ("name", "get one at the corner", {"guests": 1}, {}),
+        ("guests", "Four of us, I guess", {"guests": 2, "at": "08:30"}, {"guests": 4}),
         ("guests", "two of us", {"guests": 2, "nights": 2}, {"guests": 2}),
         ("guests", "2 people, 2 nights, up to $79.50", {"guests": 2, "nights": 2, "price": 79.5}, None),
         ("guests", "we arrive on June 6", {"guests": 6, "start": "2031-06-06"}, {"start": date(2031, 6, 6)}),
