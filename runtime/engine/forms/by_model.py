@@ -6,9 +6,10 @@ from typing import Any, cast
 from runtime.bot.slots import FieldType, FormField
 from runtime.engine.answers import Unreadable
 from runtime.engine.answers.context import is_question
+from runtime.engine.answers.mentions import mentions
 from runtime.engine.answers.spelling import fold
-from runtime.engine.forms.by_rules import mentions_cancelling
-from runtime.engine.forms.grounding import grounded, overlooked_answer
+from runtime.engine.forms.by_rules import answer, mentions_cancelling
+from runtime.engine.forms.grounding import CLAIMING, grounded, overlooked_answer
 from runtime.engine.forms.in_passing import has_doubts
 from runtime.engine.forms.offer import Offer, Wish
 from runtime.engine.forms.open_form import OpenForm
@@ -50,7 +51,7 @@ async def ask_model(form: OpenForm) -> Offer:
     # Left to choose, small models talk in place of calling; so the call is required, and all that it says is checked.
     call = ModelCall(turn, ModelRequest(messages, [form_function(form)], "required"))
     if not (calls := [made for made in await call.tool_calls() if made.name == name]):
-        return Offer(wish="question" if call.text else None)
+        return _without_call(form, call.text)
     arguments = {key: value for made in calls for key, value in arguments_of(made).items()}
     values = grounded(form, turn.text, {key: arguments.get(key) for key in field_parameters(form)})
     is_aside = arguments.get("_wish") in ("cancel", "change") or arguments.get("_intent") not in (None, "none")
@@ -66,6 +67,16 @@ async def ask_model(form: OpenForm) -> Offer:
     if not (values or wish or withdrawn or turn.intent) and form.asked and form.asked.type != "text":
         values = {form.asked.name: Unreadable()}  # so that the user hears what is needed
     return Offer(values, wish, withdrawn=withdrawn, calls=calls)
+
+
+def _without_call(form: OpenForm, prose: str) -> Offer:
+    """The model has talked in place of calling. If the message looks like an answer, rules read it."""
+    text, asked = form.turn.text, form.asked
+    if asked and asked.type == "text" and (values := overlooked_answer(form, text, {})):
+        return Offer(values)
+    if asked and asked.type in CLAIMING and not is_question(fold(text)) and mentions(text, form.expected(asked)):
+        return answer(form)
+    return Offer(wish="question" if prose else None)
 
 
 def _wish(form: OpenForm, wish: Any, has_values: bool, plain_answer: bool) -> Wish | None:

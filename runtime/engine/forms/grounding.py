@@ -12,8 +12,9 @@ from typing import Any
 
 from runtime.bot.slots import FieldType, FormField
 from runtime.engine.answers import Expected, Unreadable, read_answer, read_bare, read_value
+from runtime.engine.answers.calendar_words import CALENDAR_QUALIFIERS
 from runtime.engine.answers.context import FILLERS, HEDGES
-from runtime.engine.answers.mentions import Mention
+from runtime.engine.answers.mentions import Mention, mentions
 from runtime.engine.answers.number_words import cardinals_to_digits
 from runtime.engine.answers.recurring import DAY, as_of, period_of
 from runtime.engine.answers.spelling import fold
@@ -24,6 +25,9 @@ from runtime.engine.forms.open_form import OpenForm
 
 # The more particular types claim their words first, so that the 4 of "April 4" is no number of guests.
 CLAIMING: tuple[FieldType, ...] = ("email", "phone", "datetime", "date", "time", "choice", "integer", "number")
+SHORT_ANSWER_WORDS = 6
+SPEAKERS = {"i", "we", "us", "ich", "wir", "uns"}
+_SHORT_ANSWER = re.compile(rf"[\w.,'&-]+(?: [\w.,'&-]+){{0,{SHORT_ANSWER_WORDS - 1}}}")
 READ_BY_CODE = ("date", "time", "datetime", "email", "phone")
 
 
@@ -68,11 +72,15 @@ def grounded(form: OpenForm, text: str, values: dict[str, Any]) -> dict[str, Any
 
 
 def overlooked_answer(form: OpenForm, text: str, values: dict[str, Any]) -> dict[str, Any]:
-    """Where a model has said nothing about the asked field, and rules can read its value, that value."""
+    """Where a model has said nothing about the asked field, what rules make of the message."""
     asked, strays = form.asked, values.keys() - {field.name for field in form.node.fields}
-    if asked and not strays and asked.name not in values and asked.type not in ("text", "list"):
-        with suppress(Unreadable):
-            return {} if form.setting(asked, "mappings") else {asked.name: read_answer(text, form.expected(asked))}
+    if not asked or strays or asked.name in values or asked.type == "list" or form.setting(asked, "mappings"):
+        return {}
+    if asked.type == "text":
+        is_short_answer = _SHORT_ANSWER.fullmatch(text.strip()) and not Evidence(text).is_question
+        return {asked.name: Unsure(text.strip())} if is_short_answer else {}
+    with suppress(Unreadable):
+        return {asked.name: read_answer(text, form.expected(asked))}
     return {}
 
 
@@ -109,13 +117,19 @@ class _Check:
             try:
                 own = read_answer(evidence.text, expected)
             except Unreadable:
-                return (
-                    Unsure(claim.value) if HEDGES.isdisjoint(evidence.words) and claim.field.type != "boolean" else None
-                )
+                return Unsure(claim.value) if self._could_imply(claim) else None
             return Unsure(own) if claim.field.type in ("text", "list") else own
         # Confirming must not pass over a change that the user may have asked for.
         changes = claim.is_new and self._form.state.phase != "asking" and evidence.says_much and not explained
         return Unsure(claim.value) if changes and claim.earlier is not None else None
+
+    def _could_imply(self, claim: _Claim) -> bool:
+        """Whether the message is of the kind that the value could follow from. "Yes" implies no date."""
+        words = self.evidence.words
+        if claim.field.type in ("date", "time", "datetime"):
+            return HEDGES.isdisjoint(words) and not CALENDAR_QUALIFIERS.isdisjoint(words)
+        can_be_put_otherwise = claim.field.type in ("integer", "number", "choice", "list")
+        return can_be_put_otherwise and HEDGES.isdisjoint(words) and not FILLERS.issuperset(words)
 
     def _expected(self, claim: _Claim) -> Expected:
         expected = self._form.expected(claim.field)
@@ -167,7 +181,14 @@ class _Check:
         if is_taken or (words == evidence.words and not claim.is_asked):
             return None
         self._texts.append(words)
-        return value
+        return Unsure(value) if words == evidence.words and self._is_about_another_field() else value
+
+    def _is_about_another_field(self) -> bool:
+        """As "we are 9 people" is, where a name was asked for."""
+        form, evidence = self._form, self.evidence
+        typed = (field for field in form.missing_fields() if field.type in CLAIMING)
+        is_sentence = not SPEAKERS.isdisjoint(evidence.words) and len(evidence.words) <= SHORT_ANSWER_WORDS
+        return is_sentence and any(mentions(evidence.text, form.expected(field)) for field in typed)
 
     def _list(self, claim: _Claim) -> object:
         """Only the difference has to stand in the message: "add onions", "no olives"."""

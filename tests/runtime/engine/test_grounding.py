@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time
 import pytest
 
 from tests.support.bots import flow, form, make_bot
-from tests.support.model_server import call_reply
+from tests.support.model_server import call_reply, text_reply
 
 WEDNESDAY = datetime(2031, 6, 4, 10, tzinfo=UTC)
 FIELDS = {
@@ -149,3 +149,30 @@ async def test_a_read_back_does_not_pass_over_a_change(chat_with, model_server, 
     chat = chat_with(make_bot({"go": flow(form({name: FIELDS[name] for name in given}, confirm=True))}))
     reply = await chat.send(f"/go{json.dumps(given)}", message, sent_at=WEDNESDAY)
     assert (line in reply.texts[-1], reply.payloads("FormValidationSuccessEvent")) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("message", "reply"),
+    [
+        ("Ada Lovelace", text_reply("I have booked it!")),
+        ("Ada Lovelace", call_reply("fill_details", '{"_wish": "question"}')),
+        ("we are 9 people", call_reply("fill_details", '{"name": "we are 9 people"}')),
+    ],
+)
+async def test_a_text_that_the_model_misses_or_misplaces_is_put_as_a_question(chat_with, model_server, message, reply):
+    model_server.queue(reply)
+    answered = await chat_with(make_bot({"go": flow(form({"name": "text", "guests": "integer"}))})).send("/go", message)
+    assert (answered.texts, answered.slots["name"]) == ([f"name: {message}\nIs that right?"], None)
+
+
+@pytest.mark.parametrize("message", ["yes", "we are 9 people", "the lake view one please"])
+async def test_a_date_that_nothing_in_the_message_implies_is_not_even_suggested(chat_with, model_server, message):
+    model_server.queue(call_reply("fill_details", '{"start": "2031-06-12"}'))
+    reply = await chat_with(make_bot({"go": flow(form({"start": "date"}))})).send("/go", message)
+    assert reply.texts == ["I need one date, such as 3 April or tomorrow.", "start?"]
+
+
+async def test_an_answer_that_the_model_only_talks_about_is_read_by_rules(chat_with, model_server):
+    model_server.queue(text_reply("Lovely, you are booked!"))
+    reply = await chat_with(make_bot({"go": flow(form({"n": "integer", "name": "text"}))})).send("/go", "we are 4")
+    assert (reply.texts, reply.slots["n"], len(model_server.requests)) == (["name?"], 4, 1)
