@@ -1,6 +1,6 @@
 trigger:
   description: The user wants to book a room.
-  examples: [book a room, reserve a room, need a room, make a booking]
+  examples: [book a room, reserve a room, need a room, make a booking, I would like to stay for a few nights]
 nodes:
   - id: stay
     type: form

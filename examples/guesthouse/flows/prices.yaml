@@ -1,6 +1,6 @@
 trigger:
   description: The user asks what a room costs.
-  examples: [prices, see prices, how much, what does it cost]
+  examples: [prices, see prices, how much, what does it cost, what is the price per night, what are your room rates]
 nodes:
   - id: list
     type: response
