@@ -12,7 +12,7 @@ from runtime.engine.dispatch import asks_for_something_sensitive, dispatch, hear
 from runtime.engine.entities import find_entities
 from runtime.engine.forms.offer import Offer
 from runtime.engine.nodes import BEHAVIOURS
-from runtime.engine.nodes.form import REQUESTED_SLOT
+from runtime.engine.nodes.form import clear_requested_slot
 from runtime.engine.nodes.step import Stop, Visit
 from runtime.engine.ports import StepFailed
 from runtime.engine.state import Frame
@@ -78,8 +78,8 @@ async def _recover(turn: Turn, failure: events.Failure) -> None:
 
 
 async def _listen(turn: Turn) -> None:
-    if turn.state.slots.get(REQUESTED_SLOT) and not any(frame.form for frame in turn.state.stack):
-        turn.set_slots({REQUESTED_SLOT: None})
+    if not any(frame.form for frame in turn.state.stack):
+        clear_requested_slot(turn)
     await _run_inside(turn, turn.bot.settings.listen_flow)
 
 

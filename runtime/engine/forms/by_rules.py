@@ -1,8 +1,7 @@
 """Reads a message to a form without a model."""
 
 import re
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable
 
 from runtime.bot.slots import FormField
 from runtime.engine.answers import Expected, Unreadable, read_answer, read_bare
@@ -14,6 +13,7 @@ from runtime.engine.forms.in_passing import values_in_passing
 from runtime.engine.forms.offer import AGREE, CHANGE, KEEP, LEAVE_OUT, Offer
 from runtime.engine.forms.open_form import OpenForm
 from runtime.engine.intents import words_of
+from runtime.engine.turn import Turn
 
 # Patterns over folded words. Both languages apply in every bot, since people mix them.
 _PLEASE = r"(?:(?:please|ok|okay|no|just|actually|bitte|nein|doch|ach) )*"
@@ -61,7 +61,14 @@ def from_button(form: OpenForm, command: Command) -> Offer | None:
     return Offer(withdrawn=[named.name]) if command.name == LEAVE_OUT and named else None
 
 
-def _verdict_on_guess(form: OpenForm, agrees: object) -> Offer:
+def _yes_or_no(turn: Turn, text: str, read: Callable[[str, Expected], object]) -> bool | None:
+    try:
+        return bool(read(text, Expected("boolean", turn.bot.settings.language, turn.now)))
+    except Unreadable:
+        return None
+
+
+def _verdict_on_guess(form: OpenForm, agrees: bool) -> Offer:
     name = form.state.asked or ""
     return Offer({name: form.state.guesses[name]}) if agrees else Offer(reopen=name)
 
@@ -69,10 +76,9 @@ def _verdict_on_guess(form: OpenForm, agrees: object) -> Offer:
 def bare_answer(form: OpenForm) -> Offer | None:
     """A message that is nothing but a value for the open question."""
     turn, asked = form.turn, form.asked
-    if asked.name in form.state.guesses if asked else form.state.phase == "confirming":
-        with suppress(Unreadable):
-            agrees = read_bare(turn.text, Expected("boolean", turn.bot.settings.language, turn.now))
-            return _verdict_on_guess(form, agrees) if asked else Offer(wish="keep" if agrees else "change")
+    wants_verdict = asked.name in form.state.guesses if asked else form.state.phase == "confirming"
+    if wants_verdict and (agrees := _yes_or_no(turn, turn.text, read_bare)) is not None:
+        return _verdict_on_guess(form, agrees) if asked else Offer(wish="keep" if agrees else "change")
     if asked is None or form.setting(asked, "mappings"):
         return None
     if turn.text in form.choices(asked):
@@ -121,9 +127,8 @@ def answer(form: OpenForm) -> Offer:
         return offer
     if asked is None:
         return _to_any_field(form)
-    if asked.name in form.state.guesses:
-        with suppress(Unreadable):
-            return _verdict_on_guess(form, read_answer(text, replace(form.expected(asked), type="boolean", choices=())))
+    if asked.name in form.state.guesses and (agrees := _yes_or_no(form.turn, text, read_answer)) is not None:
+        return _verdict_on_guess(form, agrees)
     if asked.type in ("text", "list") and not form.choices(asked):
         return Offer({} if form.setting(asked, "mappings") else {asked.name: _read(form, asked, text)})
     own = _read(form, asked, text) if not form.setting(asked, "mappings") else None
@@ -159,9 +164,7 @@ def _read(form: OpenForm, field: FormField, text: str) -> object:
 def _to_any_field(form: OpenForm) -> Offer:
     """While the user is to confirm, or to say what to change."""
     turn, fields, words = form.turn, form.counting_fields(), words_of(fold(form.turn.text))
-    agrees = None
-    with suppress(Unreadable):
-        agrees = read_bare(" ".join(words[:1]), Expected("boolean", turn.bot.settings.language, turn.now))
+    agrees = _yes_or_no(turn, " ".join(words[:1]), read_bare)
     # "Yes, see you tomorrow" moves no date.
     if values := values_in_passing(form, named_only=bool(agrees)):
         return Offer(values)
@@ -169,10 +172,8 @@ def _to_any_field(form: OpenForm) -> Offer:
         return Offer({fields[0].name: _read(form, fields[0], turn.text)})
     if not agrees and len(values := _lone_values(form, fields)) == 1:
         return Offer(values)
-    with suppress(Unreadable):
-        if form.state.phase == "confirming":
-            right = read_answer(turn.text, Expected("boolean", turn.bot.settings.language, turn.now))
-            return Offer(wish="keep" if right else "change")
+    if form.state.phase == "confirming" and (right := _yes_or_no(turn, turn.text, read_answer)) is not None:
+        return Offer(wish="keep" if right else "change")
     return Offer()
 
 

@@ -16,6 +16,7 @@ from runtime.engine.nodes.step import Step, Stop, Visit
 from runtime.engine.ports import Declined, StepFailed
 from runtime.engine.routing import by_similarity
 from runtime.engine.state import FormState
+from runtime.engine.turn import Turn
 
 REQUESTED_SLOT = "requested_slot"
 
@@ -97,13 +98,13 @@ async def _finish(visit: Visit, form: OpenForm, offer: Offer, asked: FormField |
     frame.form = None
     if any(isinstance(node, ReaskNode) and node.form == form.node.id for node in turn.bot.flows[frame.flow].nodes):
         frame.finished[form.node.id] = form.state
-    _clear_requested_slot(visit)
+    clear_requested_slot(turn)
     return form.node.next
 
 
-def _clear_requested_slot(visit: Visit) -> None:
-    if visit.turn.state.slots.get(REQUESTED_SLOT):
-        visit.turn.set_slots({REQUESTED_SLOT: None})
+def clear_requested_slot(turn: Turn) -> None:
+    if turn.state.slots.get(REQUESTED_SLOT):
+        turn.set_slots({REQUESTED_SLOT: None})
 
 
 def _has_failed_too_often(form: OpenForm, offer: Offer, verdict: Verdict) -> bool:
@@ -122,7 +123,7 @@ def _give_up(visit: Visit, form: OpenForm, verdict: Verdict) -> Step:
     say_refusals(form, verdict)
     form.store(form.values)
     visit.frame.form = None
-    _clear_requested_slot(visit)
+    clear_requested_slot(visit.turn)
     if form.node.on_give_up is None:
         raise StepFailed("gave_up", "The form gave up, and has no `on_give_up` edge.")
     return form.node.on_give_up
