@@ -5,7 +5,7 @@ BIN := .venv/bin
 PYTHON_READY := .venv/.ready
 NODE_READY := frontend/node_modules/.ready
 EDITOR_PAGE := static/editor/index.html
-EDITOR_SOURCES := $(shell find frontend -name node_modules -prune -o -type f ! -name openapi.json ! -name schema.d.ts -print)
+EDITOR_SOURCES := $(shell find frontend -name node_modules -prune -o -type f ! -name openapi.json ! -name .tsbuildinfo ! -name schema.d.ts -print)
 # Tools that load Django's settings must not touch anyone's real data folder.
 TOOL_HOME := TALKLOOM_HOME=.venv/tool-home
 

@@ -16,6 +16,8 @@ from runtime.bot.model import Bot as Snapshot
 from runtime.bot.model import Flow, Settings
 from runtime.bot.problems import FaultyBot
 from runtime.conversations.models import Bot
+from runtime.testing.document import TestDocument, write_document
+from runtime.translation import tr
 from scripts_store.models import ScriptVersion
 from talkloom.history.models import FileVersion
 from talkloom.history.versions import add_versions, latest_versions, lock
@@ -27,12 +29,12 @@ TABLES = (FlowVersion, ScriptVersion)
 class Edit:
     base: int | None
     """The version that the edit started from; None if the file did not exist."""
-    content: Settings | Flow | str | None
+    content: Settings | Flow | TestDocument | str | None
 
 
 class StaleEdit(Exception):
     def __init__(self, newer: dict[str, FileVersion | None]) -> None:
-        super().__init__(f"Someone else has changed {', '.join(newer)} since you opened it.")
+        super().__init__(tr("Someone else has changed {files} since you opened it.", files=", ".join(newer)))
         self.newer = newer
 
 
@@ -91,6 +93,8 @@ def save_edits(bot_id: str, edits: Mapping[str, Edit], author: str) -> dict[str,
 def _as_text(path: str, edit: Edit, earlier: str | None) -> str | None:
     if isinstance(edit.content, Settings | Flow):
         return documents.write(edit.content, path, earlier)
+    if isinstance(edit.content, TestDocument):
+        return write_document(edit.content, path, earlier)
     return edit.content and re.sub(r"\r\n?", "\n", edit.content)  # as it is read from a folder
 
 

@@ -3,7 +3,7 @@
 from django.contrib.auth.decorators import login_required
 from ninja.security import django_auth
 
-from flows_editor.api import bots, drafts, model
+from flows_editor.api import bots, dev_chats, drafts, history, model, renaming, script_help, tests, trials
 from runtime.conversations.api.json_api import JsonApi
 from talkloom.accounts import api as accounts
 
@@ -14,5 +14,5 @@ editor_api = JsonApi(
     auth=django_auth,
     docs_decorator=login_required,
 )
-for router in (accounts.router, bots.router, drafts.router, model.router):
-    editor_api.add_router("", router)
+for module in (accounts, bots, dev_chats, drafts, history, model, renaming, script_help, tests, trials):
+    editor_api.add_router("", module.router)

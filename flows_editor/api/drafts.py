@@ -1,4 +1,4 @@
-"""The draft of one bot, and its dev chats."""
+"""The draft of one bot."""
 
 from django.http import HttpRequest
 from ninja import Router, Status
@@ -8,15 +8,13 @@ from flows_editor import drafts
 from flows_editor.api import schemas
 from flows_editor.api.bots import existing_bot
 from runtime.bot.checks import find_problems
-from runtime.bot.documents import SETTINGS_PATH, Files, flow_path, parse_bot, script_path
+from runtime.bot.documents import SETTINGS_PATH, Files, flow_path, name_of_test, parse_bot, path_of_test, script_path
 from runtime.bot.model import Bot as Snapshot
 from runtime.bot.problems import FaultyBot
-from runtime.conversations import store
 from runtime.conversations.models import Deployment
-from runtime.engine.masking import shown_slots
+from runtime.testing.document import read_document
 
 router = Router(tags=["drafts"])
-DEV_CHAT_TURNS = 200
 
 
 @router.get("/bots/{bot}/draft", response=schemas.Draft, exclude_unset=True)
@@ -35,6 +33,11 @@ def read_draft(request: HttpRequest, bot: str) -> schemas.Draft:
             name: schemas.ScriptFile(version=versions[script_path(name)].number, content=source)
             for name, source in draft.scripts.items()
         },
+        tests={
+            name: schemas.TestFile(version=versions[path].number, content=read_document(path, text))
+            for path, text in files.items()
+            if (name := name_of_test(path))
+        },
         status=_status(stored.live_id, draft, files),
     )
 
@@ -44,6 +47,7 @@ def save_draft(request: HttpRequest, bot: str, sent: schemas.Edits) -> Status[ob
     stored = existing_bot(bot)
     edits = {flow_path(name): drafts.Edit(edit.base, edit.content) for name, edit in sent.flows.items()}
     edits |= {script_path(name): drafts.Edit(edit.base, edit.content) for name, edit in sent.scripts.items()}
+    edits |= {path_of_test(name): drafts.Edit(edit.base, edit.content) for name, edit in sent.tests.items()}
     if sent.settings:
         edits[SETTINGS_PATH] = drafts.Edit(sent.settings.base, sent.settings.content)
     try:
@@ -64,12 +68,3 @@ def _status(live_id: int | None, draft: Snapshot, files: Files) -> schemas.Draft
     number, deployed = Deployment.objects.filter(pk=live_id or 0).values_list("number", "files").first() or (None, {})
     changed = [path for path in sorted(files.keys() | deployed.keys()) if files.get(path) != deployed.get(path)]
     return schemas.DraftStatus(problems=find_problems(draft), live_deployment=number, undeployed=changed)
-
-
-@router.get("/bots/{bot}/dev-chats/{conversation}", response=schemas.DevConversation)
-def read_dev_chat(request: HttpRequest, bot: str, conversation: str) -> schemas.DevConversation:
-    turns = store.latest_turns(store.Address(existing_bot(bot).id, "draft", conversation), DEV_CHAT_TURNS)
-    return schemas.DevConversation(
-        turns=[schemas.DevTurn(number=number, events=outcome.events) for number, outcome in turns],
-        slots=shown_slots(turns[-1][1].state) if turns else {},
-    )

@@ -10,8 +10,8 @@ from runtime.bot.parts import Mode
 from runtime.bot.problems import Problem
 from runtime.bot.slots import FieldType
 from runtime.conversations.api.schemas import Refusal
-from runtime.engine.events import Event
 from runtime.sdk.kinds import ScriptKind
+from runtime.testing.document import TestDocument
 
 
 class Schema(BaseModel):
@@ -47,6 +47,11 @@ class ScriptFile(Schema):
     content: str
 
 
+class TestFile(Schema):
+    version: int
+    content: TestDocument
+
+
 class DraftStatus(Schema):
     problems: list[Problem]
     """What keeps the draft from being tried or deployed."""
@@ -59,6 +64,7 @@ class Draft(Schema):
     settings: SettingsFile
     flows: dict[str, FlowFile]
     scripts: dict[str, ScriptFile]
+    tests: dict[str, TestFile]
     status: DraftStatus
 
 
@@ -79,12 +85,18 @@ class ScriptEdit(Schema):
     content: str | None
 
 
+class TestEdit(Schema):
+    base: int | None
+    content: TestDocument | None
+
+
 class Edits(Schema):
     """Saved together or not at all."""
 
     settings: SettingsEdit | None = None
     flows: dict[str, FlowEdit] = Field(default_factory=dict)
     scripts: dict[str, ScriptEdit] = Field(default_factory=dict)
+    tests: dict[str, TestEdit] = Field(default_factory=dict)
 
 
 class Saved(Schema):
@@ -159,13 +171,3 @@ class ConnectedModel(Schema):
 
 class ModelStatus(Schema):
     connected: ConnectedModel | None
-
-
-class DevTurn(Schema):
-    number: int
-    events: list[Event]
-
-
-class DevConversation(Schema):
-    turns: list[DevTurn]
-    slots: dict[str, Any]

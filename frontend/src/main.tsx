@@ -1,6 +1,5 @@
 import "@mantine/core/styles.css";
 import "./app/global.css";
-import "./i18n";
 
 import { MantineProvider } from "@mantine/core";
 import { QueryClientProvider } from "@tanstack/react-query";
@@ -8,14 +7,17 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { queryClient } from "./api/client";
 import { App } from "./app/App";
-import { cssVariables, theme } from "./app/theme";
+import { createStudioTheme, cssVariables } from "./app/theme";
+import { loadWording } from "./i18n";
 
-createRoot(document.getElementById("root") ?? document.body).render(
-  <StrictMode>
-    <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
-      <QueryClientProvider client={queryClient}>
-        <App />
-      </QueryClientProvider>
-    </MantineProvider>
-  </StrictMode>,
+void loadWording().then(() =>
+  createRoot(document.getElementById("root") ?? document.body).render(
+    <StrictMode>
+      <MantineProvider theme={createStudioTheme()} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
+        <QueryClientProvider client={queryClient}>
+          <App />
+        </QueryClientProvider>
+      </MantineProvider>
+    </StrictMode>,
+  ),
 );

@@ -38,12 +38,20 @@ def script_path(script: str) -> str:
     return f"scripts/{script}"
 
 
+def path_of_test(name: str) -> str:
+    return f"tests/{name}.yaml"
+
+
 def flow_id_of(path: str) -> str | None:
     return path.removeprefix("flows/").removesuffix(".yaml") if path.startswith("flows/") else None
 
 
 def script_of(path: str) -> str | None:
     return path.removeprefix("scripts/") if path.startswith("scripts/") else None
+
+
+def name_of_test(path: str) -> str | None:
+    return path.removeprefix("tests/").removesuffix(".yaml") if is_test(path) else None
 
 
 def is_test(path: str) -> bool:

@@ -10,7 +10,19 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from runtime.bot.language import Entity, Intent, Trigger
 from runtime.bot.nodes import FormNode, Node
-from runtime.bot.parts import AnyCase, Faults, Located, Part, Reference, Referring, Understanding, lower_case, twins
+from runtime.bot.parts import (
+    AnyCase,
+    Faults,
+    Located,
+    Part,
+    Reference,
+    Referring,
+    ScriptSwitch,
+    ScriptUse,
+    Understanding,
+    lower_case,
+    twins,
+)
 from runtime.bot.slots import Slot
 
 FORMAT = 1
@@ -52,6 +64,8 @@ class Settings(Referring):
     """Runs before each message is handled, in place of filling the bot's slots from it."""
     listen_flow: str | None = None
     """Runs at the end of each turn."""
+    post_processing_agent: ScriptSwitch | None = None
+    """Sees every LLM reply of the bot, whole, before it is sent. That turns streaming off."""
     session: Session = Field(default_factory=Session)
     intents: list[Intent] = Field(default_factory=list)
     entities: list[Entity] = Field(default_factory=list)
@@ -60,6 +74,10 @@ class Settings(Referring):
 
     def templates(self) -> Located:
         yield ("instructions",), self.instructions
+
+    def scripts(self) -> Iterator[ScriptUse]:
+        if self.post_processing_agent:
+            yield ScriptUse(("post_processing_agent", "script"), self.post_processing_agent, "agent")
 
     def references(self) -> Iterator[Reference]:
         yield from (Reference((key,), "flow", flow or None) for key, flow in self if key.endswith("_flow"))

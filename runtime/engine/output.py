@@ -10,6 +10,7 @@ from runtime.engine.events import MessageButton
 from runtime.engine.ports import Batches, StepFailed
 from runtime.engine.script_calls import ScriptCall
 from runtime.engine.turn import Turn
+from runtime.sdk.kinds import ScriptKind
 
 Pieces = AsyncGenerator[str, None]
 
@@ -31,6 +32,9 @@ class Output:
         if isinstance(node, LlmNode):
             self._streaming = node.llm.streaming
             self._processing = node.post_processing if node.post_processing and node.post_processing.active else None
+        agent = turn.bot.settings.post_processing_agent
+        self._agent = agent.script if agent and agent.active else None
+        self._streaming &= not self._agent
 
     async def send(self, batches: Batches, buttons: Sequence[MessageButton] = ()) -> str:
         pieces = self._through_stages(_not_empty(batches))
@@ -55,17 +59,18 @@ class Output:
         return data
 
     def _through_stages(self, batches: Batches) -> Pieces:
-        return self._post_processed(self._processing, batches) if self._processing else _joined(batches)
+        pieces = self._post_processed(self._processing, batches) if self._processing else _joined(batches)
+        return self._as_a_whole("agent", self._agent, pieces) if self._agent else pieces
 
-    async def _post_processed(self, processing: PostProcessing, batches: Batches) -> Pieces:
-        call = ScriptCall(self._turn, processing.mode, processing.script, nested=self._inside_script)
+    def _post_processed(self, processing: PostProcessing, batches: Batches) -> Pieces:
         if processing.mode == "default":
-            changed = await call.run(whole := await _whole(_joined(batches)))
-            yield whole if changed is None else str(changed)
-        else:
-            async with aclosing(call.stream(batches)) as pieces:
-                async for piece in pieces:
-                    yield piece
+            return self._as_a_whole("default", processing.script, _joined(batches))
+        return ScriptCall(self._turn, processing.mode, processing.script, nested=self._inside_script).stream(batches)
+
+    async def _as_a_whole(self, kind: ScriptKind, script: str, pieces: Pieces) -> Pieces:
+        whole = await _whole(pieces)
+        changed = await ScriptCall(self._turn, kind, script, nested=self._inside_script).run(whole)
+        yield whole if changed is None else str(changed)
 
 
 async def _replayed(chunks: list[str]) -> Batches:

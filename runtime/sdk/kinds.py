@@ -7,7 +7,7 @@ from typing import Literal
 # A post-processor's kind is its mode.
 ScriptKind = Literal[
     "field_validator", "form_validator", "action", "extractor", "choices", "required_fields",
-    "default", "stream", "advanced_stream",
+    "default", "stream", "advanced_stream", "agent",
 ]  # fmt: skip
 
 
@@ -30,6 +30,7 @@ SHAPES: dict[ScriptKind, Shape] = {
     "default": Shape("processor", "Processor"),
     "stream": Shape("processor", "StreamProcessor"),
     "advanced_stream": Shape("processor", "AdvancedStreamProcessor"),
+    "agent": Shape("agent", "PostProcessingAgent"),
 }
 
 

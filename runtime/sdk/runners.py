@@ -90,4 +90,5 @@ _RUNNERS: dict[ScriptKind, Callable[[Any, Call, RemoteLLMTrackerApi], Awaitable[
     "default": _whole_reply,
     "stream": _each_chunk,
     "advanced_stream": _event_stream,
+    "agent": _whole_reply,
 }

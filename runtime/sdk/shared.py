@@ -19,6 +19,7 @@ __all__ = [
     "LLMStreamedUtteranceFinishedEventPayload",
     "LLMStreamedUtteranceRunningEventPayload",
     "ModelError",
+    "PostProcessingAgent",
     "Processor",
     "RejectMessage",
     "RemoteLLMTrackerApi",
@@ -106,3 +107,9 @@ class AdvancedStreamProcessor(ABC):
         self, tracker_api: RemoteLLMTrackerApi, event_stream: AsyncGenerator[LLMStreamedUtteranceEvent, None]
     ) -> AsyncIterator[LLMStreamedUtteranceEvent | str]:
         """An async generator. The text that an event holds at the moment it is yielded is sent."""
+
+
+class PostProcessingAgent(ABC):
+    @abstractmethod
+    async def run(self, tracker_api: RemoteLLMTrackerApi, value: str) -> str | None:
+        """Gets each LLM reply of the bot, whole. Returns the text to send in its place, or None to send it as it is."""

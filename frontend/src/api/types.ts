@@ -17,6 +17,7 @@ export type FormField = Schemas["FormField"];
 export type ScriptSwitch = Schemas["ScriptSwitch"];
 export type Position = Schemas["Position"];
 export type Mode = NonNullable<Schemas["PostProcessing"]["mode"]>;
+export type TestDocument = Schemas["TestDocument"];
 export type Problem = Schemas["Problem"];
 export type Catalog = Schemas["Catalog"];
 export type ChatEvent = Schemas["DevTurn"]["events"][number];

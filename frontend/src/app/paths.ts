@@ -1,6 +1,6 @@
 /** Every URL of the editor. */
 import type { Problem } from "../api/types";
-import { flowOfFile, scriptOfFile } from "../draft/files";
+import { flowOfFile, scriptOfFile, testOfFile } from "../draft/files";
 
 const bot = (id: string) => `/bots/${encodeURIComponent(id)}`;
 
@@ -10,6 +10,7 @@ export const paths = {
   bot,
   versions: (id: string) => `${bot(id)}/versions`,
   settings: (id: string) => `${bot(id)}/settings`,
+  tests: (id: string, test?: string) => `${bot(id)}/tests${test ? `/${encodeURI(test)}` : ""}`,
   flow: (id: string, flow: string, node?: string | null) =>
     `${bot(id)}/flows/${encodeURIComponent(flow)}${node ? `/nodes/${encodeURIComponent(node)}` : ""}`,
   script: (id: string, script: string, line?: number | null) =>
@@ -19,6 +20,8 @@ export const paths = {
 export function pathOfProblem(id: string, { file, node, line }: Problem): string {
   const flow = flowOfFile(file);
   const script = scriptOfFile(file);
+  const test = testOfFile(file);
+  if (test) return paths.tests(id, test);
   if (flow) return paths.flow(id, flow, node);
   return script ? paths.script(id, script, line) : paths.settings(id);
 }

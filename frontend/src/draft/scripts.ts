@@ -4,7 +4,7 @@ import type { Files } from "./files";
 import { assign, freeName, own } from "./objects";
 
 export type ScriptKind =
-  Mode | "form_validator" | "field_validator" | "action" | "extractor" | "choices" | "required_fields";
+  Mode | "agent" | "form_validator" | "field_validator" | "action" | "extractor" | "choices" | "required_fields";
 
 /** Creates a script from its kind's starter and returns its path. `owner` names the node, and the field if any. */
 export type CreateScript = (kind: ScriptKind, ...owner: string[]) => string;
@@ -13,6 +13,7 @@ const SUFFIXES: Record<ScriptKind, string> = {
   form_validator: "validator",
   field_validator: "validator",
   action: "",
+  agent: "agent",
   extractor: "extractor",
   choices: "choices",
   required_fields: "required_fields",

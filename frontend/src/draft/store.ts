@@ -2,7 +2,7 @@
 import { produce } from "immer";
 import { createStore } from "zustand/vanilla";
 import type { Schemas } from "../api/types";
-import { changedFiles, copyFile, editsBetween, filesOf, versionsOf, type Files, type Versions } from "./files";
+import { changedFiles, contentOf, editsOf, filesOf, putFile, versionsOf, type Files, type Versions } from "./files";
 import { record, redo, startTimeline, undo, type Timeline } from "./history";
 import { serial } from "./serial";
 
@@ -32,7 +32,7 @@ function merge(state: DraftState, draft: Schemas["Draft"], givenUp: string[]): P
   const kept = unsavedFiles(state).filter((path) => !givenUp.includes(path));
   const taken = [...changedFiles(state.saved, theirs), ...givenUp].filter((path) => !kept.includes(path));
   const take = produce((files: Files) => {
-    for (const path of taken) copyFile(files, theirs, path);
+    for (const path of taken) putFile(files, path, contentOf(theirs, path));
   });
   const versions = versionsOf(draft);
   for (const path of kept) versions[path] = state.versions[path] ?? null;
@@ -69,7 +69,7 @@ export function createDraftStore(draft: Schemas["Draft"], server: DraftServer) {
     if (!isDirty(getState())) return true;
     setState({ saving: true });
     try {
-      const answer = await server.save(editsBetween(saved, files, versions));
+      const answer = await server.save(editsOf(changedFiles(saved, files), files, versions));
       if ("stale" in answer) setState({ conflicts: answer.stale });
       else setState({ saved: files, versions: { ...versions, ...answer.versions }, status: answer.status });
       return !("stale" in answer);

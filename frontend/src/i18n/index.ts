@@ -1,9 +1,6 @@
 import i18next from "i18next";
-import { content } from "./en/content";
-import { parts } from "./en/parts";
-import { studio } from "./en/studio";
-
-const en = { ...studio, ...content, ...parts };
+import en from "./en";
+import { language, rememberLanguage } from "./language";
 
 declare module "i18next" {
   interface CustomTypeOptions {
@@ -13,11 +10,16 @@ declare module "i18next" {
   }
 }
 
-void i18next.init({
-  lng: "en",
-  fallbackLng: "en",
-  resources: { en: { translation: en } },
-  initAsync: false,
-  // Hints quote the bots' own {{ slot }} syntax, so placeholders need other marks. React does the escaping.
-  interpolation: { prefix: "%{", suffix: "}", escapeValue: false },
-});
+rememberLanguage(language);
+document.documentElement.lang = language;
+
+export async function loadWording() {
+  const translation = language === "de" ? (await import("./de")).default : en;
+  await i18next.init({
+    lng: language,
+    fallbackLng: "en",
+    resources: { en: { translation: en }, [language]: { translation } },
+    // Hints quote the bots' own {{ slot }} syntax, so placeholders need other marks. React does the escaping.
+    interpolation: { prefix: "%{", suffix: "}", escapeValue: false },
+  });
+}

@@ -1,0 +1,5 @@
+"""The versions of a bot's files."""
+
+from ninja import Router
+
+router = Router(tags=["history"])

@@ -1,0 +1,5 @@
+"""Running a draft's tests, and making one from a dev chat."""
+
+from ninja import Router
+
+router = Router(tags=["tests"])

@@ -1,0 +1,4 @@
+import type { code as english } from "../en/code";
+import type { Translation } from "../translation";
+
+export const code: Partial<Translation<typeof english>> = {};

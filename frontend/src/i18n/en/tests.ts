@@ -1,0 +1,2 @@
+/** A bot's tests. */
+export const tests = {} as const;
