@@ -21,7 +21,7 @@ type Properties = Partial<Record<Key, { description?: string; default?: string |
 const TIME_ZONES = ["UTC", ...Intl.supportedValuesOf("timeZone")];
 const NO_FLOW = "";
 
-export function SettingsPage() {
+export default function SettingsPage() {
   const editing = useSettingsEditing();
   const settings = editing.value;
   const session = within(editing, ["session"], settings.session ?? {});

@@ -51,7 +51,7 @@ function Deployments({ deployments }: { deployments: Schemas["DeploymentSummary"
   );
 }
 
-export function VersionsPage() {
+export default function VersionsPage() {
   const { id } = useBot();
   const { data: deployments, error, refetch } = useQuery(deploymentsQuery(id));
   return (

@@ -7,6 +7,7 @@ import { Link, useLocation } from "wouter";
 import { botsQuery } from "../api/queries";
 import { paths } from "../app/paths";
 import { DeployDialog } from "../deploy/DeployDialog";
+import { CommandPalette } from "../palette/CommandPalette";
 import { AccountMenu } from "../session/AccountMenu";
 import { Logo } from "../ui/Logo";
 import { useBot, useDraft } from "./context";
@@ -56,10 +57,10 @@ function BotSwitcher() {
 function Sections() {
   const { id } = useBot();
   const [location] = useLocation();
-  const others = (["versions", "settings"] as const).map((name) => ({
+  const others = (["tests", "versions", "settings"] as const).map((name) => ({
     name,
     href: paths[name](id),
-    current: encodeURI(location) === paths[name](id),
+    current: encodeURI(location).startsWith(paths[name](id)),
   }));
   const inContent = !others.some((section) => section.current);
   // Content leads back to the flow or script that was open last.
@@ -90,6 +91,7 @@ export function TopBar() {
       <BotSwitcher />
       <Sections />
       <Box flex={1} />
+      <CommandPalette />
       <ProblemsButton />
       <UndoControls />
       <SaveControls />

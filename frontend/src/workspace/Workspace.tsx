@@ -1,15 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { lazy, Suspense, useEffect } from "react";
 import { Route, Switch } from "wouter";
-import { SettingsPage } from "../settings/SettingsPage";
 import { Shell } from "../ui/Page";
 import { Pending } from "../ui/Pending";
-import { VersionsPage } from "../versions/VersionsPage";
 import { ConflictDialog } from "./ConflictDialog";
 import { ContentPage } from "./ContentPage";
 import { BotContext } from "./context";
 import { openBotQuery } from "./openBots";
 import { TopBar } from "./TopBar";
+
+const TestsPage = lazy(() => import("../tests/TestsPage"));
+const VersionsPage = lazy(() => import("../versions/VersionsPage"));
+const SettingsPage = lazy(() => import("../settings/SettingsPage"));
 
 export default function Workspace({ bot: id }: { bot: string }) {
   const { data: bot, error, refetch } = useQuery(openBotQuery(id));
@@ -19,11 +21,14 @@ export default function Workspace({ bot: id }: { bot: string }) {
   return (
     <BotContext value={bot}>
       <Shell bar={<TopBar />}>
-        <Switch>
-          <Route path="/bots/:bot/versions" component={VersionsPage} />
-          <Route path="/bots/:bot/settings" component={SettingsPage} />
-          <Route component={ContentPage} />
-        </Switch>
+        <Suspense fallback={<Pending />}>
+          <Switch>
+            <Route path="/bots/:bot/tests/*?" component={TestsPage} />
+            <Route path="/bots/:bot/versions/*?" component={VersionsPage} />
+            <Route path="/bots/:bot/settings" component={SettingsPage} />
+            <Route component={ContentPage} />
+          </Switch>
+        </Suspense>
       </Shell>
       <ConflictDialog />
     </BotContext>

@@ -58,6 +58,7 @@ export const studio = {
   workspace: {
     sections: "Sections",
     content: "Content",
+    tests: "Tests",
     versions: "Versions",
     settings: "Settings",
     resizeSidebar: "Resize the sidebar",
