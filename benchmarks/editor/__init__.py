@@ -1,0 +1,1 @@
+"""How fast the editor is, in Chromium and against a running server."""
