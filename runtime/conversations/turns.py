@@ -73,7 +73,7 @@ async def _run_and_store(address: Address, message: Message, listener: Listener,
     key = repr((*address, message.id or uuid.uuid4()))
     incoming = Incoming(address.conversation, message.text, key, message.sent_at or datetime.now(UTC))
     services = toolbox().services(address.stage, await current_model())
-    turn = await run_turn(Turn(bot, at.state, incoming, services, history, listener))
+    turn = await run_turn(Turn(bot, at.state, incoming, services, history, listener, traced=address.stage == "draft"))
     await store.append(
         NewTurn(
             address=address,

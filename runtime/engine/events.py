@@ -4,6 +4,8 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from runtime.sdk.kinds import ScriptKind
+
 FailureCause = Literal["script", "http", "model", "no_model", "template", "gave_up", "limit", "internal"]
 
 
@@ -14,6 +16,11 @@ class Record(BaseModel):
 class BaseEvent(Record):
     # Prompts, unprocessed model text and tracebacks are for authors, so an event is private unless it says otherwise.
     public: ClassVar[bool] = False
+
+
+class TimedEvent(BaseEvent):
+    at: float | None = Field(default=None, exclude_if=lambda at: at is None)
+    """Milliseconds since the turn began, in a traced turn."""
 
 
 class MessageButton(Record):
@@ -32,17 +39,17 @@ class Text(Record):
     text: str
 
 
-class UserMessageEvent(BaseEvent):
+class UserMessageEvent(TimedEvent):
     type: Literal["UserMessageEvent"] = "UserMessageEvent"
     payload: Text
 
 
-class BotMessageEvent(BaseEvent):
+class BotMessageEvent(TimedEvent):
     type: Literal["BotMessageEvent"] = "BotMessageEvent"
     payload: BotMessage
 
 
-class MessageAbortedEvent(BaseEvent):
+class MessageAbortedEvent(TimedEvent):
     """A streamed message broke off after this text; clients take it back and the history leaves it out."""
 
     type: Literal["MessageAbortedEvent"] = "MessageAbortedEvent"
@@ -54,7 +61,7 @@ class Place(Record):
     node: str
 
 
-class NodeEnteredEvent(BaseEvent):
+class NodeEnteredEvent(TimedEvent):
     type: Literal["NodeEnteredEvent"] = "NodeEnteredEvent"
     payload: Place
 
@@ -63,7 +70,7 @@ class ChangedSlots(Record):
     slots: dict[str, Any]
 
 
-class SlotsChangedEvent(BaseEvent):
+class SlotsChangedEvent(TimedEvent):
     type: Literal["SlotsChangedEvent"] = "SlotsChangedEvent"
     payload: ChangedSlots
 
@@ -76,7 +83,7 @@ class ScriptLog(Record):
     message: str
 
 
-class ScriptLogEvent(BaseEvent):
+class ScriptLogEvent(TimedEvent):
     type: Literal["ScriptLogEvent"] = "ScriptLogEvent"
     payload: ScriptLog
 
@@ -86,18 +93,30 @@ class ToolCall(Record):
     arguments: str
 
 
+class RequestMessage(Record):
+    role: str
+    content: str
+    tool_calls: list[ToolCall] = Field(default_factory=list)
+
+
 class ModelCall(Record):
     prompt: str
-    """The system message. The history that followed it is in the log already."""
+    """The system message."""
     text: str
     """What the model wrote, before any post-processing."""
     tool_calls: list[ToolCall]
     milliseconds: int
     prompt_tokens: int | None
     completion_tokens: int | None
+    messages: list[RequestMessage] = Field(default_factory=list)
+    """The whole request, in a traced turn."""
+    functions: list[str] = Field(default_factory=list)
+    """Those that the request offered, in a traced turn."""
+    chunks: list[int] = Field(default_factory=list)
+    """The lengths into which the model cut the text, in a traced turn. A text that was masked counts as one chunk."""
 
 
-class ModelCallEvent(BaseEvent):
+class ModelCallEvent(TimedEvent):
     type: Literal["ModelCallEvent"] = "ModelCallEvent"
     payload: ModelCall
 
@@ -107,7 +126,7 @@ class Understood(Record):
     by: Literal["command", "example", "model", "similarity"]
 
 
-class IntentEvent(BaseEvent):
+class IntentEvent(TimedEvent):
     type: Literal["IntentEvent"] = "IntentEvent"
     payload: Understood
 
@@ -117,11 +136,79 @@ class HttpCall(Record):
     url: str
     status: int
     milliseconds: int
+    text: str = ""
+    """The answer, in a traced turn."""
+    truncated: bool = False
 
 
-class HttpCallEvent(BaseEvent):
+class HttpCallEvent(TimedEvent):
     type: Literal["HttpCallEvent"] = "HttpCallEvent"
     payload: HttpCall
+
+
+class ScriptRun(Record):
+    kind: ScriptKind
+    script: str
+    field: str | None = None
+    """The field or slot that it ran for."""
+    input: Any = None
+    outcome: Literal["returned", "rejected", "declined", "failed", "stopped"] = "returned"
+    result: Any = None
+    """What it returned; of a stream, the text that it let through."""
+    message: str | None = None
+    """Of a rejection."""
+    milliseconds: float = 0
+
+
+class ScriptRunEvent(TimedEvent):
+    """In a traced turn, when the script has ended."""
+
+    type: Literal["ScriptRunEvent"] = "ScriptRunEvent"
+    payload: ScriptRun
+
+
+class ValueRefused(Record):
+    field: str
+    input: Any
+    """None if the message held no value of the field's type."""
+    reason: Literal["unreadable", "ambiguous", "limit"]
+    message: str
+    """What the user or the model is told."""
+
+
+class ValueRefusedEvent(TimedEvent):
+    """In a traced turn: an answer did not fit its field's type or limits, so no validator has seen it."""
+
+    type: Literal["ValueRefusedEvent"] = "ValueRefusedEvent"
+    payload: ValueRefused
+
+
+class BranchTaken(Record):
+    failed: list[str]
+    """The conditions that did not hold."""
+    when: str | None
+    """The one that held, if any."""
+    next: str | None
+
+
+class BranchTakenEvent(TimedEvent):
+    """In a traced turn."""
+
+    type: Literal["BranchTakenEvent"] = "BranchTakenEvent"
+    payload: BranchTaken
+
+
+class Intervention(Record):
+    did: Literal["set_slots", "start_at", "stop"]
+    slots: dict[str, Any] = Field(default_factory=dict)
+    place: Place | None = None
+
+
+class AuthorEvent(TimedEvent):
+    """What an author did in the dev chat. It opens a turn that has no message or, for `stop`, cuts a turn short."""
+
+    type: Literal["AuthorEvent"] = "AuthorEvent"
+    payload: Intervention
 
 
 class Failure(Record):
@@ -133,7 +220,7 @@ class Failure(Record):
     traceback: str | None = None
 
 
-class FailureEvent(BaseEvent):
+class FailureEvent(TimedEvent):
     type: Literal["FailureEvent"] = "FailureEvent"
     payload: Failure
 
@@ -178,6 +265,10 @@ Event = Annotated[
     | ModelCallEvent
     | IntentEvent
     | HttpCallEvent
+    | ScriptRunEvent
+    | ValueRefusedEvent
+    | BranchTakenEvent
+    | AuthorEvent
     | FailureEvent
     | FormValidationSuccessEvent
     | FormValidationErrorEvent,

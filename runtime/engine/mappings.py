@@ -46,5 +46,7 @@ async def _value(turn: Turn, slot: Slot, mapping: Mapping, situation: Situation)
         case "text":
             return None if turn.text.startswith("/") else turn.text.strip() or None
         case "script":
-            return await ScriptCall(turn, "extractor", mapping.script or "", slots=situation.slots).run()
+            return await ScriptCall(
+                turn, "extractor", mapping.script or "", slots=situation.slots, field=slot.name
+            ).run()
     return mapping.value

@@ -2,19 +2,32 @@
 
 import re
 from collections.abc import AsyncIterator, Collection, Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
 from pydantic import BaseModel
-from pydantic_core import to_jsonable_python
+from pydantic_core import from_json, to_json, to_jsonable_python
 
 from runtime.bot.expressions import printed
-from runtime.engine.events import Event, ModelCallEvent, UserMessageEvent
+from runtime.engine.events import Event, HttpCall, ModelCall, ScriptRun, UserMessageEvent, ValueRefused
 from runtime.engine.state import State
 
 MASK = "••••"
 SHORTEST = 3  # a shorter value is masked where it is stored, but not looked for in other text
-_FREE_TEXT = {"text", "message", "traceback", "prompt", "arguments", "url", "title", "data"}
+_FREE_TEXT = {
+    "text",
+    "message",
+    "traceback",
+    "prompt",
+    "arguments",
+    "url",
+    "title",
+    "data",
+    "content",
+    "input",
+    "result",
+}
 _SLOTS = {"slots", "validated_slots", "value"}
 
 
@@ -73,12 +86,36 @@ class Mask:
         return MASK if str(value) in self._secrets else value
 
     def apply_to(self, event: Event) -> None:
-        if self.covers_message and isinstance(event, UserMessageEvent):
-            event.payload.text = MASK
-        elif self.covers_message and isinstance(event, ModelCallEvent):
-            for call in event.payload.tool_calls:
-                call.arguments = MASK
-        self._apply_to_record(event.payload)
+        match record := event.payload:
+            case _ if isinstance(event, UserMessageEvent) and self.covers_message:
+                event.payload.text = MASK
+            case ModelCall():
+                self._apply_to_model_call(record)
+            case HttpCall():
+                record.text = self.json_text(record.text)
+            case ScriptRun() if record.field in self.names:
+                record.input, record.result = (None if v is None else MASK for v in (record.input, record.result))
+            case ValueRefused() if record.input is not None and (self.covers_message or record.field in self.names):
+                record.input = MASK
+        self._apply_to_record(record)
+
+    def json_text(self, text: str) -> str:
+        """JSON stays JSON, and a value is found however it was escaped."""
+        with suppress(ValueError):
+            if (masked := self._deep(parsed := from_json(text))) != parsed:
+                return to_json(masked).decode()
+        return self.text(text)
+
+    def _apply_to_model_call(self, call: ModelCall) -> None:
+        if call.chunks and (masked := self.text(call.text)) != call.text:
+            call.chunks = [len(masked)]
+        if not self.covers_message:
+            return
+        for made in (made for source in (call.tool_calls, *(m.tool_calls for m in call.messages)) for made in source):
+            made.arguments = MASK
+        if latest := next((message for message in reversed(call.messages) if message.role == "user"), None):
+            call.prompt = MASK if latest is call.messages[0] else call.prompt
+            latest.content = MASK
 
     def _apply_to_record(self, record: BaseModel) -> None:
         for key, value in record:

@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import aclosing
 from typing import Any
 
@@ -61,7 +61,7 @@ class ModelCall:
 
     def _summary(self, seconds: float) -> events.ModelCall:
         first = self._request.messages[0] if self._request.messages else {}
-        return events.ModelCall(
+        call = events.ModelCall(
             prompt=str(first.get("content", "")),
             text=self.text,
             tool_calls=[events.ToolCall(name=call.name, arguments=call.arguments) for call in self.completion.calls],
@@ -69,6 +69,26 @@ class ModelCall:
             prompt_tokens=self.completion.prompt_tokens,
             completion_tokens=self.completion.completion_tokens,
         )
+        if self._turn.traced:
+            call.messages = [_as_recorded(message) for message in self._request.messages]
+            call.functions = [tool["function"]["name"] for tool in self._request.tools]
+            call.chunks = [len(chunk) for chunk in self.chunks]
+        return call
+
+
+def _as_recorded(message: Mapping[str, Any]) -> events.RequestMessage:
+    """A script's messages may have any shape."""
+    content, calls = message.get("content") or "", message.get("tool_calls")
+    made = [call.get("function") for call in calls if isinstance(call, dict)] if isinstance(calls, list) else []
+    return events.RequestMessage(
+        role=str(message.get("role")),
+        content=content if isinstance(content, str) else quoted(content),
+        tool_calls=[
+            events.ToolCall(name=str(call.get("name")), arguments=str(call.get("arguments")))
+            for call in made
+            if isinstance(call, dict)
+        ],
+    )
 
 
 async def conversation(turn: Turn, task: str) -> list[Json]:

@@ -1,15 +1,19 @@
 """How the engine runs a script, and what the script may do to the turn."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Mapping, Sequence
+import time
+from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
+from contextlib import aclosing, contextmanager
 from hashlib import sha256
 from typing import Protocol
+
+from pydantic_core import to_jsonable_python
 
 from runtime.bot.expressions import Slots
 from runtime.engine import events
 from runtime.engine.model_calls import ModelCall, quoted
-from runtime.engine.ports import Batches, Json, ModelRequest, Said, ScriptJob, StepFailed
-from runtime.engine.turn import Turn
+from runtime.engine.ports import Batches, Declined, Json, ModelRequest, Rejection, Said, ScriptJob, StepFailed
+from runtime.engine.turn import Turn, milliseconds_since
 from runtime.sdk.kinds import ScriptKind
 
 
@@ -27,6 +31,10 @@ def idempotency_key(turn: Turn, what: str) -> str:
     return sha256(repr((turn.message.key, step, turn.counts[step])).encode()).hexdigest()[:32]
 
 
+def _as_json(value: object) -> object:
+    return to_jsonable_python(value, serialize_unknown=True, inf_nan_mode="strings")
+
+
 class ScriptCall:
     def __init__(
         self,
@@ -37,20 +45,56 @@ class ScriptCall:
         slots: Slots | None = None,
         output: WayOut | None = None,
         nested: bool = False,
+        field: str | None = None,
     ) -> None:
+        self._field = field
         self._turn, self._kind, self._script, self._nested = turn, kind, script, nested
         self._slots, self._output = turn.state.slots if slots is None else slots, output
         self._speaking = asyncio.Lock()
 
     async def run(self, value: object = None) -> object:
         try:
-            return await self._turn.services.scripts.call(self._job(value), self)
+            if not self._turn.traced:
+                return await self._turn.services.scripts.call(self._job(value), self)
+            with self._recorded(value) as run:
+                result = await self._turn.services.scripts.call(self._job(value), self)
+                run.result = _as_json(result)
+                return result
         finally:
             if self._output:
                 self._turn.take_back_partial_data()
 
     def stream(self, batches: Batches) -> AsyncGenerator[str, None]:
-        return self._turn.services.scripts.stream(self._job(None), self, batches)
+        pieces = self._turn.services.scripts.stream(self._job(None), self, batches)
+        return self._recorded_stream(pieces) if self._turn.traced else pieces
+
+    async def _recorded_stream(self, pieces: AsyncGenerator[str, None]) -> AsyncGenerator[str, None]:
+        with self._recorded(None) as run:
+            run.result = ""
+            async with aclosing(pieces):
+                async for piece in pieces:
+                    run.result += piece
+                    yield piece
+
+    @contextmanager
+    def _recorded(self, value: object) -> Iterator[events.ScriptRun]:
+        run = events.ScriptRun(kind=self._kind, script=self._script, field=self._field, input=_as_json(value))
+        began = time.monotonic()
+        try:
+            yield run
+        except Rejection as rejection:
+            run.outcome, run.message = "rejected", rejection.message
+            raise
+        except Declined:
+            run.outcome = "declined"
+            raise
+        except BaseException as error:
+            is_own = isinstance(error, StepFailed) and error.failure.cause == "script"
+            run.outcome = "failed" if is_own else "stopped"
+            raise
+        finally:
+            run.milliseconds = milliseconds_since(began)
+            self._turn.record(events.ScriptRunEvent(payload=run))
 
     def _job(self, value: object) -> ScriptJob:
         turn = self._turn

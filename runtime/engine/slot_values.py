@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from datetime import date, datetime, time
-from typing import Any
+from typing import Any, Literal
+
+from pydantic_core import to_jsonable_python
 
 from runtime.bot import patterns
 from runtime.bot.expressions import Slots, printed
 from runtime.bot.parts import ScriptSwitch
 from runtime.bot.slots import Slot, read_bound
+from runtime.engine import events
 from runtime.engine.answers import Expected, Unreadable, read_value
 from runtime.engine.ports import Rejection, StepFailed
 from runtime.engine.script_calls import ScriptCall
@@ -50,9 +53,21 @@ def typed(turn: Turn, slot: Slot, offered: object, choices: Choices, wanted: Exp
         given = read_value(_as_labels(offered, choices), wanted)
     except Unreadable as unreadable:
         hint = turn.phrases.expected["choice" if choices else slot.type].format(choices=", ".join(choices))
-        raise Misfit(f"{turn.phrases.ambiguous} {hint}" if unreadable.ambiguous else hint) from None
+        value = None if isinstance(offered, Unreadable) else offered
+        if unreadable.ambiguous:
+            raise _misfit(turn, slot, value, "ambiguous", f"{turn.phrases.ambiguous} {hint}") from None
+        raise _misfit(turn, slot, value, "unreadable", hint) from None
     turn.mask.learn_from({slot.name: given})
     return given
+
+
+def _misfit(
+    turn: Turn, slot: Slot, value: object, reason: Literal["unreadable", "ambiguous", "limit"], message: str
+) -> Misfit:
+    if turn.traced:
+        refused = events.ValueRefused(field=slot.name, input=to_jsonable_python(value), reason=reason, message=message)
+        turn.record(events.ValueRefusedEvent(payload=refused))
+    return Misfit(message)
 
 
 def _as_labels(offered: object, choices: Choices) -> object:
@@ -68,13 +83,13 @@ async def accepted(turn: Turn, slot: Slot, given: Any, choices: Choices, slots: 
     check_limits(turn, slot, given, slots)
     if choices:
         given = [choices[label] for label in given] if slot.type == "list" else choices[given]
-    return await validated(turn, "field_validator", slot.validator, given, slots)
+    return await validated(turn, "field_validator", slot.validator, given, slots, slot.name)
 
 
 def check_limits(turn: Turn, slot: Slot, given: object, slots: Slots) -> None:
     if broken := _length_fault(slot, given) or _time_fault(turn, slot, given) or _bound_fault(turn, slot, given, slots):
         limit, value = broken
-        raise Misfit(turn.phrases.limits[limit].format(turn.phrases.spoken(value)))
+        raise _misfit(turn, slot, given, "limit", turn.phrases.limits[limit].format(turn.phrases.spoken(value)))
 
 
 def _length_fault(slot: Slot, given: Any) -> tuple[str, object] | None:
@@ -113,12 +128,12 @@ def _bound(turn: Turn, slot: Slot, template: str | None, slots: Slots) -> Any:
 
 
 async def validated(
-    turn: Turn, kind: ScriptKind, validator: ScriptSwitch | None, value: object, slots: Slots
+    turn: Turn, kind: ScriptKind, validator: ScriptSwitch | None, value: object, slots: Slots, field: str | None = None
 ) -> object:
     if not (validator and validator.active):
         return value
     try:
-        return await ScriptCall(turn, kind, validator.script, slots=slots).run(value)
+        return await ScriptCall(turn, kind, validator.script, slots=slots, field=field).run(value)
     except Rejection as rejection:
         raise Rejection(rejection.message.strip() or turn.phrases.refused, rejection.field) from None
     except StepFailed as error:

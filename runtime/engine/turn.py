@@ -1,6 +1,7 @@
 """One turn while it runs: what nodes read, and the only ways in which they change anything."""
 
 import logging
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -43,8 +44,19 @@ class Incoming:
 
 class Turn:
     def __init__(
-        self, bot: Bot, state: State, message: Incoming, services: Services, history: History, listener: Listener
+        self,
+        bot: Bot,
+        state: State,
+        message: Incoming,
+        services: Services,
+        history: History,
+        listener: Listener,
+        *,
+        traced: bool = True,
     ) -> None:
+        self.traced = traced
+        """Whether to record the details that only a debugger needs. The chat API's turns are cheaper without."""
+        self._began = time.monotonic()
         self.bot, self.state, self.message, self.services = bot, state, message, services
         self._history, self._listener = history, listener
         self.phrases = PHRASES[bot.settings.language]
@@ -81,6 +93,8 @@ class Turn:
             del self.counts[what]
 
     def record(self, event: Event) -> None:
+        if self.traced and isinstance(event, events.TimedEvent):
+            event.at = milliseconds_since(self._began)
         if self.mask.names:
             self.mask.apply_to(event)
         self.events.append(event)
@@ -206,6 +220,10 @@ class Turn:
 
     async def earlier_messages(self, turns: int | None) -> list[Said]:
         return [] if self.restarted else await self._history(turns)
+
+
+def milliseconds_since(moment: float) -> float:
+    return round((time.monotonic() - moment) * 1000, 1)
 
 
 def _content(message: events.Text | BotMessage) -> str:

@@ -9,10 +9,12 @@ export interface Conversation {
   slots: Schemas["DevConversation"]["slots"];
   /** The message that is being written: its text so far, or the latest state of its object. */
   partial: Content | null;
+  /** The node that runs, or that waits for the user. */
+  place: Schemas["Place"] | null;
   refusal: { detail: string; problems?: Problem[] } | null;
 }
 
-export const EMPTY: Conversation = { events: [], slots: {}, partial: null, refusal: null };
+export const EMPTY: Conversation = { events: [], slots: {}, partial: null, place: null, refusal: null };
 
 export function stored({ turns, slots }: Schemas["DevConversation"]): Conversation {
   const events = turns.flatMap((turn) => turn.events);
@@ -47,6 +49,7 @@ export function afterFrame(conversation: Conversation, frame: ServerFrame): Part
       const endsMessage = event.type === "BotMessageEvent" || event.type === "MessageAbortedEvent";
       return {
         events: [...conversation.events, event],
+        place: event.type === "NodeEnteredEvent" ? event.payload : conversation.place,
         partial: endsMessage ? null : conversation.partial,
       };
     }

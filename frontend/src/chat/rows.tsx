@@ -24,6 +24,14 @@ function gist({ type, payload }: ChatEvent): string {
       return payload.message;
     case "ModelCallEvent":
       return t("chat.milliseconds", { milliseconds: payload.milliseconds });
+    case "ScriptRunEvent":
+      return payload.script;
+    case "ValueRefusedEvent":
+      return payload.field;
+    case "BranchTakenEvent":
+      return payload.next ?? "";
+    case "AuthorEvent":
+      return payload.did;
     case "FormValidationSuccessEvent":
     case "FormValidationErrorEvent":
       return payload.form_name;

@@ -106,5 +106,8 @@ export function createChatStore(bot: string, saveDraft: () => Promise<boolean>) 
     dial();
   }
 
-  return { ...store, connect, send, sendTyped, restart, forget, type: (typed: string) => setState({ typed }) };
+  const startAt = (place: Conversation["place"]) => setState({ place });
+  const type = (typed: string) => setState({ typed });
+
+  return { ...store, connect, send, sendTyped, restart, startAt, forget, type };
 }

@@ -22,7 +22,7 @@ async def fetch_choices(form: OpenForm, field: FormField) -> None:
     elif known and known.basis == basis and not known.outdated:
         return
     else:
-        listed = await ScriptCall(form.turn, "choices", source.script, slots=form.slots).run()
+        listed = await ScriptCall(form.turn, "choices", source.script, slots=form.slots, field=field.name).run()
     if isinstance(listed, dict):
         listed = list(listed.items())
     if not isinstance(listed, list | tuple) or len(listed) > MAX_CHOICES:

@@ -1,12 +1,21 @@
 """The nodes that decide where a conversation goes on."""
 
+from itertools import takewhile
+
 from runtime.bot.nodes import BuiltinNode, CallNode, ConditionNode, JumpNode
-from runtime.engine import defaults, stack
+from runtime.engine import defaults, events, stack
 from runtime.engine.nodes.step import Step, Stop, Visit
 
 
 async def branch(visit: Visit, node: ConditionNode) -> Step:
-    return next((way.next for way in node.branches if visit.turn.holds(way.when)), node.next)
+    turn = visit.turn
+    taken = next((way for way in node.branches if turn.holds(way.when)), None)
+    step = taken.next if taken else node.next
+    if turn.traced:
+        failed = [way.when for way in takewhile(lambda way: way is not taken, node.branches)]
+        branch = events.BranchTaken(failed=failed, when=taken.when if taken else None, next=step)
+        turn.record(events.BranchTakenEvent(payload=branch))
+    return step
 
 
 async def call(visit: Visit, node: CallNode) -> Step:

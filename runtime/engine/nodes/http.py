@@ -16,6 +16,7 @@ from runtime.engine.turn import Turn
 from runtime.sdk.values import clean_text, decode, encode
 
 STATUS_SLOT = "http_status"
+MAX_RECORDED_CHARACTERS = 20_000
 
 
 async def request(visit: Visit, node: HttpNode) -> Step:
@@ -38,6 +39,9 @@ async def _exchange(turn: Turn, node: HttpNode) -> None:
     status, text = await turn.services.web.send(outgoing)
     milliseconds = round((time.monotonic() - began) * 1000)
     call = events.HttpCall(method=node.method, url=outgoing.url, status=status, milliseconds=milliseconds)
+    if turn.traced:
+        shown = _masked(turn, node, clean_text(text))
+        call.text, call.truncated = shown[:MAX_RECORDED_CHARACTERS], len(shown) > MAX_RECORDED_CHARACTERS
     turn.record(events.HttpCallEvent(payload=call))
     turn.set_slots({STATUS_SLOT: status})
     if not 200 <= status < 300:
@@ -45,6 +49,15 @@ async def _exchange(turn: Turn, node: HttpNode) -> None:
     if node.save:
         answer = _parsed(text, any(saving.path for saving in node.save))
         turn.assign_slots({saving.slot: _at(answer, saving.path) for saving in node.save})
+
+
+def _masked(turn: Turn, node: HttpNode, text: str) -> str:
+    """Before it is cut, which could leave half a value, and whether or not the node comes to save anything."""
+    if not turn.mask.names:
+        return text
+    answer = _parsed(text, needs_json=False)
+    turn.mask.learn_from({saving.slot: _at(answer, saving.path) for saving in node.save})
+    return turn.mask.json_text(text)
 
 
 def _request(turn: Turn, node: HttpNode) -> WebRequest:
