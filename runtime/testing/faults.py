@@ -4,13 +4,14 @@ from datetime import date, datetime, time
 from difflib import get_close_matches
 from typing import Any, get_args
 
-from runtime.bot.conversation_tests import ConversationTest, ExpectedEvent, StandIn, StandIns, Step
+from runtime.bot.conversation_tests import DURATION, ConversationTest, ExpectedEvent, StandIn, StandIns, Step
 from runtime.bot.model import Bot
 from runtime.bot.parts import Faults, Location
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.engine.events import Event
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
 from runtime.testing.given import as_slots, declared_types
+from runtime.translation import tr
 
 PAYLOAD_KEYS = {
     kind.__name__: list(kind.model_fields["payload"].annotation.model_fields) for kind in get_args(get_args(Event)[0])
@@ -42,43 +43,65 @@ def nodes_named(bot: Bot, name: str) -> list[tuple[str, str]]:
 
 
 def _faults(bot: Bot, test: ConversationTest) -> Faults:
-    yield from _given_slot_faults(bot, test.slots)
+    yield from _clock_faults(test)
+    yield from _under(("slots",), _given_slot_faults(bot, test.slots))
     yield from _under(("stand_ins",), _stand_in_faults(bot, test.stand_ins))
     stand_ins = [*test.stand_ins.values()]
     for index, step in enumerate(test.steps):
-        yield from _under(("steps", index), _step_faults(bot, step, is_first=index == 0))
+        yield from _under(("steps", index), _opening_faults(bot, step, is_first=index == 0))
+        yield from _under(("steps", index), _step_faults(bot, step))
         stand_ins += step.stand_ins.values()
         if step.model and not test.has_model:
-            yield ("steps", index, "model"), "`with_model` is false, so nothing can use this reply"
-    if sum(step.pause.days for step in test.steps) > MAX_DAYS:
-        yield ("steps",), f"at most {MAX_DAYS:,} days can pass in a test"
+            yield ("steps", index, "model"), tr("`with_model` is false, so nothing can use this reply")
     if not any(step.expects_something for step in test.steps) and not any(one.request for one in stand_ins):
-        yield (), "the test expects nothing; give a step `bot`, `contains`, `buttons`, `slots` or `events`"
+        yield (), tr("the test expects nothing; have a step expect a reply, buttons, slots or events")
 
 
 def _under(outer: Location, faults: Faults) -> Faults:
     return (((*outer, *inner), message) for inner, message in faults)
 
 
+def _clock_faults(test: ConversationTest) -> Faults:
+    try:
+        if not 1900 <= test.beginning.year < 3000:
+            yield ("now",), tr("the year must be from 1900 to 2999")
+    except ValueError:
+        yield ("now",), tr("{text!r:.60} is no date and time; write it like 2031-06-01 09:30", text=test.now)
+    if sum(step.pause.days for step in test.steps) > MAX_DAYS:
+        yield ("steps",), tr("at most {days:,} days can pass in a test", days=MAX_DAYS)
+
+
 def _given_slot_faults(bot: Bot, slots: dict[str, Any]) -> Faults:
+    if not slots:
+        return
     types = declared_types(bot)
     for name, value in as_slots(bot, slots).items():
         if value is not None and (spelling := SPELLINGS.get(types.get(name, ""))) and type(value) not in spelling[0]:
-            yield ("slots", name), f"this slot has the type {types[name]}; write it like {spelling[1]}"
+            yield (name,), tr("this slot has the type {type}; write it like {like}", type=types[name], like=spelling[1])
 
 
-def _step_faults(bot: Bot, step: Step, *, is_first: bool) -> Faults:
+def _opening_faults(bot: Bot, step: Step, *, is_first: bool) -> Faults:
+    """Of what sets the turn off."""
     if step.user is None:
         if not (is_first or step.open):
-            yield (), "add `user` or `open: true`; what a message is to bring stands in its own step, without a new `-`"
+            yield (), tr("add `user` or `open: true`; what a message is to bring stands in its step, without a new `-`")
     elif step.open:
-        yield ("open",), "a step either opens the chat or sends a message"
+        yield ("open",), tr("a step either opens the chat or sends a message")
     elif not step.user.strip() or len(step.user) > MAX_MESSAGE_CHARACTERS:
-        yield ("user",), f"a message holds 1 to {MAX_MESSAGE_CHARACTERS:,} characters"
+        yield ("user",), tr("a message holds 1 to {most:,} characters", most=MAX_MESSAGE_CHARACTERS)
+
+
+def _step_faults(bot: Bot, step: Step) -> Faults:
+    if step.after is not None and not DURATION.fullmatch(step.after):
+        like = "30 seconds, 90 minutes, 2 hours, 3 days"
+        yield ("after",), tr("{text!r:.60} is no length of time; write it like {like}", text=step.after, like=like)
     for index, reply in enumerate(step.model):
-        if reply.is_call and reply.fails:
-            yield ("model", index), "a reply either calls a function or fails"
+        if reply.is_call and reply.failure:
+            yield ("model", index), tr("a reply either calls a function or fails")
     yield from _under(("stand_ins",), _stand_in_faults(bot, step.stand_ins))
+    for key, phrases in (("contains", step.contains), ("not_contains", step.not_contains)):
+        if "" in phrases:
+            yield (key, phrases.index("")), tr("the text to look for is empty")
     for index, event in enumerate(step.events):
         yield from _under(("events", index), _event_faults(event))
 
@@ -86,10 +109,10 @@ def _step_faults(bot: Bot, step: Step, *, is_first: bool) -> Faults:
 def _event_faults(event: ExpectedEvent) -> Faults:
     if (keys := PAYLOAD_KEYS.get(event.type)) is None:
         similar = get_close_matches(event.type, PAYLOAD_KEYS, n=1) or PAYLOAD_KEYS
-        yield (), f"there is no event {event.type!r}; use {', '.join(similar)}"
+        yield (), tr("there is no event {type!r}; use {others}", type=event.type, others=", ".join(similar))
     else:
         for key in (key for key in event.payload if key not in keys):
-            yield ("payload", key), f"the payload of {event.type} has only {', '.join(keys)}"
+            yield ("payload", key), tr("the payload of {type} has only {keys}", type=event.type, keys=", ".join(keys))
 
 
 def _stand_in_faults(bot: Bot, stand_ins: StandIns) -> Faults:
@@ -97,29 +120,38 @@ def _stand_in_faults(bot: Bot, stand_ins: StandIns) -> Faults:
     for name, stand_in in stand_ins.items():
         match nodes_named(bot, name):
             case []:
-                yield (name,), f"there is no node {name!r}; {_candidates(bot)}"
+                yield (name,), f"{tr('there is no node {name!r}', name=name)}; {_candidates(bot)}"
             case [place] if place in seen:
-                yield (name,), "this node has a stand-in already"
+                yield (name,), tr("this node has a stand-in already")
             case [(flow, node)]:
                 seen.add((flow, node))
                 yield from _under((name,), _misfits(bot, bot.flows[flow].by_id[node].type, stand_in))
             case several:
-                yield (name,), f"several flows have this node; write {' or '.join(map('/'.join, several))}"
+                yield (name,), _ambiguous(several)
+
+
+def _ambiguous(places: list[tuple[str, str]]) -> str:
+    return tr("several flows have this node; write one of {names}", names=", ".join(map("/".join, places)))
 
 
 def _misfits(bot: Bot, node_type: str, stand_in: StandIn) -> Faults:
     if (keys := STAND_IN_KEYS.get(node_type)) is None:
-        yield (), f"a {node_type} node takes no stand-in; {_candidates(bot)}"
+        yield (), f"{tr('a {type} node takes no stand-in', type=node_type)}; {_candidates(bot)}"
         return
-    for key in stand_in.model_dump(by_alias=True, exclude_defaults=True):
+    for key in ("json" if key == "data" else key for key in stand_in.model_dump(exclude_defaults=True)):
         if key not in keys:
-            yield (key,), f"the stand-in of an {node_type} node has only {', '.join(keys)}"
-    yield from _given_slot_faults(bot, stand_in.slots)
+            yield (key,), tr("the stand-in of an {type} node has only {keys}", type=node_type, keys=", ".join(keys))
+    yield from _under(("slots",), _given_slot_faults(bot, stand_in.slots))
+    if not 100 <= stand_in.status < 600:
+        yield ("status",), tr("a status is a number from 100 to 599")
     if stand_in.data is not None and stand_in.text is not None:
-        yield (), "an answer is either `json` or `text`"
+        yield (), tr("an answer is either `json` or `text`")
+    if isinstance(stand_in.data, str) and stand_in.data.startswith(("{", "[")):
+        yield ("json",), tr("this is text, not JSON; look for a missing bracket, comma or quote")
 
 
 def _candidates(bot: Bot) -> str:
     nodes = ((flow_id, node) for flow_id, flow in bot.flows.items() for node in flow.nodes)
-    names = ", ".join(f"{flow_id}/{node.id}" for flow_id, node in nodes if node.type in STAND_IN_KEYS)
-    return f"the action and HTTP nodes are {names}" if names else "this bot has no action or HTTP node"
+    if names := ", ".join(f"{flow_id}/{node.id}" for flow_id, node in nodes if node.type in STAND_IN_KEYS):
+        return tr("the action and HTTP nodes are {names}", names=names)
+    return tr("this bot has no action or HTTP node")

@@ -58,6 +58,11 @@ def as_moment(text: str) -> date | time | None:
     return None
 
 
+def is_typed(text: str) -> bool:
+    """Whether it means something else without quotes than with them."""
+    return as_moment(text) is not None or not isinstance(_json_scalar(text), str)
+
+
 def _json_scalar(text: str) -> Any:
     return json.loads(text) if _NUMBER.fullmatch(text) else BOOLEANS.get(text.lower(), str(text))
 

@@ -32,7 +32,7 @@ async def play(bot: Bot, test: ConversationTest, services: Services) -> list[Pla
     conversation = MemoryConversation(bot, services, Listener())
     conversation.state.slots.update(as_slots(bot, test.slots))
     # In UTC, where an hour is an hour even as the clocks change.
-    now = test.now.replace(tzinfo=test.now.tzinfo or ZoneInfo(bot.settings.timezone)).astimezone(UTC)
+    now = test.beginning.replace(tzinfo=test.beginning.tzinfo or ZoneInfo(bot.settings.timezone)).astimezone(UTC)
     file_wide, played = by_full_name(bot, test.stand_ins), []
     # A file-wide stand-in may be a mere precaution, unless it expects a request.
     awaited = {name for name, stand_in in file_wide.items() if stand_in.request}

@@ -26,8 +26,8 @@ class RecordedModel:
         calls = [self._call(reply, offered)] if reply.is_call else []
         for chunk in filter(None, reply.text):
             yield [chunk]
-        if reply.fails:
-            raise StepFailed("model", reply.fails)
+        if reply.failure:
+            raise StepFailed("model", reply.failure)
         yield Completion(calls)
 
     def _call(self, reply: ModelReply, offered: list[str]) -> FunctionCall:

@@ -34,8 +34,8 @@ class StandInPorts:
         host.set_slots(as_slots(job.bot, stand_in.slots))
         for text in stand_in.says:
             host.utter(text, ())
-        if stand_in.fails:
-            raise StepFailed("script", stand_in.fails, script=job.script)
+        if stand_in.failure:
+            raise StepFailed("script", stand_in.failure, script=job.script)
         return None
 
     def stream(self, job: ScriptJob, host: ScriptHost, batches: Batches) -> AsyncGenerator[str, None]:
@@ -49,8 +49,8 @@ class StandInPorts:
             raise StepFailed("http", self.complaints[-1])
         if stand_in.request:
             self.requests.append((stand_in.request, request))
-        if stand_in.fails:
-            raise StepFailed("http", stand_in.fails)
+        if stand_in.failure:
+            raise StepFailed("http", stand_in.failure)
         text = stand_in.text or "" if stand_in.data is None else to_json(as_json(stand_in.data)).decode()
         return stand_in.status, text
 

@@ -185,7 +185,7 @@ async def test_chunks_reach_a_real_post_processor_as_recorded(result_of):
 @pytest.mark.parametrize(
     ("source", "problem"),
     [
-        ("", "steps: this key is required"),
+        ("", "the test expects nothing"),
         ("steps: [{user: hi}]", "the test expects nothing"),
         ("steps: [{user: hi, contain: x}]", "steps[0].contain: unknown key; did you mean `contains`?"),
         ("steps: [{user: hi}, {bot: x}]", "steps[1]: add `user` or `open: true`"),
@@ -195,7 +195,7 @@ async def test_chunks_reach_a_real_post_processor_as_recorded(result_of):
         ("steps: [{events: FailEvent}]", "there is no event 'FailEvent'; use FailureEvent"),
         ("steps: [{events: {type: IntentEvent, payload: {name: x}}}]", "has only intent, by"),
         ("steps: [{bot: x, stand_ins: {wrok: }}]", "no node 'wrok'; the action and HTTP nodes are act/work, "),
-        ("steps: [{bot: x, stand_ins: {step0: }}]", "several flows have this node; write careful/step0 or "),
+        ("steps: [{bot: x, stand_ins: {step0: }}]", "several flows have this node; write one of careful/step0, "),
         ("steps: [{bot: x, stand_ins: {details: }}]", "a form node takes no stand-in"),
         ("steps: [{bot: x, stand_ins: {work: {json: 1}}}]", "work.json: the stand-in of an action node has only"),
         ("steps: [{bot: x", "not valid YAML"),
