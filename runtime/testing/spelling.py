@@ -47,7 +47,7 @@ def spelled(value: Any) -> str:
 
 def _within_brackets(value: Any) -> str:
     if isinstance(value, dict):
-        pairs = (f"{_within_brackets(key)}: {_within_brackets(item)}" for key, item in value.items())
+        pairs = (f"{_within_brackets(str(key))}: {_within_brackets(item)}" for key, item in value.items())
         return f"{{{', '.join(pairs)}}}"
     if isinstance(value, list):
         return f"[{', '.join(map(_within_brackets, value))}]"

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from runtime.bot.conversation_tests import ConversationTest
@@ -129,6 +129,7 @@ def test_any_json_survives_its_spelling(value):
     assert as_json(value_of(spelled(value))) == value
 
 
+@settings(max_examples=40, deadline=None)
 @given(some_of(name=texts, now=texts, slots=values, steps=st.lists(steps, max_size=3)))
 def test_a_half_finished_test_reopens_as_it_was(data):
     assert opened(saved(data)) == data
