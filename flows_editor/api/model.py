@@ -11,6 +11,7 @@ from flows_editor.api import schemas
 from runtime.conversations import connections
 from runtime.llm.connection import Connection
 from runtime.llm.probe import ModelTest, probe
+from runtime.translation import tr
 
 router = Router(tags=["model"])
 
@@ -31,7 +32,7 @@ def read_model(request: HttpRequest) -> schemas.ModelStatus:
 @router.put("/model", response=schemas.ModelStatus)
 def connect_model(request: HttpRequest, sent: schemas.ModelSettings) -> schemas.ModelStatus:
     if not sent.model.strip():
-        raise HttpError(422, "Name the model to use.")
+        raise HttpError(422, tr("Name the model to use."))
     connections.save_connection(_connection(sent))
     return read_model(request)
 
@@ -54,7 +55,7 @@ def _connection(sent: schemas.ModelSettings) -> Connection:
         current = connections.current_connection()
         key = current.api_key if current and current.base_url.rstrip("/") == base_url else ""
     if not (key.isascii() and key.strip().isprintable()):
-        raise HttpError(422, "The key holds characters that no key has. Copy it again.")
+        raise HttpError(422, tr("The key holds characters that no key has. Copy it again."))
     return Connection(base_url, sent.model.strip(), key.strip())
 
 
@@ -66,7 +67,7 @@ def _base_url(typed: str) -> str:
     except ValueError:
         usable = False
     if not usable:
-        raise HttpError(422, "The base URL must look like https://example.com/v1.")
+        raise HttpError(422, tr("The base URL must look like https://example.com/v1."))
     if parts.username or parts.password:
-        raise HttpError(422, "Put the key into its own field, where it is kept secret, not into the URL.")
+        raise HttpError(422, tr("Put the key into its own field, where it is kept secret, not into the URL."))
     return url

@@ -7,9 +7,10 @@ from runtime.bot.documents import SETTINGS_PATH, Files, flow_path, parse_bot, sc
 from runtime.bot.language import COMMANDS
 from runtime.bot.model import Bot, Flow
 from runtime.bot.nodes import CallNode, FormNode, JumpNode, Node, ReaskNode, WaitNode
-from runtime.bot.parts import Faults, Location, Referring
+from runtime.bot.parts import Faults, Location, Reference, Referring
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.bot.script_checks import script_problems
+from runtime.translation import tr
 
 # These run in the middle of another step, so there is nowhere for a reply to go.
 FLOWS_THAT_CANNOT_WAIT = ("session_start_flow", "extract_slots_flow", "listen_flow")
@@ -45,9 +46,10 @@ def _flow_problems(bot: Bot, flow_id: str, flow: Flow, names: Names) -> Iterator
     if flow.trigger:
         yield from _problems_in(bot, flow.trigger, names, file, under=("trigger",))
         if flow_id.lower() in COMMANDS:
-            yield Problem(file=file, message=f"/{flow_id} is a built-in command; give the flow another id")
+            message = tr("/{command} is a built-in command; give the flow another id", command=flow_id)
+            yield Problem(file=file, message=message)
     if not flow.nodes:
-        yield Problem(file=file, message="the flow has no nodes")
+        yield Problem(file=file, message=tr("the flow has no nodes"))
     for node in flow.nodes:
         for location, message in _faults_within_flow(flow, node):
             yield Problem(file=file, node=node.id, location=location, message=message)
@@ -56,14 +58,14 @@ def _flow_problems(bot: Bot, flow_id: str, flow: Flow, names: Names) -> Iterator
 
 def _faults_within_flow(flow: Flow, node: Node) -> Faults:
     if not node.id.strip():
-        yield ("id",), "the node has no id"
+        yield ("id",), tr("the node has no id")
     elif flow.by_id[node.id] is not node:
-        yield ("id",), "another node has the same id"
+        yield ("id",), tr("another node has the same id")
     if isinstance(node, ReaskNode):
         if not isinstance(form := flow.by_id.get(node.form), FormNode):
-            yield ("form",), f"there is no form {node.form!r} in this flow"
+            yield ("form",), tr("there is no form {form!r} in this flow", form=node.form)
         elif not form.field(node.field):
-            yield ("field",), f"the form {node.form!r} has no field {node.field!r}"
+            yield ("field",), tr("the form {form!r} has no field {field!r}", form=node.form, field=node.field)
 
 
 def _problems_in(
@@ -79,12 +81,12 @@ def _problems_in(
 
 def _faults(bot: Bot, part: Referring, names: Names) -> Faults:
     yield from part.faults()
-    for location, kind, name in part.references():
-        if name is not None and name not in names[kind]:
-            yield location, f"there is no {kind} {name!r}" + (" in this flow" if kind == "node" else "")
+    for reference in part.references():
+        if reference.name is not None and reference.name not in names[reference.kind]:
+            yield reference.location, _missing(reference)
     for use in part.scripts():
         if use.switch.script not in bot.scripts:
-            yield use.location, f"there is no script {script_path(use.switch.script)}"
+            yield use.location, tr("there is no script {path}", path=script_path(use.switch.script))
     for sources, check in (
         (part.templates(), expressions.check_template),
         (part.conditions(), expressions.check_condition),
@@ -98,13 +100,31 @@ def _faults(bot: Bot, part: Referring, names: Names) -> Faults:
                 yield location, str(error)
 
 
+def _missing(reference: Reference) -> str:
+    match reference.kind:
+        case "node":
+            return tr("there is no node {name!r} in this flow", name=reference.name)
+        case "flow":
+            return tr("there is no flow {name!r}", name=reference.name)
+        case "intent":
+            return tr("there is no intent {name!r}", name=reference.name)
+        case "entity":
+            return tr("there is no entity {name!r}", name=reference.name)
+        case "form":
+            return tr("there is no form {name!r}", name=reference.name)
+        case "field":
+            return tr("there is no field {name!r}", name=reference.name)
+
+
 def _waiting_overrides(bot: Bot) -> Iterator[Problem]:
     for key in FLOWS_THAT_CANNOT_WAIT:
         reached = [getattr(bot.settings, key)]
         for flow_id in reached:
             for node in bot.flows[flow_id].nodes if flow_id in bot.flows else ():
                 if isinstance(node, FormNode | WaitNode):
-                    message = f"this flow cannot wait for the user, as {flow_id}/{node.id} does"
+                    message = tr(
+                        "this flow cannot wait for the user, as {flow}/{node} does", flow=flow_id, node=node.id
+                    )
                     yield Problem(file=SETTINGS_PATH, location=(key,), message=message)
                 elif isinstance(node, CallNode | JumpNode) and node.flow not in reached:
                     reached.append(node.flow)

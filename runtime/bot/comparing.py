@@ -7,6 +7,8 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
+from runtime.translation import tr
+
 ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -46,7 +48,8 @@ def compare(left: Any, sign: str, right: Any) -> bool:
     try:
         return ORDERINGS[sign](left, right)
     except TypeError:
-        raise ValueError(f"cannot compare a {type(left).__name__} with a {type(right).__name__}") from None
+        one, other = type(left).__name__, type(right).__name__
+        raise ValueError(tr("cannot compare a {one} with a {other}", one=one, other=other)) from None
 
 
 def _contains(container: Any, item: Any) -> bool:

@@ -16,6 +16,8 @@ from runtime.bot.model import Bot, Flow, Settings
 from runtime.bot.nodes import NODE_TYPES
 from runtime.bot.parts import Part
 from runtime.bot.problems import FaultyBot, Problem
+from runtime.translation import tr
+from runtime.translation.libraries import reworded
 
 Files = Mapping[str, str]
 Document = TypeVar("Document", bound=Part)
@@ -27,7 +29,6 @@ ID_PATTERN = "^[A-Za-zÀ-ɏ0-9][A-Za-zÀ-ɏ0-9_-]{0,79}$"
 SCRIPT_PATH_PATTERN = r"^(?:[A-Za-zÀ-ɏ0-9_][A-Za-zÀ-ɏ0-9_ -]{0,119}/){0,5}[A-Za-zÀ-ɏ0-9_][A-Za-zÀ-ɏ0-9_ -]{0,119}\.py$"
 _TEST_PATH = re.compile(r"tests(?:/\w[\w .,()+&'-]{0,119}){1,6}\.yaml")
 _UNION_MEMBER = re.compile(r"function-before\[.*|Choice|EntityValue")
-ID_RULE = "use up to 80 letters, digits, - and _, and start with a letter or digit"
 
 
 def flow_path(flow_id: str) -> str:
@@ -58,16 +59,20 @@ def is_test(path: str) -> bool:
     return path.startswith("tests/")
 
 
+def _id_rule() -> str:
+    return tr("use up to 80 letters, digits, - and _, and start with a letter or digit")
+
+
 def file_problem(path: str, text: str) -> Problem | None:
     """Why no bot can hold this file, whatever it says."""
     if (flow_id := flow_id_of(path)) is not None and not re.fullmatch(ID_PATTERN, flow_id):
-        return Problem(file=path, message=f"{flow_id!r} cannot be a flow's id: {ID_RULE}")
+        return Problem(file=path, message=tr("{id!r} cannot be a flow's id: {rule}", id=flow_id, rule=_id_rule()))
     if (script := script_of(path)) is not None and not re.fullmatch(SCRIPT_PATH_PATTERN, script):
-        return Problem(file=path, message="a script's path is made of letters, digits, - and _, and ends in .py")
+        return Problem(file=path, message=tr("a script's path is made of letters, digits, - and _, and ends in .py"))
     if is_test(path) and not _TEST_PATH.fullmatch(path):
-        return Problem(file=path, message="a test's path is made of letters, digits, - and _, and ends in .yaml")
+        return Problem(file=path, message=tr("a test's path is made of letters, digits, - and _, and ends in .yaml"))
     if len(text) > MAX_FILE_CHARACTERS:
-        return Problem(file=path, message=f"the file is longer than {MAX_FILE_CHARACTERS:,} characters")
+        return Problem(file=path, message=tr("the file is longer than {limit:,} characters", limit=MAX_FILE_CHARACTERS))
     return None
 
 
@@ -78,9 +83,9 @@ def parse_bot(bot_id: str, files: Files) -> Bot:
     """
     problems = [problem for path, text in files.items() if (problem := file_problem(path, text))]
     if not re.fullmatch(ID_PATTERN, bot_id):
-        problems.append(Problem(file=bot_id, message=f"the folder's name is the bot's id: {ID_RULE}"))
+        problems.append(Problem(file=bot_id, message=tr("the folder's name is the bot's id: {rule}", rule=_id_rule())))
     if SETTINGS_PATH not in files:
-        problems.append(Problem(file=SETTINGS_PATH, message="the file is missing"))
+        problems.append(Problem(file=SETTINGS_PATH, message=tr("the file is missing")))
     if problems:
         raise FaultyBot(problems)
 
@@ -152,23 +157,32 @@ def _problem(path: str, data: Any, detail: ErrorDetails) -> Problem:
 
 
 def _explain(detail: ErrorDetails, path: str) -> str:
+    given = detail["input"]
     match detail["type"]:
-        case "extra_forbidden" if detail["input"] is None and not str(detail["loc"][-1]).isidentifier():
-            return "unknown key; inside { }, put text that holds a comma in quotes, and a space after each colon"
         case "extra_forbidden":
-            known = _known_keys(ConversationTest if is_test(path) else Bot)
-            similar = get_close_matches(str(detail["loc"][-1]).lower(), known, n=1, cutoff=0.7)
-            return "unknown key" + "".join(f"; did you mean `{key}`?" for key in similar if key != detail["loc"][-1])
+            return _unknown_key(str(detail["loc"][-1]), given, path)
         case "missing":
-            return "this key is required"
-        case "union_tag_invalid" | "union_tag_not_found" if isinstance(detail["input"], dict):
-            given = detail["input"].get("type")
-            return f"`type` must be one of {', '.join(NODE_TYPES)}" + (f", not {given!r}" if given else "")
+            return tr("this key is required")
+        case "union_tag_invalid" | "union_tag_not_found" if isinstance(given, dict):
+            types = ", ".join(NODE_TYPES)
+            if not given.get("type"):
+                return tr("`type` must be one of {types}", types=types)
+            return tr("`type` must be one of {types}, not {given!r}", types=types, given=given["type"])
         case "model_type" | "model_attributes_type" | "union_tag_not_found":
-            return f"expected keys with values, not {detail['input']!r:.60}"
+            return tr("expected keys with values, not {given!r:.60}", given=given)
         case "value_error":
             return detail["msg"].removeprefix("Value error, ")
-    return f"{detail['msg'].replace('Input should be', 'expected')}, not {detail['input']!r:.60}"
+    rule = reworded("pydantic", detail["msg"]).replace("Input should be", "expected")
+    return tr("{rule}, not {given!r:.60}", rule=rule, given=given)
+
+
+def _unknown_key(key: str, value: object, path: str) -> str:
+    if value is None and not key.isidentifier():
+        return tr("unknown key; inside {{ }}, put text that holds a comma in quotes, and a space after each colon")
+    similar = get_close_matches(key.lower(), _known_keys(ConversationTest if is_test(path) else Bot), n=1, cutoff=0.7)
+    if similar and similar[0] != key:
+        return tr("unknown key; did you mean `{key}`?", key=similar[0])
+    return tr("unknown key")
 
 
 @cache

@@ -13,6 +13,8 @@ from urllib.parse import quote
 from minijinja import Environment, TemplateError
 
 from runtime.bot.comparing import STRING, compare, with_typed_comparisons
+from runtime.translation import tr
+from runtime.translation.libraries import reworded
 
 Slots = Mapping[str, object]
 
@@ -45,7 +47,7 @@ def printed(value: Any) -> str:
 
 def _in_url(value: Any) -> str:
     if (text := printed(value)) in (".", ".."):
-        raise ValueError(f"{text!r} in a URL would lead to another path")
+        raise ValueError(tr("{text!r} in a URL would lead to another path", text=text))
     return quote(text, safe="")
 
 
@@ -77,7 +79,8 @@ def _explaining() -> Iterator[None]:
     try:
         yield
     except (TemplateError, ValueError, TypeError, ArithmeticError) as error:
-        raise ExpressionError(re.sub(r" \(in <\w+>:\d+\)", "", str(error).splitlines()[0])) from None
+        message = re.sub(r" \(in <\w+>:\d+\)", "", str(error).splitlines()[0])
+        raise ExpressionError(reworded("minijinja", message)) from None
 
 
 @lru_cache(maxsize=8192)
@@ -87,15 +90,18 @@ def _compile(template: str) -> _Compiled:
     for tag in _TAGS.findall(template):
         for name in _FILTER_USE.findall(_STRINGS.sub("", tag)):
             if name not in FILTERS:
-                raise ExpressionError(f"there is no filter {name!r}; use one of {', '.join(sorted(FILTERS))}")
+                filters = ", ".join(sorted(FILTERS))
+                raise ExpressionError(
+                    tr("there is no filter {name!r}; use one of {filters}", name=name, filters=filters)
+                )
     return _Compiled(_TAGS.sub(lambda tag: with_typed_comparisons(tag[0]), template), names - {"_compare"})
 
 
 def _as_template(condition: str) -> str:
     if not condition.strip():
-        raise ExpressionError("the condition is empty")
+        raise ExpressionError(tr("the condition is empty"))
     if condition.lstrip().startswith("{{"):
-        raise ExpressionError("write a condition without {{ }}, such as: guests > 8")
+        raise ExpressionError(tr("write a condition without {{{{ }}}}, such as: guests > 8"))
     return f"{{% if {condition} %}}1{{% endif %}}"
 
 
@@ -118,7 +124,7 @@ def render(template: str, slots: Slots, environment: Environment = _text) -> str
     with _explaining():
         text = environment.render_str(compiled.source, None, **compiled.context(slots))
     if len(text) > MAX_OUTPUT_CHARACTERS:
-        raise ExpressionError(f"the text is longer than {MAX_OUTPUT_CHARACTERS:,} characters")
+        raise ExpressionError(tr("the text is longer than {limit:,} characters", limit=MAX_OUTPUT_CHARACTERS))
     return text
 
 

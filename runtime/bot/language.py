@@ -7,6 +7,7 @@ from pydantic import Field
 
 from runtime.bot.parts import AnyCase, Faults, Located, Part, Reference, Referring
 from runtime.bot.slots import FieldType, slot_name_faults
+from runtime.translation import tr
 
 COMMANDS = ("cancel", "restart")
 ENTITY_TYPES: tuple[FieldType, ...] = ("integer", "number", "date", "time", "datetime", "email", "phone")
@@ -21,7 +22,7 @@ class Intent(Referring):
     def faults(self) -> Faults:
         yield from slot_name_faults("name", self.name)
         if self.name.lower() in COMMANDS:
-            yield ("name",), f"/{self.name} is a built-in command; give the intent another name"
+            yield ("name",), tr("/{command} is a built-in command; give the intent another name", command=self.name)
 
 
 class EntityValue(Part):
@@ -43,9 +44,9 @@ class Entity(Referring):
     def faults(self) -> Faults:
         yield from slot_name_faults("name", self.name)
         if not (self.type or self.pattern or self.values):
-            yield (), "an entity needs a `type`, a `pattern` or `values`"
+            yield (), tr("an entity needs a `type`, a `pattern` or `values`")
         if self.type and self.type not in ENTITY_TYPES:
-            yield ("type",), f"a {self.type} cannot be found in a message; use `pattern` or `values`"
+            yield ("type",), tr("a {type} cannot be found in a message; use `pattern` or `values`", type=self.type)
 
 
 class Trigger(Referring):

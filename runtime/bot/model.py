@@ -24,6 +24,7 @@ from runtime.bot.parts import (
     twins,
 )
 from runtime.bot.slots import Slot
+from runtime.translation import tr
 
 FORMAT = 1
 Language = Literal["en", "de"]
@@ -84,13 +85,13 @@ class Settings(Referring):
 
     def faults(self) -> Faults:
         if not self.name.strip():
-            yield ("name",), "the bot has no name"
+            yield ("name",), tr("the bot has no name")
         try:
             ZoneInfo(self.timezone)
         except (ZoneInfoNotFoundError, ValueError, OSError):
-            yield ("timezone",), f"there is no time zone {self.timezone!r}; write it like Europe/Berlin"
+            yield ("timezone",), tr("there is no time zone {zone!r}; write it like Europe/Berlin", zone=self.timezone)
         if self.session.expires_after_minutes < 0:
-            yield ("session", "expires_after_minutes"), "this cannot be less than 0"
+            yield ("session", "expires_after_minutes"), tr("this cannot be less than 0")
         for key in ("intents", "entities", "slots"):
             yield from twins(key, (part.name for part in getattr(self, key)))
 
@@ -98,7 +99,7 @@ class Settings(Referring):
     @classmethod
     def _known_format(cls, value: int) -> int:
         if value != FORMAT:
-            raise ValueError(f"this Talkloom reads format {FORMAT}, not {value}")
+            raise ValueError(tr("this Talkloom reads format {known}, not {given}", known=FORMAT, given=value))
         return value
 
 

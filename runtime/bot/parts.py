@@ -6,9 +6,11 @@ from typing import Annotated, Any, Literal, NamedTuple, get_origin
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from runtime.sdk.kinds import ScriptKind
+from runtime.translation import tr
 
 Mode = Literal["default", "stream", "advanced_stream"]
 Understanding = Literal["auto", "rules"]
+NamedParts = Literal["fields", "intents", "entities", "slots"]
 Location = tuple[str | int, ...]
 Located = Iterator[tuple[Location, str | None]]
 Faults = Iterator[tuple[Location, str]]
@@ -105,12 +107,24 @@ def script_use(key: str, script: str | None, kind: ScriptKind) -> Iterator[Scrip
         yield ScriptUse((key,), ScriptSwitch(script=script), kind)
 
 
-def twins(key: str, names: Iterable[str]) -> Faults:
+def twins(key: NamedParts, names: Iterable[str]) -> Faults:
     seen = set()
     for index, name in enumerate(names):
         if name in seen:
-            yield (key, index, "name"), f"two {key} are named {name!r}"
+            yield (key, index, "name"), _named_twice(key, name)
         seen.add(name)
+
+
+def _named_twice(key: NamedParts, name: str) -> str:
+    match key:
+        case "fields":
+            return tr("two fields are named {name!r}", name=name)
+        case "intents":
+            return tr("two intents are named {name!r}", name=name)
+        case "entities":
+            return tr("two entities are named {name!r}", name=name)
+        case "slots":
+            return tr("two slots are named {name!r}", name=name)
 
 
 class Button(Referring):
@@ -123,4 +137,4 @@ class Button(Referring):
 
     def faults(self) -> Faults:
         if not self.title.strip():
-            yield ("title",), "the button has no title"
+            yield ("title",), tr("the button has no title")

@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from runtime.bot.expressions import ExpressionError
+from runtime.translation import tr
+from runtime.translation.libraries import reworded
 
 if TYPE_CHECKING:
     from regex import Pattern
@@ -23,11 +25,17 @@ def _compiled(pattern: str) -> "Pattern[str]":
     counts = [int(count) or 1 for count in re.findall(r"\)\{\s*(\d{1,12})", pattern)]
     widest = max(map(int, re.findall(r"(?<!\))\{\s*(\d{1,12})", pattern)), default=1)
     if len(pattern) > MAX_CHARACTERS or math.prod(counts) * max(widest, 1) > MAX_REPEATS:
-        raise ExpressionError(f"a pattern has at most {MAX_CHARACTERS:,} characters and {MAX_REPEATS:,} repeats")
+        raise ExpressionError(
+            tr(
+                "a pattern has at most {length:,} characters and {repeats:,} repeats",
+                length=MAX_CHARACTERS,
+                repeats=MAX_REPEATS,
+            )
+        )
     try:
         return regex.compile(pattern)
     except (regex.error, RecursionError, OverflowError) as error:
-        raise ExpressionError(f"not a valid pattern: {error}") from None
+        raise ExpressionError(tr("not a valid pattern: {cause}", cause=reworded("regex", str(error)))) from None
 
 
 def check_pattern(pattern: str) -> None:

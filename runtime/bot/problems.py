@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pydantic import BaseModel, Field
 
 from runtime.bot.parts import Location
+from runtime.translation import tr
 
 
 class Problem(BaseModel, frozen=True, use_attribute_docstrings=True):
@@ -19,7 +20,8 @@ class Problem(BaseModel, frozen=True, use_attribute_docstrings=True):
     def __str__(self) -> str:
         setting = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in self.location)
         file = f"{self.file}:{self.line}" if self.line else self.file
-        places = (file, self.node is not None and f"node {self.node!r}", setting.removeprefix("."), self.message)
+        node = self.node is not None and tr("node {node!r}", node=self.node)
+        places = (file, node, setting.removeprefix("."), self.message)
         return ": ".join(place for place in places if place)
 
 

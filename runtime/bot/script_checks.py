@@ -9,6 +9,8 @@ from functools import lru_cache
 from runtime.bot.documents import script_path
 from runtime.bot.problems import Problem
 from runtime.sdk.kinds import SHAPES, ScriptKind, compile_flags
+from runtime.translation import author_language, tr
+from runtime.translation.libraries import reworded
 
 
 @dataclass(frozen=True)
@@ -24,28 +26,30 @@ def script_problems(scripts: Mapping[str, str], script: str, kind: ScriptKind) -
     seen = {script}
     while waiting:
         name, role = waiting.pop()
-        findings = _examine(scripts[name], role)
+        findings = _examine(scripts[name], role, author_language.get())
         if findings.fault:
             yield Problem(file=script_path(name), message=findings.fault[0], line=findings.fault[1])
         for module, line in findings.imports:
             top = module.partition("/")[0]
             if not any(other == f"{top}.py" or other.startswith(f"{top}/") for other in scripts):
-                yield Problem(file=script_path(name), message=f"there is no script scripts/{top}.py", line=line)
+                message = tr("there is no script {path}", path=script_path(f"{top}.py"))
+                yield Problem(file=script_path(name), message=message, line=line)
             elif (helper := f"{module}.py") in scripts and helper not in seen:
                 seen.add(helper)
                 waiting.append((helper, None))
 
 
 @lru_cache(maxsize=2048)
-def _examine(source: str, kind: ScriptKind | None) -> _Findings:
+def _examine(source: str, kind: ScriptKind | None, _language: str) -> _Findings:
+    """The language is part of the cache's key, since a fault is worded in it."""
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source)
             compile(tree, "script", "exec", compile_flags(kind), dont_inherit=True)
     except SyntaxError as error:
-        return _Findings((f"syntax error: {error.msg}", error.lineno))
+        return _Findings((tr("syntax error: {cause}", cause=reworded("python", error.msg)), error.lineno))
     except (ValueError, RecursionError, MemoryError):
-        return _Findings(("Python cannot read this script: it is nested too deeply or is not text", None))
+        return _Findings((tr("Python cannot read this script: it is nested too deeply or is not text"), None))
     return _Findings(_shape_fault(tree, kind) if kind else None, tuple(_imported_scripts(tree)))
 
 
@@ -53,15 +57,17 @@ def _shape_fault(tree: ast.Module, kind: ScriptKind) -> tuple[str, int | None] |
     classes = {node.name: node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)}
     if (shape := SHAPES.get(kind)) is None:
         return _definitions_alone(tree)
+    undefined = tr("the script must define `{shape}`", shape=shape)
     if shape.name not in classes:
-        return None if shape.name in _bound_names(tree) else (f"the script must define `{shape}`", None)
+        return None if shape.name in _bound_names(tree) else (undefined, None)
     if not classes[shape.name].bases:
-        return f"the script must define `{shape}`", classes[shape.name].lineno
+        return undefined, classes[shape.name].lineno
     other_bases = {other.base for other in SHAPES.values()} - {shape.base}
     for base in classes[shape.name].bases:
         if (name := ast.unparse(base).removeprefix("shared.")) in other_bases:
-            role = f"the mode {kind}" if shape.name == "processor" else "this script"
-            return f"{role} needs `{shape}`, not {name}", base.lineno
+            if shape.name == "processor":
+                return tr("the mode {mode} needs `{shape}`, not {base}", mode=kind, shape=shape, base=name), base.lineno
+            return tr("this script needs `{shape}`, not {base}", shape=shape, base=name), base.lineno
     return None
 
 
@@ -71,7 +77,7 @@ def _definitions_alone(tree: ast.Module) -> tuple[str, int] | None:
     running = (inner for node in tree.body if node not in defined for inner in ast.walk(node))
     if not defined or any(isinstance(node, ast.Name) and node.id in ("value", "tracker_api") for node in running):
         return None
-    return "a field validator is bare statements on `value`; nothing calls what is defined here", defined[0].lineno
+    return tr("a field validator is bare statements on `value`; nothing calls what is defined here"), defined[0].lineno
 
 
 def _bound_names(tree: ast.Module) -> Iterator[str]:

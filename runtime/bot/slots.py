@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from runtime.bot.parts import AnyCase, Faults, Located, Part, Reference, Referring, ScriptSwitch, ScriptUse, script_use
+from runtime.translation import tr
 
 FieldType = Literal[
     "text", "integer", "number", "boolean", "date", "time", "datetime", "email", "phone", "choice", "list"
@@ -25,7 +26,7 @@ LIMITED_TYPES: dict[str, tuple[FieldType, ...]] = {
 
 def slot_name_faults(key: str, name: str) -> Faults:
     if not (name.isidentifier() and name.isascii()) or name.startswith("_"):
-        yield (key,), f"{name!r} is no slot name: use a-z, digits and _, and start with a letter"
+        yield (key,), tr("{name!r} is no slot name: use a-z, digits and _, and start with a letter", name=name)
 
 
 class Choice(Part):
@@ -48,7 +49,7 @@ class ChoicesFrom(Referring):
 
     def faults(self) -> Faults:
         if (self.script is None) == (not self.slot):
-            yield (), "choices come from either a `script` or a `slot`"
+            yield (), tr("choices come from either a `script` or a `slot`")
 
 
 class Mapping(Referring):
@@ -80,7 +81,7 @@ class Mapping(Referring):
         needed = {"entity": ["entity"], "script": ["script"], "text": []}.get(self.source, ["intents", "value"])
         for key in needed:
             if not getattr(self, key):
-                yield (key,), f"a mapping from {self.source} needs `{key}`"
+                yield (key,), tr("a mapping from {source} needs `{key}`", source=self.source, key=key)
 
 
 class Slot(Referring):
@@ -130,10 +131,12 @@ class Slot(Referring):
     def faults(self) -> Faults:
         yield from slot_name_faults("name", self.name)
         if self.type == "choice" and not (self.choices or getattr(self, "choices_from", None)):
-            yield ("choices",), f"the choice field {self.name!r} has no choices"
+            yield ("choices",), tr("the choice field {name!r} has no choices", name=self.name)
         for key, types in LIMITED_TYPES.items():
             if getattr(self, key, None) not in (None, "", []) and self.type not in types:
-                yield (key,), f"`{key}` is for the types {', '.join(types)}, not for {self.type}"
+                allowed = ", ".join(types)
+                message = tr("`{key}` is for the types {types}, not for {type}", key=key, types=allowed, type=self.type)
+                yield (key,), message
         yield from self._bound_faults()
 
     def _bound_faults(self) -> Faults:
@@ -145,9 +148,9 @@ class Slot(Referring):
                 except ValueError as error:
                     yield (key,), str(error)
         if len(bounds) == 2 and bounds["min"] > bounds["max"]:
-            yield ("max",), "`max` is less than `min`"
+            yield ("max",), tr("`max` is less than `min`")
         if self.max_length is not None and self.max_length < (self.min_length or 1):
-            yield ("max_length",), "no answer can be that short"
+            yield ("max_length",), tr("no answer can be that short")
 
 
 def read_bound(kind: FieldType, text: str) -> Any:
@@ -160,7 +163,14 @@ def read_bound(kind: FieldType, text: str) -> Any:
         moment = datetime.fromisoformat(text.strip()).replace(tzinfo=None)
     except ValueError:
         example = {"date": "2031-04-03", "time": "19:30", "datetime": "2031-04-03T19:30"}.get(kind, "2.5")
-        raise ValueError(f"{text!r} is no limit for the type {kind}; write it like {example}") from None
+        raise ValueError(
+            tr(
+                "{text!r} is no limit for the type {type}; write it like {example}",
+                text=text,
+                type=kind,
+                example=example,
+            )
+        ) from None
     return moment.date() if kind == "date" else moment
 
 

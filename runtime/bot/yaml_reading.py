@@ -7,6 +7,8 @@ import yaml
 from yaml import events
 
 from runtime.sdk.values import clean_text
+from runtime.translation import tr
+from runtime.translation.libraries import reworded
 
 MAX_DEPTH = 20
 MAX_VALUES = 200_000  # an alias counts for all that it repeats
@@ -29,11 +31,10 @@ def load(text: str) -> Any:
         return _Reader(yaml.parse(text, yaml.CBaseLoader)).document()
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        raise UnreadableYaml(
-            f"not valid YAML: {error.problem or error.context}", mark.line + 1 if mark else None
-        ) from None
+        cause, line = str(error.problem or error.context), mark.line + 1 if mark else None
     except yaml.YAMLError as error:
-        raise UnreadableYaml(f"not valid YAML: {str(error).splitlines()[0]}", None) from None
+        cause, line = str(error).splitlines()[0], None
+    raise UnreadableYaml(tr("not valid YAML: {cause}", cause=reworded("yaml", cause)), line)
 
 
 class _Reader:
@@ -48,7 +49,7 @@ class _Reader:
             if isinstance(event, events.NodeEvent):
                 value = self.value(event, 0)
                 if found is not None and value is not None:
-                    raise _refusal("a file holds one YAML document; remove the `---`", event)
+                    raise _refusal(tr("a file holds one YAML document; remove the `---`"), event)
                 found = value if found is None else found
         return found
 
@@ -56,13 +57,14 @@ class _Reader:
         before = self.count
         if isinstance(event, events.AliasEvent):
             if event.anchor not in self.anchors:
-                raise _refusal(f"*{event.anchor} names no anchor; put text that starts with * in quotes", event)
+                message = tr("*{name} names no anchor; put text that starts with * in quotes", name=event.anchor)
+                raise _refusal(message, event)
             value, size = self.anchors[event.anchor]
         else:
             value, size = self.content(event, depth), 1
         self.count += size
         if self.count > MAX_VALUES:
-            raise _refusal(f"the file holds more than {MAX_VALUES:,} values", event)
+            raise _refusal(tr("the file holds more than {limit:,} values", limit=MAX_VALUES), event)
         if event.anchor:
             self.anchors[event.anchor] = value, self.count - before
         return value
@@ -73,16 +75,16 @@ class _Reader:
                 return clean_text(event.value)
             return None if event.value in NULLS else Unquoted(event.value)
         if depth >= MAX_DEPTH:
-            raise _refusal(f"nested more than {MAX_DEPTH} levels deep", event)
+            raise _refusal(tr("nested more than {limit} levels deep", limit=MAX_DEPTH), event)
         if isinstance(event, events.SequenceStartEvent):
             return [self.value(child, depth + 1) for child in self.children()]
         mapping: dict[str, Any] = {}
         for child in self.children():
             key = self.value(child, depth + 1)
             if not isinstance(key, str):
-                raise _refusal("a key must be text; put text that starts with {{ in quotes", child)
+                raise _refusal(tr("a key must be text; put text that starts with {{{{ in quotes"), child)
             if key in mapping:
-                raise _refusal(f"the key {key!r} stands twice", child)
+                raise _refusal(tr("the key {key!r} stands twice", key=key), child)
             mapping[key] = self.value(next(self.stream), depth + 1)
         if isinstance(mapping.get("<<"), dict):
             mapping = mapping.pop("<<") | mapping

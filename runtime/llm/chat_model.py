@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from runtime.engine.ports import Completion, Json, ModelRequest, StepFailed
 from runtime.llm.chunks import ChunkReader, error_text
 from runtime.llm.connection import Connection
+from runtime.translation import tr
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
@@ -97,11 +98,12 @@ class ChatModel:
         except StepFailed as error:
             message = str(error)
         except openai.APIStatusError as error:
-            message = f"The model server answered {error.status_code}: {error_text(error.body or error.message)}"
+            cause = error_text(error.body or error.message)
+            message = tr("The model server answered {status}: {cause}", status=error.status_code, cause=cause)
         except TimeoutError:
-            message = "The model took too long."
+            message = tr("The model took too long.")
         except (openai.OpenAIError, httpx2.HTTPError, aiohttp.ClientError, ValueError) as error:
-            message = f"The connection to the model server failed: {error.__cause__ or error}"
+            message = tr("The connection to the model server failed: {cause}", cause=error.__cause__ or error)
         else:
             return
         # Some servers quote the key that they refuse.

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from runtime.engine.ports import Completion, FunctionCall, Json, StepFailed
 from runtime.sdk.protocol import Lines
 from runtime.sdk.values import clean_text
+from runtime.translation import tr
 
 MAX_CHARACTERS = 100_000
 MAX_LINE_BYTES = 2**21
@@ -28,26 +29,27 @@ class ChunkReader:
             # One parse for all lines that have arrived costs half as much as one each.
             texts = [text for chunk in json.loads(b"[%b]" % b",".join(payloads)) if (text := self._read(chunk))]
         except (ValueError, AttributeError, TypeError, LookupError, RecursionError):
-            raise StepFailed("model", "The model server sent something that is not a chat completion chunk.") from None
+            message = tr("The model server sent something that is not a chat completion chunk.")
+            raise StepFailed("model", message) from None
         self._characters += sum(map(len, texts))
         if self._characters > MAX_CHARACTERS or len(self._lines.unfinished) > MAX_LINE_BYTES:
-            raise StepFailed("model", f"The model wrote more than {MAX_CHARACTERS:,} characters.")
+            raise StepFailed("model", tr("The model wrote more than {limit:,} characters.", limit=MAX_CHARACTERS))
         return texts
 
     def finish(self) -> Completion:
         if not self._finish_reason:
-            raise StepFailed("model", "The reply broke off, or the server does not stream chat completions.")
+            raise StepFailed("model", tr("The reply broke off, or the server does not stream chat completions."))
         if self._finish_reason == "content_filter":
-            raise StepFailed("model", "The model server's content filter stopped the reply.")
+            raise StepFailed("model", tr("The model server's content filter stopped the reply."))
         if self._finish_reason == "length" and self._completion.calls:
-            raise StepFailed("model", "The model reached its length limit in the middle of a tool call.")
+            raise StepFailed("model", tr("The model reached its length limit in the middle of a tool call."))
         for call in self._completion.calls:
             call.name, call.arguments = clean_text(call.name), clean_text(call.arguments)
         return self._completion
 
     def _read(self, chunk: Json) -> str | None:
         if error := chunk.get("error"):
-            raise StepFailed("model", f"The model server reported: {error_text(error)}")
+            raise StepFailed("model", tr("The model server reported: {cause}", cause=error_text(error)))
         if usage := chunk.get("usage"):  # some servers send running totals, so the last one counts
             self._completion.prompt_tokens = int(usage.get("prompt_tokens") or 0)
             self._completion.completion_tokens = int(usage.get("completion_tokens") or 0)

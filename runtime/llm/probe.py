@@ -10,6 +10,7 @@ from runtime.engine.model_calls import function
 from runtime.engine.ports import Completion, ModelRequest, StepFailed
 from runtime.llm.chat_model import ChatModel
 from runtime.llm.connection import Connection
+from runtime.translation import tr
 
 SECONDS = 90
 SAMPLE_CHARACTERS = 300
@@ -43,7 +44,7 @@ async def probe(connection: Connection) -> ModelTest:
         except StepFailed as error:
             result.error = str(error)
         except TimeoutError:
-            result.error = f"The server took more than {SECONDS} seconds."
+            result.error = tr("The server took more than {seconds} seconds.", seconds=SECONDS)
     return result
 
 

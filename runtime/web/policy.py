@@ -4,6 +4,8 @@ import os
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
+from runtime.translation import tr
+
 SETTING = "TALKLOOM_ALLOWED_NETWORKS"
 
 Address = IPv4Address | IPv6Address
@@ -34,11 +36,16 @@ class NetworkPolicy:
         try:
             target = _unmapped(ip_address(address))
         except ValueError:
-            return f"{address} is not an IP address."
+            return tr("{address} is not an IP address.", address=address)
         if _is_public(target) or any(allowance.covers(target, port) for allowance in self.allowances):
             return None
         entry = f"[{target}]:{port}" if target.version == 6 else f"{target}:{port}"
-        return f"{target} is not a public address. To allow it, add {entry} to {SETTING}."
+        return tr(
+            "{address} is not a public address. To allow it, add {entry} to {setting}.",
+            address=target,
+            entry=entry,
+            setting=SETTING,
+        )
 
 
 def parse_policy(text: str) -> NetworkPolicy:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 
 from yarl import URL
 
+from runtime.translation import tr
+
 # The client frames the body itself; a wrong length would spill into the next request on a pooled connection.
 _FRAMING_HEADERS = {"content-length", "transfer-encoding"}
 
@@ -25,9 +27,9 @@ class Request:
         try:
             target = self.url.join(URL(location, encoded=_is_encoded(location)))
         except ValueError:
-            raise Unfit("it redirects to an invalid URL.") from None
+            raise Unfit(tr("it redirects to an invalid URL.")) from None
         if not _is_web(target):
-            raise Unfit("it redirects to a URL that is neither http nor https.")
+            raise Unfit(tr("it redirects to a URL that is neither http nor https."))
         request = replace(self, url=target)
         if (status == 303 and self.method != "HEAD") or (status in (301, 302) and self.method == "POST"):
             headers = {name: value for name, value in self.headers.items() if not name.lower().startswith("content-")}
@@ -40,14 +42,14 @@ def first_request(method: str, url: str, headers: Mapping[str, str], body: bytes
     try:
         target = URL(url, encoded=True)
         if not _is_web(target):
-            raise Unfit("the URL must start with http:// or https:// and a host.")
+            raise Unfit(tr("the URL must start with http:// or https:// and a host."))
     except ValueError:
-        raise Unfit("the URL's host or port is invalid.") from None
+        raise Unfit(tr("the URL's host or port is invalid.")) from None
     if not _is_encoded(target.raw_path_qs):
-        raise Unfit("the URL holds a space or another character that must be percent-encoded.")
+        raise Unfit(tr("the URL holds a space or another character that must be percent-encoded."))
     kept = {name: value for name, value in headers.items() if name.lower() not in _FRAMING_HEADERS}
     if any(re.search(r"[\x00-\x08\n-\x1f\x7f]", name + value) for name, value in kept.items()):
-        raise Unfit("a header holds a line break or another control character.")
+        raise Unfit(tr("a header holds a line break or another control character."))
     return Request(method.upper(), target, kept, body)
 
 

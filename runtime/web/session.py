@@ -9,6 +9,7 @@ from contextvars import ContextVar
 import aiohttp
 
 from runtime.engine.ports import StepFailed
+from runtime.translation import tr
 from runtime.web.policy import NetworkPolicy
 from runtime.web.request import Request, Unfit, first_request
 
@@ -56,14 +57,15 @@ class Session:
                         if response.status not in REDIRECTS or "Location" not in response.headers:
                             return response.status, await _text(response)
                         request = request.redirected(response.status, response.headers["Location"])
-            raise Unfit(f"it was redirected more than {MAX_REDIRECTS} times.")
+            raise Unfit(tr("it was redirected more than {limit} times.", limit=MAX_REDIRECTS))
         except TimeoutError:
-            cause = f"there was no complete answer within {seconds:g} s."
+            cause = tr("there was no complete answer within {seconds:g} s.", seconds=seconds)
         except (Unfit, aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError) as error:
             cause = _cause(error)
         # Raised out here, it has no link to aiohttp's error, which quotes the URL and headers.
-        target = f" to {request.url.raw_host}" if request else ""
-        raise StepFailed("http", f"The request{target} failed: {cause}")
+        if request is None:
+            raise StepFailed("http", tr("The request failed: {cause}", cause=cause))
+        raise StepFailed("http", tr("The request to {host} failed: {cause}", host=request.url.raw_host, cause=cause))
 
     async def _start(self, request: Request) -> aiohttp.ClientResponse:
         return await self._http.request(
@@ -76,7 +78,7 @@ async def _text(response: aiohttp.ClientResponse) -> str:
     async for chunk in response.content.iter_any():
         data += chunk
         if len(data) > MAX_RESPONSE_BYTES:
-            raise Unfit("the response is larger than 1 MB.")
+            raise Unfit(tr("the response is larger than 1 MB."))
     try:
         text = data.decode(response.charset or "utf-8", errors="replace")
     except (LookupError, ValueError):
@@ -89,23 +91,24 @@ def _cause(error: Exception) -> str:
         case Unfit():
             return str(error)
         case aiohttp.ClientConnectorDNSError():
-            return "the host name could not be resolved."
+            return tr("the host name could not be resolved.")
         case aiohttp.ClientConnectorCertificateError():
-            return f"its certificate is not trusted ({getattr(error.certificate_error, 'verify_message', 'invalid')})."
+            reason = getattr(error.certificate_error, "verify_message", "invalid")
+            return tr("its certificate is not trusted ({reason}).", reason=reason)
         case aiohttp.ClientSSLError():
-            return "the TLS handshake did not succeed."
+            return tr("the TLS handshake did not succeed.")
         case aiohttp.ClientConnectorError():
             return _why_not_connected(error)
         case aiohttp.ClientConnectionError() | OSError():
-            return "the connection was closed before the answer was complete."
+            return tr("the connection was closed before the answer was complete.")
         case ValueError():
-            return "its method, URL or headers are invalid."
+            return tr("its method, URL or headers are invalid.")
         case _:
-            return "the response is incomplete or not valid HTTP."
+            return tr("the response is incomplete or not valid HTTP.")
 
 
 def _why_not_connected(error: aiohttp.ClientConnectorError) -> str:
     if refusals := _refusals.get():
         return " ".join(list(dict.fromkeys(refusals))[:2])
     reason = f" ({os.strerror(error.errno)})" if error.errno else ""
-    return f"no connection could be made to port {error.port}{reason}."
+    return tr("no connection could be made to port {port}{reason}.", port=error.port, reason=reason)

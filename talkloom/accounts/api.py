@@ -9,6 +9,7 @@ from ninja.errors import HttpError
 from ninja.security import APIKeyCookie
 from pydantic import BaseModel, Field
 
+from runtime.translation import tr
 from talkloom.accounts.first_account import create_first_account, needs_setup
 
 
@@ -47,7 +48,7 @@ def read_session(request: HttpRequest) -> Login:
 @router.post("/session", response=Login)
 def sign_in(request: HttpRequest, sent: Credentials) -> Login:
     if not (user := auth.authenticate(request, username=sent.username.strip(), password=sent.password)):
-        raise HttpError(400, "The user name or the password is wrong.")
+        raise HttpError(400, tr("The user name or the password is wrong."))
     auth.login(request, user)
     return read_session(request)
 

@@ -9,6 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from flows_editor.bots import add_examples
+from runtime.translation import tr
 
 SALT = "talkloom.first-account"
 LIFETIME = timedelta(days=1)
@@ -28,14 +29,15 @@ def create_first_account(token: str, username: str, password: str) -> User:
     try:
         signing.loads(token, salt=SALT, max_age=LIFETIME)
     except signing.BadSignature:
-        raise PermissionDenied("This link is wrong or has expired. Start the server again for a new one.") from None
+        message = tr("This link is wrong or has expired. Start the server again for a new one.")
+        raise PermissionDenied(message) from None
     user = User(username=User.normalize_username(username), is_staff=True, is_superuser=True)
     user.clean_fields(exclude=["password"])
     validate_password(password, user)
     user.set_password(password)
     with transaction.atomic():
         if not needs_setup():
-            raise PermissionDenied("This link has been used. Sign in with the account that it made.")
+            raise PermissionDenied(tr("This link has been used. Sign in with the account that it made."))
         user.save()
         add_examples(user.username)
     return user

@@ -4,6 +4,7 @@ from typing import ClassVar
 from pydantic import Field
 
 from runtime.bot.parts import Faults, LlmSettings, Mode, Part, PostProcessing, Reference, Referring, ScriptUse
+from runtime.translation import tr
 
 
 class Position(Part):
@@ -39,4 +40,6 @@ class LlmNode(BaseNode):
 
     def faults(self) -> Faults:
         if self.post_processing and (mode := self.post_processing.mode) not in self.modes:
-            yield ("post_processing", "mode"), f"this node does not support {mode}; use {' or '.join(self.modes)}"
+            supported = tr(" or ").join(self.modes)
+            message = tr("this node does not support {mode}; use {modes}", mode=mode, modes=supported)
+            yield ("post_processing", "mode"), message

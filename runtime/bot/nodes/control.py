@@ -7,6 +7,7 @@ from pydantic import Field
 
 from runtime.bot.nodes.base import BaseNode, Edge
 from runtime.bot.parts import AnyCase, Faults, Located, Reference
+from runtime.translation import tr
 
 Default = Literal["listen", "restart", "session_start", "fallback", "deactivate_form", "extract_slots"]
 
@@ -46,7 +47,7 @@ class JumpNode(_ToFlow):
 
     def faults(self) -> Faults:
         if self.next is not None:
-            yield ("next",), "nothing follows a jump; use a call to come back"
+            yield ("next",), tr("nothing follows a jump; use a call to come back")
 
 
 class ReaskNode(BaseNode):
@@ -59,7 +60,7 @@ class ReaskNode(BaseNode):
 
     def faults(self) -> Faults:
         if self.next is not None:
-            yield ("next",), "the flow goes on from the form, not from here"
+            yield ("next",), tr("the flow goes on from the form, not from here")
 
 
 class BuiltinNode(BaseNode):

@@ -16,6 +16,7 @@ from runtime.bot.parts import (
     twins,
 )
 from runtime.bot.slots import FormField
+from runtime.translation import tr
 
 
 class FormNode(LlmNode):
@@ -59,12 +60,13 @@ class FormNode(LlmNode):
     def faults(self) -> Faults:
         yield from super().faults()
         if not self.fields:
-            yield ("fields",), "the form has no fields"
+            yield ("fields",), tr("the form has no fields")
         if self.max_attempts < 0:
-            yield ("max_attempts",), "this cannot be less than 0"
+            yield ("max_attempts",), tr("this cannot be less than 0")
         yield from twins("fields", (field.name for field in self.fields))
         earlier: set[str] = set()
         for index, field in enumerate(self.fields):
             for name in set(field.choices_from.depends_on if field.choices_from else ()) - earlier:
-                yield ("fields", index, "choices_from", "depends_on"), f"{name!r} is no earlier field of this form"
+                message = tr("{name!r} is no earlier field of this form", name=name)
+                yield ("fields", index, "choices_from", "depends_on"), message
             earlier.add(field.name)

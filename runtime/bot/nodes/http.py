@@ -8,6 +8,7 @@ from runtime.bot.nodes.base import BaseNode
 from runtime.bot.nodes.work import Value
 from runtime.bot.parts import Faults, Located, Reference, Referring
 from runtime.bot.slots import slot_name_faults
+from runtime.translation import tr
 
 MAX_SECONDS = 120
 # The host is written out and is followed by the path, so that no template can reach into it.
@@ -26,7 +27,7 @@ class Header(Referring):
 
     def faults(self) -> Faults:
         if not _HEADER_NAME.fullmatch(self.name) or self.name.lower() in _OWN_HEADERS:
-            yield ("name",), f"{self.name!r} is no header that a request can set"
+            yield ("name",), tr("{name!r} is no header that a request can set", name=self.name)
 
 
 class Saving(Referring):
@@ -61,13 +62,14 @@ class HttpNode(BaseNode):
 
     def faults(self) -> Faults:
         if not _FIXED_HOST.fullmatch(self.url.strip()):
-            yield ("url",), "write the host out, as in https://example.com/orders/{{ id }}; a slot cannot choose it"
+            example = "https://example.com/orders/{{ id }}"
+            yield ("url",), tr("write the host out, as in {example}; a slot cannot choose it", example=example)
         if not 0 < self.timeout <= MAX_SECONDS:
-            yield ("timeout",), f"a request may take up to {MAX_SECONDS} seconds"
+            yield ("timeout",), tr("a request may take up to {seconds} seconds", seconds=MAX_SECONDS)
         if self.body and self.method == "GET":
-            yield ("body",), "a GET request has no body"
+            yield ("body",), tr("a GET request has no body")
         names = [value.name for value in self.body]
         containers = {name[: dot.start()] for name in names for dot in re.finditer(r"\.", name)}
         for index, name in enumerate(names):
             if not all(name.split(".")) or name in containers:
-                yield ("body", index, "name"), f"{name!r} cannot be a key of this body"
+                yield ("body", index, "name"), tr("{name!r} cannot be a key of this body", name=name)

@@ -8,6 +8,7 @@ from pydantic import Field
 from runtime.bot.nodes.base import BaseNode, Edge, LlmNode
 from runtime.bot.parts import Button, Faults, Located, Reference
 from runtime.bot.slots import slot_name_faults
+from runtime.translation import tr
 
 
 class ResponseNode(LlmNode):
@@ -27,11 +28,11 @@ class ResponseNode(LlmNode):
     def faults(self) -> Faults:
         yield from super().faults()
         if self.text is not None and self.prompt is not None:
-            yield ("prompt",), "a response has either `text` or `prompt`, not both"
+            yield ("prompt",), tr("a response has either `text` or `prompt`, not both")
         elif not (self.text or self.prompt or "").strip():
-            yield ("text",) if self.prompt is None else ("prompt",), "the response is empty"
+            yield ("text",) if self.prompt is None else ("prompt",), tr("the response is empty")
         elif self.prompt is None and self.post_processing and self.post_processing.active:
-            yield ("post_processing",), "only an LLM response (one with `prompt`) is post-processed"
+            yield ("post_processing",), tr("only an LLM response (one with `prompt`) is post-processed")
 
 
 class Option(Edge):
@@ -46,7 +47,7 @@ class Option(Edge):
 
     def faults(self) -> Faults:
         if not (self.title or self.intent):
-            yield ("title",), "an option needs a `title` or an `intent`"
+            yield ("title",), tr("an option needs a `title` or an `intent`")
 
 
 class WaitNode(BaseNode):

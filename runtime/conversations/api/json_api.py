@@ -11,14 +11,18 @@ from ninja.errors import HttpError, ValidationError
 from ninja.parser import Parser
 
 from runtime.sdk.values import json_object
+from runtime.translation import tr
+from runtime.translation.libraries import reworded
 
 
 def explain(errors: Iterable[Mapping[str, Any]], skip: int = 0) -> str:
-    return "; ".join(f"{'.'.join(map(str, error['loc'][skip:])) or 'body'}: {error['msg']}" for error in errors)
+    return "; ".join(
+        f"{'.'.join(map(str, error['loc'][skip:])) or 'body'}: {reworded('pydantic', error['msg'])}" for error in errors
+    )
 
 
 def not_json(error: BaseException) -> str:
-    return f"The body is not a JSON object: {error}"
+    return tr("The body is not a JSON object: {cause}", cause=error)
 
 
 class _CleanParser(Parser):
@@ -38,7 +42,8 @@ class JsonApi(NinjaAPI):
         if isinstance(error, ValidationError):
             status, detail = 422, explain(error.errors, skip=2)
         elif isinstance(error, RequestDataTooBig):
-            status, detail = 413, f"A request holds at most {settings.DATA_UPLOAD_MAX_MEMORY_SIZE} bytes."
+            limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+            status, detail = 413, tr("A request holds at most {limit} bytes.", limit=limit)
         elif isinstance(error, HttpError):
             cause = error.__cause__
             status, detail = error.status_code, not_json(cause) if isinstance(cause, ValueError) else str(error)

@@ -1,0 +1,53 @@
+"""Each author is answered in their own language, and the chat API in English."""
+
+import httpx2
+
+from tests.support.bots import action, bot_files, flow, run, text
+from tests.support.clients import PASSWORD, Author, import_bot
+
+FILES = bot_files({"go": flow(run("a.py"), text("Hello"))}, {"a.py": action("pass")})
+
+
+class Browser:
+    def __init__(self, server, language):
+        self.client = httpx2.Client(base_url=server.url, cookies={"talkloom_language": language}, trust_env=False)
+        self.client.get("/api/editor/session")
+
+    def call(self, method, path, **body):
+        headers = {"X-CSRFToken": self.client.cookies["csrftoken"]}
+        return self.client.request(method, f"/api/editor{path}", json=body or None, headers=headers, timeout=60).json()
+
+
+def test_two_authors_of_one_server_each_read_their_own_language(start_server):
+    server = start_server()
+    german, english = Browser(server, "de"), Browser(server, "en")
+    weak = {"token": server.setup_link.partition("#")[2], "username": "ada", "password": "short"}
+    assert "Dieses Passwort ist zu kurz" in german.call("POST", "/setup", **weak)["detail"]
+    assert "This password is too short" in english.call("POST", "/setup", **weak)["detail"]
+
+    import_bot(server, "bot", FILES)
+    Author(server).call(
+        "PATCH",
+        "/bots/bot/draft",
+        flows={"go": {"base": 1, "content": flow(run("a.py"), text("Hello", next="gone"))}},
+        scripts={"a.py": {"base": 1, "content": "x = (1"}},
+    )
+    expected = {
+        german: ["Syntaxfehler: Die Klammer `(` wird nicht geschlossen", "In diesem Flow gibt es keinen Knoten „gone“"],
+        english: ["syntax error: '(' was never closed", "there is no node 'gone' in this flow"],
+    }
+    for browser in (german, english, german):  # the findings about a script are cached
+        browser.call("POST", "/session", username="ada", password=PASSWORD)
+        refusal = browser.call("POST", "/bots/bot/deployments", note="")
+        assert [problem["message"] for problem in refusal["problems"]] == expected[browser]
+
+
+def test_the_chat_api_stays_english_on_a_connection_that_a_german_author_has_used(start_server):
+    """A reverse proxy sends everyone's requests over the same connections."""
+    server = start_server()
+    import_bot(server, "bot", FILES, "--deploy")
+    key = {"Authorization": f"Bearer {Author(server).call('POST', '/keys')['key']}"}
+    german = Browser(server, "de")
+    assert german.call("POST", "/session", username="ada")["detail"] == "password: Diese Angabe fehlt"
+    refusal = german.client.post("/api/v1/bots/bot/conversations/one/messages", json={}, headers=key)
+    assert refusal.json() == {"detail": "text: Field required"}
