@@ -53,7 +53,7 @@ export const content: Translation<typeof english> = {
     confirm: "Antworten am Ende bestätigen lassen",
     givingUp: "Aufgeben",
     maxAttempts: "Fehlversuche in Folge",
-    maxAttemptsHint: "Bei 0 gibt das Formular nie auf.",
+    maxAttemptsHint: "0 heißt: nie aufgeben.",
     filling: "Welche Felder gefüllt werden",
     ignoredIntents: "Ignorierte Absichten",
     ignoredIntentsHint: "Eine Nachricht mit einer davon füllt kein Feld.",

@@ -49,13 +49,13 @@ export const parts: Translation<typeof english> = {
     choices: {
       title: "Auswahlwerte",
       hint: "Benutzer sehen die Bezeichnung, der Slot erhält den Wert.",
-      add: "Auswahlwert hinzufügen",
+      add: "Wert hinzufügen",
       item: "Auswahlwert %{name}",
     },
     mappings: {
-      title: "Woher der Wert kommt",
+      title: "Herkunft",
       hint: "Jede Zuordnung legt fest, welche Nachrichten diesen Slot füllen.",
-      add: "Zuordnung hinzufügen",
+      add: "Neue Zuordnung",
       item: "Zuordnung %{name}",
     },
     intents: {
@@ -141,7 +141,7 @@ export const parts: Translation<typeof english> = {
     patternHint: "Ein regulärer Ausdruck, zu dem die ganze Antwort passen muss.",
     only: "Zeitraum",
     anyTime: "Beliebig",
-    times: { future: "Nur Zukunft", past: "Nur Vergangenheit" },
+    times: { future: "Zukunft", past: "Vergangenheit" },
     examples: { date: "JJJJ-MM-TT", time: "HH:MM", datetime: "JJJJ-MM-TT HH:MM" },
   },
   choices: {
