@@ -45,6 +45,7 @@ class LLMStreamedUtteranceRunningEventPayload:
     """One chunk of the reply."""
 
     text: str | None = None
+    """What is sent when the event is yielded. Assign to it to change that."""
 
 
 @dataclass(slots=True)
@@ -52,56 +53,76 @@ class LLMStreamedUtteranceFinishedEventPayload:
     """The last event of a reply. It comes without text; put there whatever you still hold back."""
 
     text: str | None = None
+    """`None`, until you assign what is still to be sent."""
 
 
 @dataclass(slots=True)
 class LLMStreamedUtteranceEvent:
+    """One step of the model's reply. Yield it to send its text."""
+
     payload: LLMStreamedUtteranceRunningEventPayload | LLMStreamedUtteranceFinishedEventPayload
+    """A chunk of the reply, or its end."""
 
 
 class FormValidator(ABC):
+    """Checks a form's answers together, once every required field has its value."""
+
     @abstractmethod
     async def run(self, tracker_api: RemoteLLMTrackerApi, validated_slots: dict[str, Any]) -> dict[str, Any]:
         """Returns the slots to store, or raises ValueError or FieldError to reject the answers."""
 
 
 class Action(ABC):
+    """The script of an action node."""
+
     @abstractmethod
     async def run(self, tracker_api: RemoteLLMTrackerApi) -> None:
         """Does the node's work."""
 
 
 class Extractor(ABC):
+    """Reads a slot's value from the user's message."""
+
     @abstractmethod
     async def run(self, tracker_api: RemoteLLMTrackerApi) -> Any:
         """Returns the value that the latest message holds for the slot, or None."""
 
 
 class Choices(ABC):
+    """Computes the choices of a field."""
+
     @abstractmethod
     async def run(self, tracker_api: RemoteLLMTrackerApi) -> list[Any]:
         """Returns the choices: each a value, a (label, value) pair, or a dict with `label` and `value`."""
 
 
 class RequiredFields(ABC):
+    """Decides which of a form's fields are asked."""
+
     @abstractmethod
     async def run(self, tracker_api: RemoteLLMTrackerApi, fields: list[str]) -> list[str]:
         """Gets the names of the fields marked as required, and returns those to ask for, in order."""
 
 
 class Processor(ABC):
+    """Post-processes the model's whole reply before it is sent."""
+
     @abstractmethod
     async def run(self, tracker_api: RemoteLLMTrackerApi, value: str) -> str | None:
         """Returns the text to send in place of the whole reply, or None to send it as it is."""
 
 
 class StreamProcessor(ABC):
+    """Post-processes the model's reply chunk by chunk. A chunk can end inside a word."""
+
     @abstractmethod
     async def run(self, tracker_api: RemoteLLMTrackerApi, chunk_text: str) -> str:
         """Returns the text to send in place of one chunk; "" sends nothing."""
 
 
 class AdvancedStreamProcessor(ABC):
+    """Post-processes the model's reply as a stream of events, and may hold text back."""
+
     @abstractmethod
     def run(
         self, tracker_api: RemoteLLMTrackerApi, event_stream: AsyncGenerator[LLMStreamedUtteranceEvent, None]
@@ -110,6 +131,8 @@ class AdvancedStreamProcessor(ABC):
 
 
 class PostProcessingAgent(ABC):
+    """Checks every LLM reply of the bot, after the node's own post-processor."""
+
     @abstractmethod
     async def run(self, tracker_api: RemoteLLMTrackerApi, value: str) -> str | None:
         """Gets each LLM reply of the bot, whole. Returns the text to send in its place, or None to send it as it is."""

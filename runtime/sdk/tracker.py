@@ -19,21 +19,32 @@ class ModelError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class HistoryItem:
+    """One message of the conversation."""
+
     role: Literal["user", "assistant"]
+    """Who wrote it: `"user"` or `"assistant"`."""
     content: str
+    """Its text."""
 
 
 Messages = Iterable[Mapping[str, Any] | HistoryItem]
 
 
 class RemoteLLMTrackerApi:
+    """The conversation: its slots and messages, and the ways to answer the user and to ask the model."""
+
+    slots: dict[str, Any]
+    """All slots by name. Changes are stored when the script ends."""
+    conversation_id: str
+    """The name that the caller gave the conversation."""
+    idempotency_key: str
+    """The same when this step of this message is retried; pass it to services that must act only once."""
+
     def __init__(self, call: Call) -> None:
         self._call = call
-        self.slots: dict[str, Any] = decode_slots(call.start.slots)
-        """All slots by name."""
-        self.conversation_id: str = call.start.conversation_id
-        self.idempotency_key: str = call.start.idempotency_key
-        """The same when this step of this message is retried; pass it to services that must act only once."""
+        self.slots = decode_slots(call.start.slots)
+        self.conversation_id = call.start.conversation_id
+        self.idempotency_key = call.start.idempotency_key
 
     def get_slot(self, name: str, default: Any = None) -> Any:
         """The slot's value, or `default` if it is empty."""
@@ -41,12 +52,14 @@ class RemoteLLMTrackerApi:
         return default if value is None else value
 
     def set_slot(self, name: str, value: Any) -> None:
+        """Stores a value: text, a number, a date or time, or a list or dict of these. `None` empties the slot."""
         if not isinstance(name, str):
             raise TypeError(f"a slot's name is text, not {name!r}")
         encode(value)  # so that a value which cannot be stored fails on the script's own line
         self.slots[name] = value
 
     def get_latest_user_message(self) -> str:
+        """The text that the user sent last."""
         return self._call.start.latest_user_message
 
     def get_history(self) -> list[HistoryItem]:
@@ -54,6 +67,7 @@ class RemoteLLMTrackerApi:
         return [HistoryItem(**item) for item in self._call.ask_blocking("history").value]
 
     def get_latest_intent(self) -> str | None:
+        """The intent of the latest message, or `None` if none was found."""
         return self._call.start.intent
 
     def get_entities(self) -> dict[str, list[Any]]:
@@ -67,7 +81,10 @@ class RemoteLLMTrackerApi:
         self._call.channel.send(Utter(call=self._call.id, text=clean_text(str(text)), buttons=pairs))
 
     async def a_call_llm(self, messages: Messages) -> str:
-        """The model's reply to these messages. The user does not see it."""
+        """The model's reply to these messages. The user does not see it. Raises `ModelError` if there is none.
+
+        A message is a dict such as `{"role": "user", "content": "Hello"}`, or an item of `get_history()`.
+        """
         return str((await self._next(self._call.request("ask_model", messages=_plain(messages)))).value)
 
     async def stream_utter(self, messages: Messages) -> str:
