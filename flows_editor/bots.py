@@ -1,12 +1,13 @@
 """Making, importing, deploying and deleting whole bots."""
 
 import itertools
+import re
 
 from django.conf import settings
 from django.db import transaction
 from django.utils.text import slugify
 
-from flows_editor.drafts import draft_files, replace_draft
+from flows_editor.drafts import digest_of, draft_files, keep_draft, replace_draft
 from runtime.bot import documents
 from runtime.bot.checks import runnable_bot
 from runtime.bot.documents import Files
@@ -19,11 +20,19 @@ from runtime.conversations.models import Bot, Conversation, Deployment, Turn
 GREETINGS: dict[Language, str] = {"en": "Hello! How can I help?", "de": "Hallo! Wie kann ich helfen?"}
 
 
+class DraftHasChanged(Exception):
+    pass
+
+
+def _free_id(name: str) -> str:
+    stem = name[:70] if re.fullmatch(documents.ID_PATTERN, name) else slugify(name)[:70] or "bot"
+    candidates = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    return next(candidate for candidate in candidates if not Bot.objects.filter(id=candidate).exists())
+
+
 @transaction.atomic
 def create_bot(name: str, language: Language, author: str) -> str:
-    stem = slugify(name)[:70] or "bot"
-    candidates = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    bot_id = next(candidate for candidate in candidates if not Bot.objects.filter(id=candidate).exists())
+    bot_id = _free_id(slugify(name))
     first_flow = "welcome"
     content: dict[str, Settings | Flow] = {
         documents.SETTINGS_PATH: Settings(format=FORMAT, name=name, language=language, start_flow=first_flow),
@@ -35,9 +44,21 @@ def create_bot(name: str, language: Language, author: str) -> str:
     return bot_id
 
 
-def deploy_draft(bot_id: str, author: str, note: str = "") -> Deployment:
+def import_as_new_bot(name: str, files: Files, author: str) -> str:
     """Raises FaultyBot."""
-    return publish(bot_id, draft_files(bot_id), author, note)
+    documents.parse_bot(_free_id(name), files)  # before the transaction, which would hold up every conversation
+    with transaction.atomic():
+        replace_draft(bot_id := _free_id(name), files, author)
+    return bot_id
+
+
+def deploy_draft(bot_id: str, author: str, note: str = "", digest: str | None = None) -> Deployment:
+    """Raises FaultyBot, or DraftHasChanged if the draft is not the one with that digest."""
+    keep_draft(bot_id)
+    files = draft_files(bot_id)
+    if digest not in (None, digest_of(files)):
+        raise DraftHasChanged
+    return publish(bot_id, files, author, note)
 
 
 def import_and_deploy(bot_id: str, files: Files, author: str, note: str = "") -> Deployment:

@@ -1,9 +1,8 @@
 """Reading and writing a bot's draft: the latest version of each of its files."""
 
-import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
+from hashlib import sha256
 
 from django.db import transaction
 from django.db.models import Max
@@ -13,29 +12,16 @@ from runtime.bot import documents
 from runtime.bot.checks import runnable_bot
 from runtime.bot.documents import Files
 from runtime.bot.model import Bot as Snapshot
-from runtime.bot.model import Flow, Settings
-from runtime.bot.problems import FaultyBot
 from runtime.conversations.models import Bot
-from runtime.testing.document import TestDocument, write_document
-from runtime.translation import tr
 from scripts_store.models import ScriptVersion
 from talkloom.history.models import FileVersion
-from talkloom.history.versions import add_versions, latest_versions, lock
+from talkloom.history.versions import Writer, add_versions, keep_for_good, latest_versions, lock
 
 TABLES = (FlowVersion, ScriptVersion)
 
 
-@dataclass(frozen=True)
-class Edit:
-    base: int | None
-    """The version that the edit started from; None if the file did not exist."""
-    content: Settings | Flow | TestDocument | str | None
-
-
-class StaleEdit(Exception):
-    def __init__(self, newer: dict[str, FileVersion | None]) -> None:
-        super().__init__(tr("Someone else has changed {files} since you opened it.", files=", ".join(newer)))
-        self.newer = newer
+def table_of(path: str) -> type[FileVersion]:
+    return FlowVersion if documents.script_of(path) is None else ScriptVersion
 
 
 def draft_versions(bot_id: str, paths: Iterable[str] | None = None) -> dict[str, FileVersion]:
@@ -66,36 +52,14 @@ def number_of(version: FileVersion | None) -> int | None:
     return version.number if version and version.content is not None else None
 
 
-def save_edits(bot_id: str, edits: Mapping[str, Edit], author: str) -> dict[str, int | None]:
-    """Saves all or none, however broken their content, and returns the new version numbers.
-
-    Raises StaleEdit, or FaultyBot for a file that no bot can hold.
-    """
-    # Writing YAML is slow, so it happens before the transaction; a change in between makes the edit stale anyway.
-    earlier = files_of(draft_versions(bot_id, edits))
-    texts = {path: _as_text(path, edit, earlier.get(path)) for path, edit in edits.items()}
-    if problems := [
-        p for path, text in texts.items() if text is not None and (p := documents.file_problem(path, text))
-    ]:
-        raise FaultyBot(problems)
-    with transaction.atomic():
-        lock(bot_id)
-        present = draft_versions(bot_id, edits)
-        # An edit that is there already is no conflict: the answer to an earlier attempt may have been lost.
-        differing = [path for path, text in texts.items() if text != getattr(present.get(path), "content", None)]
-        if stale := [path for path in differing if edits[path].base != number_of(present.get(path))]:
-            raise StaleEdit({path: present.get(path) for path in stale})
-        _add_versions(bot_id, texts, author)
-        saved = draft_versions(bot_id, edits)
-    return {path: number_of(saved.get(path)) for path in edits}
+def digest_of(files: Files) -> str:
+    return sha256(repr(sorted(files.items())).encode()).hexdigest()
 
 
-def _as_text(path: str, edit: Edit, earlier: str | None) -> str | None:
-    if isinstance(edit.content, Settings | Flow):
-        return documents.write(edit.content, path, earlier)
-    if isinstance(edit.content, TestDocument):
-        return write_document(edit.content, path, earlier)
-    return edit.content and re.sub(r"\r\n?", "\n", edit.content)  # as it is read from a folder
+def keep_draft(bot_id: str) -> None:
+    """No later autosave takes the place of the draft's present versions."""
+    for table in TABLES:
+        keep_for_good(table, bot_id)
 
 
 def replace_draft(bot_id: str, files: Files, author: str) -> None:
@@ -104,13 +68,12 @@ def replace_draft(bot_id: str, files: Files, author: str) -> None:
     with transaction.atomic():
         Bot.objects.get_or_create(id=bot_id)
         lock(bot_id)
-        _add_versions(bot_id, dict.fromkeys(draft_versions(bot_id)) | dict(files), author)
+        write_files(bot_id, dict.fromkeys(draft_versions(bot_id)) | dict(files), Writer(author))
 
 
-def _add_versions(bot_id: str, texts: Mapping[str, str | None], author: str) -> None:
-    scripts = {path: text for path, text in texts.items() if documents.script_of(path) is not None}
-    add_versions(ScriptVersion, bot_id, scripts, author)
-    add_versions(FlowVersion, bot_id, {path: text for path, text in texts.items() if path not in scripts}, author)
+def write_files(bot_id: str, texts: Mapping[str, str | None], writer: Writer) -> None:
+    for table in TABLES:
+        add_versions(table, bot_id, {path: text for path, text in texts.items() if table_of(path) is table}, writer)
 
 
 def work_of_others(bot_id: str, files: Files, author: str) -> dict[str, str]:

@@ -3,7 +3,19 @@
 from django.contrib.auth.decorators import login_required
 from ninja.security import django_auth
 
-from flows_editor.api import bots, dev_chats, drafts, history, model, renaming, script_help, tests, trials
+from flows_editor.api import (
+    archives,
+    bots,
+    deployments,
+    dev_chats,
+    drafts,
+    history,
+    model,
+    renaming,
+    script_help,
+    tests,
+    trials,
+)
 from runtime.conversations.api.json_api import JsonApi
 from talkloom.accounts import api as accounts
 
@@ -14,5 +26,6 @@ editor_api = JsonApi(
     auth=django_auth,
     docs_decorator=login_required,
 )
-for module in (accounts, bots, dev_chats, drafts, history, model, renaming, script_help, tests, trials):
+AUTHORING = (archives, bots, deployments, dev_chats, drafts, history, model, renaming, script_help, tests, trials)
+for module in (accounts, *AUTHORING):
     editor_api.add_router("", module.router)

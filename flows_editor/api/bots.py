@@ -1,4 +1,4 @@
-"""Bots, their deployments, and what the editor needs to know about the format."""
+"""Bots, and what the editor needs to know about the format."""
 
 from typing import get_args
 
@@ -14,10 +14,10 @@ from runtime.bot import documents
 from runtime.bot.language import ENTITY_TYPES
 from runtime.bot.model import Settings
 from runtime.bot.nodes import NODE_TYPES
-from runtime.bot.problems import FaultyBot
 from runtime.bot.slots import LIMITED_TYPES, FieldType
 from runtime.conversations.keys import create_key
-from runtime.conversations.models import Bot, Deployment
+from runtime.conversations.models import Bot
+from runtime.translation import tr
 from scripts_store.catalog import starters
 
 router = Router(tags=["bots"])
@@ -25,7 +25,7 @@ router = Router(tags=["bots"])
 
 def existing_bot(bot_id: str) -> Bot:
     if not (bot := Bot.objects.filter(id=bot_id).first()):
-        raise Http404(f"There is no bot {bot_id!r}.")
+        raise Http404(tr("There is no bot {bot!r}.", bot=bot_id))
     return bot
 
 
@@ -64,31 +64,6 @@ def _summaries(which: Q) -> list[schemas.BotSummary]:
         )
         summaries.append(summary)
     return sorted(summaries, key=lambda summary: summary.edited_at, reverse=True)
-
-
-@router.get("/bots/{bot}/deployments", response=list[schemas.DeploymentSummary])
-def list_deployments(request: HttpRequest, bot: str) -> list[schemas.DeploymentSummary]:
-    deployments = existing_bot(bot).deployments.defer("files", "snapshot").order_by("-number")
-    return [_deployment_summary(deployment) for deployment in deployments]
-
-
-@router.post("/bots/{bot}/deployments", response={200: schemas.DeploymentSummary, 422: schemas.NotDeployed})
-def deploy(request: HttpRequest, bot: str, new: schemas.NewDeployment) -> Status[object]:
-    try:
-        deployment = bots.deploy_draft(existing_bot(bot).id, request.user.get_username(), new.note)
-    except FaultyBot as fault:
-        return Status(422, schemas.NotDeployed(detail=str(fault), problems=fault.problems))
-    return Status(200, _deployment_summary(deployment))
-
-
-def _deployment_summary(deployment: Deployment) -> schemas.DeploymentSummary:
-    return schemas.DeploymentSummary(
-        number=deployment.number,
-        note=deployment.note,
-        author=deployment.author,
-        created_at=deployment.created_at,
-        live=deployment.bot.live_id == deployment.id,
-    )
 
 
 @router.post("/keys", response=schemas.NewKey)

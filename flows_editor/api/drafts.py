@@ -1,26 +1,27 @@
 """The draft of one bot."""
 
 from django.http import HttpRequest
-from ninja import Router, Status
-from ninja.errors import HttpError
+from ninja import Router
 
 from flows_editor import drafts
-from flows_editor.api import schemas
+from flows_editor.api import draft_schemas as schemas
 from flows_editor.api.bots import existing_bot
+from flows_editor.contents import content_of
+from flows_editor.saving import Clash, Edit, save_edits
 from runtime.bot.checks import find_problems
-from runtime.bot.documents import SETTINGS_PATH, Files, flow_path, name_of_test, parse_bot, path_of_test, script_path
+from runtime.bot.documents import SETTINGS_PATH, flow_path, name_of_test, parse_bot, path_of_test, script_path
 from runtime.bot.model import Bot as Snapshot
-from runtime.bot.problems import FaultyBot
-from runtime.conversations.models import Deployment
+from runtime.bot.problems import Problem
+from runtime.conversations.models import Bot
 from runtime.testing.document import read_document
+from talkloom.history.versions import Writer
 
 router = Router(tags=["drafts"])
 
 
 @router.get("/bots/{bot}/draft", response=schemas.Draft, exclude_unset=True)
 def read_draft(request: HttpRequest, bot: str) -> schemas.Draft:
-    stored = existing_bot(bot)
-    versions = drafts.draft_versions(bot)
+    versions = drafts.draft_versions(existing_bot(bot).id)
     files = drafts.files_of(versions)
     draft = parse_bot(bot, files)
     return schemas.Draft(
@@ -38,33 +39,43 @@ def read_draft(request: HttpRequest, bot: str) -> schemas.Draft:
             for path, text in files.items()
             if (name := name_of_test(path))
         },
-        status=_status(stored.live_id, draft, files),
+        status=_status(draft),
     )
 
 
-@router.patch("/bots/{bot}/draft", response={200: schemas.Saved, 409: schemas.Conflict})
-def save_draft(request: HttpRequest, bot: str, sent: schemas.Edits) -> Status[object]:
-    stored = existing_bot(bot)
-    edits = {flow_path(name): drafts.Edit(edit.base, edit.content) for name, edit in sent.flows.items()}
-    edits |= {script_path(name): drafts.Edit(edit.base, edit.content) for name, edit in sent.scripts.items()}
-    edits |= {path_of_test(name): drafts.Edit(edit.base, edit.content) for name, edit in sent.tests.items()}
-    if sent.settings:
-        edits[SETTINGS_PATH] = drafts.Edit(sent.settings.base, sent.settings.content)
-    try:
-        versions = drafts.save_edits(bot, edits, request.user.get_username())
-    except FaultyBot as fault:
-        raise HttpError(422, str(fault)) from None
-    except drafts.StaleEdit as conflict:
-        stale = [
-            schemas.StaleFile(path=path, version=drafts.number_of(newer), author=newer.author if newer else "")
-            for path, newer in conflict.newer.items()
-        ]
-        return Status(409, schemas.Conflict(detail=str(conflict), stale=stale))
-    files = drafts.draft_files(bot)
-    return Status(200, schemas.Saved(versions=versions, status=_status(stored.live_id, parse_bot(bot, files), files)))
+@router.patch("/bots/{bot}/draft", response=schemas.Saved, exclude_unset=True)
+def save_draft(request: HttpRequest, bot: str, sent: schemas.Edits) -> schemas.Saved:
+    by_path: dict[str, schemas.FileEdit] = {SETTINGS_PATH: sent.settings} if sent.settings else {}
+    for path_of, shelf in ((flow_path, sent.flows), (script_path, sent.scripts), (path_of_test, sent.tests)):
+        by_path |= {path_of(name): edit for name, edit in shelf.items()}
+    edits = {path: Edit(edit.base, edit.content) for path, edit in by_path.items() if not edit.misfit}
+    misfits = [Problem(file=path, message=edit.misfit) for path, edit in by_path.items() if edit.misfit]
+    writer = Writer(request.user.get_username(), sent.tab, sent.step, sent.autosave)
+    outcome = save_edits(existing_bot(bot).id, edits, writer)
+    files = drafts.files_of(outcome.versions)
+    return schemas.Saved(
+        versions=outcome.numbers,
+        latest={path: outcome.versions[path].number for path in files},
+        stale=[_stale_file(path, clash) for path, clash in outcome.clashes.items()],
+        refused=misfits + outcome.refused,
+        status=_status(parse_bot(bot, files)),
+    )
 
 
-def _status(live_id: int | None, draft: Snapshot, files: Files) -> schemas.DraftStatus:
-    number, deployed = Deployment.objects.filter(pk=live_id or 0).values_list("number", "files").first() or (None, {})
-    changed = [path for path in sorted(files.keys() | deployed.keys()) if files.get(path) != deployed.get(path)]
-    return schemas.DraftStatus(problems=find_problems(draft), live_deployment=number, undeployed=changed)
+def _stale_file(path: str, clash: Clash) -> schemas.StaleFile:
+    present = clash.present
+    text = present.content if present else None
+    return schemas.StaleFile(
+        path=path,
+        version=drafts.number_of(present),
+        author=present.author if present else "",
+        saved_at=present.created_at if present else None,
+        content=None if text is None else content_of(path, text),
+        their_text=text,
+        my_text=clash.offered,
+    )
+
+
+def _status(draft: Snapshot) -> schemas.DraftStatus:
+    live = Bot.objects.filter(id=draft.id).values_list("live__number", flat=True).first()
+    return schemas.DraftStatus(problems=find_problems(draft), live_deployment=live)

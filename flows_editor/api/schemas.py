@@ -5,13 +5,10 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from runtime.bot.model import Flow, Language, Settings
+from runtime.bot.model import Language
 from runtime.bot.parts import Mode
-from runtime.bot.problems import Problem
 from runtime.bot.slots import FieldType
-from runtime.conversations.api.schemas import Refusal
 from runtime.sdk.kinds import ScriptKind
-from runtime.testing.document import TestDocument
 
 
 class Schema(BaseModel):
@@ -30,106 +27,6 @@ class BotSummary(Schema):
     flow_count: int
     live_deployment: int | None
     edited_at: datetime
-
-
-class SettingsFile(Schema):
-    version: int
-    content: Settings
-
-
-class FlowFile(Schema):
-    version: int
-    content: Flow
-
-
-class ScriptFile(Schema):
-    version: int
-    content: str
-
-
-class TestFile(Schema):
-    version: int
-    content: TestDocument
-
-
-class DraftStatus(Schema):
-    problems: list[Problem]
-    """What keeps the draft from being tried or deployed."""
-    live_deployment: int | None
-    undeployed: list[str]
-    """The files in which the draft differs from the live deployment."""
-
-
-class Draft(Schema):
-    settings: SettingsFile
-    flows: dict[str, FlowFile]
-    scripts: dict[str, ScriptFile]
-    tests: dict[str, TestFile]
-    status: DraftStatus
-
-
-class SettingsEdit(Schema):
-    base: int
-    content: Settings
-
-
-class FlowEdit(Schema):
-    base: int | None
-    """The version that the edit started from; null for a new flow."""
-    content: Flow | None
-    """Null deletes the flow."""
-
-
-class ScriptEdit(Schema):
-    base: int | None
-    content: str | None
-
-
-class TestEdit(Schema):
-    base: int | None
-    content: TestDocument | None
-
-
-class Edits(Schema):
-    """Saved together or not at all."""
-
-    settings: SettingsEdit | None = None
-    flows: dict[str, FlowEdit] = Field(default_factory=dict)
-    scripts: dict[str, ScriptEdit] = Field(default_factory=dict)
-    tests: dict[str, TestEdit] = Field(default_factory=dict)
-
-
-class Saved(Schema):
-    versions: dict[str, int | None]
-    """The present version of each edited file by its path (bot.yaml, flows/ID.yaml, scripts/PATH); null if deleted."""
-    status: DraftStatus
-
-
-class StaleFile(Schema):
-    path: str
-    version: int | None
-    """The present version, null if deleted. An edit with this `base` replaces it; it stays in the history."""
-    author: str
-
-
-class Conflict(Refusal):
-    stale: list[StaleFile]
-
-
-class NewDeployment(Schema):
-    note: str = Field(default="", max_length=2000)
-
-
-class DeploymentSummary(Schema):
-    number: int
-    note: str
-    author: str
-    created_at: datetime
-    live: bool
-
-
-class NotDeployed(Refusal):
-    problems: list[Problem]
 
 
 class Catalog(Schema):

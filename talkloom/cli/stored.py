@@ -26,7 +26,7 @@ def import_folder(folder: Path, deploy: bool) -> None:
         replace_draft(read.bot_id, read.files, AUTHOR)
         print(f"{read.bot_id}: imported as the draft.")
     for path, author in sorted(replaced.items()):
-        print(f"This replaced {path} as {author} saved it; the admin can restore that version.", file=sys.stderr)
+        print(f"This replaced {path} as {author} saved it; the editor can restore that version.", file=sys.stderr)
     if not deploy and (problems := find_problems(parse_bot(read.bot_id, read.files))):
         print("It cannot be deployed yet:", *problems, sep="\n", file=sys.stderr)
 
@@ -49,13 +49,14 @@ def export_folder(bot: str, folder: Path, deployment: int | None, force: bool) -
 
 
 def _stored_files(bot_id: str, number: int | None) -> Files:
-    from flows_editor.drafts import draft_files
+    from flows_editor.drafts import draft_files, keep_draft
     from runtime.conversations.models import Bot
 
     if not (bot := Bot.objects.filter(id=bot_id).first()):
         known = ", ".join(Bot.objects.order_by("id").values_list("id", flat=True))
         raise CommandError(f"There is no bot {bot_id!r}." + (f" The bots are: {known}." if known else ""))
     if number is None:
+        keep_draft(bot_id)  # so that the next export knows the folder's files from the history
         return draft_files(bot_id)
     if not (deployment := bot.deployments.filter(number=number).first()):
         raise CommandError(f"The bot {bot_id!r} has no deployment {number}; it has {bot.deployments.count()}.")

@@ -12,7 +12,7 @@ from django.template.response import TemplateResponse
 
 from talkloom.history.diffs import file_diffs
 from talkloom.history.models import FileVersion
-from talkloom.history.versions import add_versions
+from talkloom.history.versions import Writer, add_versions, earlier_version
 
 Contents = Mapping[str, str | None]
 
@@ -74,7 +74,7 @@ class HistoryAdmin(admin.ModelAdmin[Any]):
 
 
 def _restore(version: FileVersion, author: str) -> None:
-    add_versions(type(version), version.bot_id, {version.path: version.content}, author)
+    add_versions(type(version), version.bot_id, {version.path: version.content}, Writer(author))
 
 
 class FileVersionAdmin(HistoryAdmin):
@@ -94,7 +94,8 @@ class FileVersionAdmin(HistoryAdmin):
 
     def comparisons(self, entry: FileVersion) -> dict[str, Contents]:
         versions = type(entry).objects.filter(bot=entry.bot_id, path=entry.path).values_list("path", "content")
-        found = {"What this version changed": dict(versions.filter(number=entry.number - 1))}
+        earlier = earlier_version(entry)
+        found = {"What this version changed": self.contents(earlier) if earlier else {}}
         if not entry.latest:
             found["What restoring it would change in the draft"] = dict(versions.filter(latest=True))
-        return dict(found)
+        return found

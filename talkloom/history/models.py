@@ -11,6 +11,10 @@ class FileVersion(models.Model):
     author = models.CharField(max_length=150)
     created_at = models.DateTimeField(auto_now_add=True)
     latest = models.BooleanField("in the draft", default=True)
+    set_aside = models.BooleanField(default=False, help_text="It met a conflict, and never was in the draft.")
+    tab = models.CharField(max_length=40, blank=True, help_text="The editor tab that saved it.")
+    step = models.PositiveIntegerField(default=0, help_text="How many edits that tab had made by then.")
+    provisional_since = models.DateTimeField(null=True, help_text="The tab's next autosave may take its place.")
 
     objects = models.Manager["FileVersion"]()
 

@@ -1,11 +1,30 @@
 """Adding versions. Nothing else writes to the history."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
 
 from runtime.conversations.models import Bot
 from talkloom.history.models import FileVersion
+
+BURST = timedelta(minutes=2)
+MOST_CHARACTERS_DROPPED = 40
+
+
+@dataclass(frozen=True)
+class Writer:
+    author: str
+    tab: str = ""
+    step: int = 0
+    autosaves: bool = False
+
+    def wrote(self, version: FileVersion) -> bool:
+        return bool(self.tab) and version.tab == self.tab
 
 
 def lock(bot_id: str) -> None:
@@ -18,14 +37,82 @@ def latest_versions(table: type[FileVersion], bot_id: str, paths: Iterable[str] 
     return list(versions if paths is None else versions.filter(path__in=paths))
 
 
+def earlier_version(version: FileVersion) -> FileVersion | None:
+    """What was in the draft before it."""
+    earlier = type(version).objects.filter(bot=version.bot_id, path=version.path, number__lt=version.number)
+    return earlier.filter(set_aside=False).order_by("number").last()
+
+
+def saved_at_or_after_step(table: type[FileVersion], bot_id: str, path: str, writer: Writer) -> FileVersion | None:
+    own = table.objects.filter(bot=bot_id, path=path, tab=writer.tab, step__gte=writer.step, set_aside=False)
+    return own.order_by("number").last() if writer.tab else None
+
+
 @transaction.atomic
-def add_versions(table: type[FileVersion], bot_id: str, contents: Mapping[str, str | None], author: str) -> None:
-    """A file that has not changed gets no new version."""
+def add_versions(table: type[FileVersion], bot_id: str, contents: Mapping[str, str | None], writer: Writer) -> None:
+    """A file that has not changed gets no new version, and a burst of autosaves shares one."""
+    if not contents:
+        return
     lock(bot_id)
+    now, rows = timezone.now(), table.objects.filter(bot=bot_id)
     latest = {version.path: version for version in latest_versions(table, bot_id, contents)}
-    changed = [path for path, text in contents.items() if text != (latest[path].content if path in latest else None)]
-    table.objects.filter(bot=bot_id, latest=True, path__in=changed).update(latest=False)
-    numbers = {path: latest[path].number + 1 if path in latest else 1 for path in changed}
-    table.objects.bulk_create(
-        table(bot_id=bot_id, path=path, number=numbers[path], content=contents[path], author=author) for path in changed
+    changed = {path: text for path, text in contents.items() if text != getattr(latest.get(path), "content", None)}
+    numbers = _next_numbers(table, bot_id, changed)
+    bursts = {
+        path: latest[path].provisional_since
+        for path, text in changed.items()
+        if path in latest and _gives_way(latest[path], text, writer, now)
+    }
+    if bursts:
+        rows.filter(latest=True, path__in=bursts).delete()
+    rows.filter(latest=True, path__in=changed).update(latest=False)
+    versions = [_version(table, bot_id, path, numbers[path], text, writer) for path, text in changed.items()]
+    for version in versions if writer.autosaves else ():
+        version.provisional_since = bursts.get(version.path, now)
+    table.objects.bulk_create(versions)
+    if writer.tab and (unchanged := latest.keys() - changed.keys()):
+        # So that an older save of this tab, still on its way, is known to be older.
+        rows.filter(latest=True, path__in=unchanged).update(tab=writer.tab, step=writer.step, provisional_since=None)
+
+
+def _gives_way(version: FileVersion, text: str | None, writer: Writer, now: datetime) -> bool:
+    """What an edit removes may be wanted back, so the version before a deletion stays."""
+    if not (version.provisional_since and writer.wrote(version) and writer.author == version.author):
+        return False
+    if version.content is None or text is None:
+        return False
+    return now - version.provisional_since < BURST and _dropped(version.content, text) <= MOST_CHARACTERS_DROPPED
+
+
+def _dropped(old: str, new: str) -> int:
+    return sum(map(len, (Counter(old.split()) - Counter(new.split())).elements()))
+
+
+@transaction.atomic
+def set_aside(table: type[FileVersion], bot_id: str, path: str, text: str, writer: Writer) -> None:
+    """Keeps an edit that met a conflict in the history, in place of that tab's last try."""
+    last = table.objects.filter(bot=bot_id, path=path).order_by("number").last()
+    if last and last.set_aside and last.content == text:
+        return
+    version = _version(table, bot_id, path, last.number + 1 if last else 1, text, writer)
+    version.latest, version.set_aside, version.provisional_since = False, True, timezone.now()
+    if last and last.set_aside and _gives_way(last, text, writer, timezone.now()):
+        last.delete()
+    version.save()
+
+
+def keep_for_good(table: type[FileVersion], bot_id: str) -> None:
+    table.objects.filter(bot=bot_id, latest=True, provisional_since__isnull=False).update(provisional_since=None)
+
+
+def _next_numbers(table: type[FileVersion], bot_id: str, paths: Iterable[str]) -> dict[str, int]:
+    highest = dict(table.objects.filter(bot=bot_id, path__in=paths).values_list("path").annotate(Max("number")))
+    return {path: highest.get(path, 0) + 1 for path in paths}
+
+
+def _version(
+    table: type[FileVersion], bot_id: str, path: str, number: int, text: str | None, writer: Writer
+) -> FileVersion:
+    return table(
+        bot_id=bot_id, path=path, number=number, content=text, author=writer.author, tab=writer.tab, step=writer.step
     )

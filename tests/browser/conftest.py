@@ -34,12 +34,12 @@ def open_studio(browser):
     faults = []
     with ExitStack() as stack:
 
-        def open_window(server, cookies=()):
+        def open_window(server, cookies=(), **options):
             def check_host(request):
                 if urlsplit(request.url).netloc not in ("", urlsplit(server.url).netloc):
                     faults.append(f"Request to {request.url}")
 
-            context = browser.new_context(base_url=server.url, viewport={"width": 1280, "height": 720})
+            context = browser.new_context(base_url=server.url, viewport={"width": 1280, "height": 720}, **options)
             stack.callback(context.close)
             context.set_default_timeout(PATIENCE_MS)
             context.add_cookies(cookies)

@@ -18,6 +18,16 @@ class Studio:
         self.save_state = page.get_by_role("status", name="Save state")
         self.code = page.locator(".monaco-editor .view-lines")
 
+    def new_tab(self):
+        page = self.page.context.new_page()
+        page.goto(self.page.url)
+        return Studio(page)
+
+    def stored(self):
+        """The draft as the server has it."""
+        bot = re.search(r"/bots/([^/]+)", self.page.url)[1]
+        return self.page.request.get(f"/api/editor/bots/{bot}/draft").json()
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 

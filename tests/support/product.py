@@ -30,10 +30,11 @@ class Server(Installation):
         super().__init__(folder, **variables)
         self.start()
 
-    def start(self):
+    def start(self, port=0):
         with (self.folder / "server.log").open("w") as log:
             streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
-            self.process = subprocess.Popen([COMMAND, "serve", "--port", "0"], env=self.environment, **streams)
+            command = [COMMAND, "serve", "--port", str(port)]
+            self.process = subprocess.Popen(command, env=self.environment, **streams)
         deadline = time.monotonic() + 60
         while not (found := re.search(r"running at (\S+)\n", self.log)):
             if self.process.poll() is not None or time.monotonic() > deadline:

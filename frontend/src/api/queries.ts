@@ -1,5 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
-import { api, forBot, SESSION_KEY, unwrap } from "./client";
+import { api, SESSION_KEY, unwrap } from "./client";
 
 export const sessionQuery = queryOptions({
   queryKey: SESSION_KEY,
@@ -22,9 +22,3 @@ export const modelQuery = queryOptions({
   queryFn: () => unwrap(api.GET("/api/editor/model")),
   staleTime: 10_000,
 });
-
-export const deploymentsQuery = (bot: string) =>
-  queryOptions({
-    queryKey: ["deployments", bot],
-    queryFn: () => unwrap(api.GET("/api/editor/bots/{bot}/deployments", forBot(bot))),
-  });

@@ -7,15 +7,15 @@ import { api, forBot, queryClient, unwrap } from "../api/client";
 import { botsQuery } from "../api/queries";
 import type { Schemas } from "../api/types";
 import { paths } from "../app/paths";
+import { language as authorsLanguage } from "../i18n/language";
 import { DialogButtons } from "../ui/DialogButtons";
 import { ErrorNotice } from "../ui/Notice";
-import { closeBot } from "../workspace/openBots";
 
 type Bot = Schemas["BotSummary"];
 
 export function NewBotDialog({ onClose }: { onClose: () => void }) {
   const [name, setName] = useState("");
-  const [language, setLanguage] = useState<Bot["language"]>("en");
+  const [language, setLanguage] = useState<Bot["language"]>(authorsLanguage);
   const labels: Record<Bot["language"], string> = t("languages", { returnObjects: true });
   const create = useMutation({
     mutationFn: () => unwrap(api.POST("/api/editor/bots", { body: { name: name.trim(), language } })),
@@ -59,7 +59,7 @@ export function DeleteBotDialog({ bot, onClose }: { bot: Bot; onClose: () => voi
   const remove = useMutation({
     mutationFn: () => unwrap(api.DELETE("/api/editor/bots/{bot}", forBot(bot.id))),
     onSuccess: async () => {
-      closeBot(bot.id);
+      (await import("../workspace/openBots")).closeBot(bot.id);
       await queryClient.invalidateQueries(botsQuery);
       onClose();
     },

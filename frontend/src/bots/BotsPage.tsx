@@ -1,8 +1,8 @@
-import { Button, EmptyState, SimpleGrid } from "@mantine/core";
-import { IconMessages, IconPlus } from "@tabler/icons-react";
+import { Button, EmptyState, Group, SimpleGrid } from "@mantine/core";
+import { IconMessages, IconPlus, IconUpload } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
-import { useState } from "react";
+import { lazy, Suspense, useState } from "react";
 import { botsQuery } from "../api/queries";
 import type { Schemas } from "../api/types";
 import { Page, Shell } from "../ui/Page";
@@ -11,14 +11,22 @@ import { BotCard } from "./BotCard";
 import { DeleteBotDialog, NewBotDialog } from "./BotDialogs";
 import { HomeBar } from "./HomeBar";
 
+const ImportBotDialog = lazy(() => import("./ImportBotDialog"));
+
 export function BotsPage() {
   const { data: bots, error, refetch } = useQuery(botsQuery);
   const [creating, setCreating] = useState(false);
+  const [importing, setImporting] = useState(false);
   const [deleting, setDeleting] = useState<Schemas["BotSummary"]>();
   const create = (
-    <Button leftSection={<IconPlus size={16} />} onClick={() => setCreating(true)}>
-      {t("bots.new")}
-    </Button>
+    <Group gap="xs" wrap="nowrap">
+      <Button variant="default" leftSection={<IconUpload size={16} />} onClick={() => setImporting(true)}>
+        {t("archives.import")}
+      </Button>
+      <Button leftSection={<IconPlus size={16} />} onClick={() => setCreating(true)}>
+        {t("bots.new")}
+      </Button>
+    </Group>
   );
   return (
     <Shell bar={<HomeBar />}>
@@ -34,6 +42,7 @@ export function BotsPage() {
         </SimpleGrid>
       </Page>
       {creating && <NewBotDialog onClose={() => setCreating(false)} />}
+      <Suspense>{importing && <ImportBotDialog onClose={() => setImporting(false)} />}</Suspense>
       {deleting && <DeleteBotDialog bot={deleting} onClose={() => setDeleting(undefined)} />}
     </Shell>
   );

@@ -1,43 +1,44 @@
-import { Button, Code, Group, Modal, Stack, Text, Textarea } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
+import { Button, Modal, Stack, Text, Textarea, Title } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
-import { useState } from "react";
-import { api, forBot, queryClient, unwrap } from "../api/client";
-import { deploymentsQuery } from "../api/queries";
+import type { PropsWithChildren } from "react";
+import { api, forBot, unwrap } from "../api/client";
 import { DialogButtons } from "../ui/DialogButtons";
 import { ErrorNotice, Notice } from "../ui/Notice";
-import { useBot, useDraft } from "../workspace/context";
-import { openBotQuery } from "../workspace/openBots";
+import { Pending } from "../ui/Pending";
+import { ChangeList } from "../versions/ChangeList";
+import { refreshVersions, undeployedQuery } from "../versions/queries";
+import { useBot, useProblems } from "../workspace/context";
 import { ProblemList } from "../workspace/Problems";
 import { ApiAccess } from "./ApiAccess";
 
-function Changes() {
-  const { undeployed, live_deployment: number } = useDraft((state) => state.status);
-  if (number && !undeployed.length) return <Text c="dimmed">{t("deploy.unchanged", { number })}</Text>;
+interface Props {
+  note: string;
+  onNote: (note: string) => void;
+  onClose: () => void;
+}
+
+const LONGEST_NOTE = 2000;
+
+function Part({ title, children }: PropsWithChildren<{ title: string }>) {
   return (
-    <Stack gap="xs">
-      <Text c="dimmed">{number ? t("deploy.changed", { number }) : t("deploy.first")}</Text>
-      <Group gap={4} mah={160} style={{ overflowY: "auto" }}>
-        {undeployed.map((file) => (
-          <Code key={file}>{file}</Code>
-        ))}
-      </Group>
+    <Stack component="section" aria-label={title} gap="xs">
+      <Title order={3}>{title}</Title>
+      {children}
     </Stack>
   );
 }
 
-/** Opens on a draft that has just been saved. */
-export function DeployDialog({ onClose }: { onClose: () => void }) {
+/** Opens on a draft that has just been saved, and deploys exactly the draft that it shows. */
+export default function DeployDialog({ note, onNote, onClose }: Props) {
   const { id } = useBot();
-  const problems = useDraft((state) => state.status.problems);
-  const [note, setNote] = useState("");
+  const problems = useProblems();
+  const { data: undeployed, error, refetch } = useQuery({ ...undeployedQuery(id), refetchOnWindowFocus: false });
   const deploy = useMutation({
-    mutationFn: () => unwrap(api.POST("/api/editor/bots/{bot}/deployments", { ...forBot(id), body: { note } })),
-    onSettled() {
-      // The draft's status then names the new deployment, or the problems for which it was refused.
-      void queryClient.invalidateQueries(openBotQuery(id));
-      void queryClient.invalidateQueries(deploymentsQuery(id));
-    },
+    mutationFn: (digest: string) =>
+      unwrap(api.POST("/api/editor/bots/{bot}/deployments", { ...forBot(id), body: { note: note.trim(), digest } })),
+    onSuccess: () => onNote(""),
+    onSettled: () => void refreshVersions(id),
   });
 
   if (deploy.data) {
@@ -52,30 +53,49 @@ export function DeployDialog({ onClose }: { onClose: () => void }) {
       </Modal>
     );
   }
+  const number = undeployed?.live_deployment;
   return (
-    <Modal opened onClose={onClose} title={t("deploy.title")} size="lg">
+    <Modal opened onClose={onClose} title={t("deploy.title")} size={920}>
       <Stack>
-        <Changes />
-        {problems.length ? (
-          <Stack gap={4}>
-            <Notice tone="error">{t("deploy.blocked", { count: problems.length })}</Notice>
-            <ProblemList problems={problems} onJump={onClose} />
-          </Stack>
-        ) : (
-          <>
-            <Textarea
-              label={t("deploy.note")}
-              placeholder={t("deploy.noteHint")}
-              minRows={2}
-              data-autofocus
-              value={note}
-              onChange={(event) => setNote(event.target.value)}
+        <Part title={number ? t("deploy.changed", { number }) : t("deploy.changes")}>
+          {undeployed ? (
+            <ChangeList
+              changes={undeployed.changes}
+              titles={[number ? t("versions.liveSide", { number }) : "–", t("versions.draft")]}
+              empty={t("deploy.unchanged")}
+              maxHeight="34vh"
             />
-            <ErrorNotice error={deploy.error} />
-          </>
+          ) : (
+            <Pending error={error} onRetry={refetch} />
+          )}
+        </Part>
+        <Part title={t("problems.title")}>
+          {problems.length ? (
+            <Stack gap={4}>
+              <Notice tone="error">{t("deploy.blocked", { count: problems.length })}</Notice>
+              <ProblemList problems={problems} onJump={onClose} />
+            </Stack>
+          ) : (
+            <Notice tone="success">{t("deploy.noProblems")}</Notice>
+          )}
+        </Part>
+        {!problems.length && (
+          <Textarea
+            label={t("deploy.note")}
+            placeholder={t("deploy.noteHint")}
+            maxLength={LONGEST_NOTE}
+            data-autofocus
+            value={note}
+            onChange={(event) => onNote(event.target.value)}
+          />
         )}
+        <ErrorNotice error={deploy.error} />
         <DialogButtons onCancel={onClose}>
-          <Button disabled={problems.length > 0} loading={deploy.isPending} onClick={() => deploy.mutate()}>
+          <Button
+            disabled={problems.length > 0 || !undeployed}
+            loading={deploy.isPending}
+            onClick={() => undeployed && deploy.mutate(undeployed.digest)}
+          >
             {t("deploy.deploy")}
           </Button>
         </DialogButtons>

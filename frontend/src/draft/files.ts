@@ -73,13 +73,11 @@ export function changedFiles(before: Files, after: Files): string[] {
   return [SETTINGS_FILE, ...shelved].filter((path) => !same(contentOf(before, path), contentOf(after, path)));
 }
 
-/** Those files as edits of these versions. */
-export function editsOf(paths: string[], files: Files, versions: Versions): Schemas["Edits"] {
+export function editsOf(unsaved: { path: string; base: number | null; content?: Content }[]): Schemas["Edits"] {
   const edits = { flows: {}, scripts: {}, tests: {} };
-  for (const path of paths) {
+  for (const { path, base, content = null } of unsaved) {
     const place = placeOf(path);
-    const edit = { base: versions[path] ?? null, content: contentOf(files, path) ?? null };
-    Object.assign(place ? edits[place.shelf] : edits, { [place?.name ?? "settings"]: edit });
+    Object.assign(place ? edits[place.shelf] : edits, { [place?.name ?? "settings"]: { base, content } });
   }
   return edits;
 }

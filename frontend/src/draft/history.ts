@@ -1,5 +1,5 @@
 /** Undo and redo over snapshots, which are cheap because they share all that did not change. */
-import type { Files } from "./files";
+import { changedFiles, type Files } from "./files";
 
 const MAX_STEPS = 200;
 const PAUSE_THAT_ENDS_A_STEP_MS = 1000;
@@ -39,4 +39,12 @@ export function redo(timeline: Timeline): Timeline {
   const [files, ...future] = timeline.future;
   if (!files) return timeline;
   return { files, past: [...timeline.past, timeline.files], future, lastEdit: null };
+}
+
+/** Applies a change to all snapshots, and drops the steps that it leaves without effect. */
+export function inEveryStep({ files, past, future }: Timeline, change: (files: Files) => Files): Timeline {
+  const present = change(files);
+  const distinct = (steps: Files[]) =>
+    steps.map(change).filter((step, index, all) => changedFiles(all[index - 1] ?? present, step).length > 0);
+  return { files: present, past: distinct(past.toReversed()).reverse(), future: distinct(future), lastEdit: null };
 }

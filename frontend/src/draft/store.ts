@@ -2,58 +2,38 @@
 import { produce } from "immer";
 import { createStore } from "zustand/vanilla";
 import type { Schemas } from "../api/types";
-import { changedFiles, contentOf, editsOf, filesOf, putFile, versionsOf, type Files, type Versions } from "./files";
-import { record, redo, startTimeline, undo, type Timeline } from "./history";
+import { changedFiles, contentOf, editsOf, putFile, type Content, type Files } from "./files";
+import { record, redo, undo, type Timeline } from "./history";
 import { serial } from "./serial";
+import { afterLoad, afterSave, isBehind, loadedState, rebased, unsavedFiles, withFile } from "./state";
+import type { Conflict, DraftState } from "./state";
+
+export type { DraftState };
 
 export interface DraftServer {
   load: () => Promise<Schemas["Draft"]>;
-  save: (edits: Schemas["Edits"]) => Promise<Schemas["Saved"] | Schemas["Conflict"]>;
+  save: (edits: Schemas["Edits"]) => Promise<Schemas["Saved"]>;
 }
 
-export interface DraftState extends Timeline {
-  /** The content that `versions` stand for. */
-  saved: Files;
-  versions: Versions;
-  status: Schemas["DraftStatus"];
-  saving: boolean;
-  saveError: string | null;
-  conflicts: Schemas["StaleFile"][];
+/** An edit that the server does not have yet, with the version and the content that it started from. */
+export interface Unsaved {
+  path: string;
+  base: number | null;
+  before?: Content;
+  content?: Content;
 }
 
 export type DraftStore = ReturnType<typeof createDraftStore>;
 
-export const unsavedFiles = (state: DraftState) => changedFiles(state.saved, state.files);
-export const isDirty = (state: DraftState) => unsavedFiles(state).length > 0;
-
-/** Takes over what changed on the server. A file with unsaved edits keeps them and its base, unless given up. */
-function merge(state: DraftState, draft: Schemas["Draft"], givenUp: string[]): Partial<DraftState> {
-  const theirs = filesOf(draft);
-  const kept = unsavedFiles(state).filter((path) => !givenUp.includes(path));
-  const taken = [...changedFiles(state.saved, theirs), ...givenUp].filter((path) => !kept.includes(path));
-  const take = produce((files: Files) => {
-    for (const path of taken) putFile(files, path, contentOf(theirs, path));
-  });
-  const versions = versionsOf(draft);
-  for (const path of kept) versions[path] = state.versions[path] ?? null;
-  // Older snapshots lack the other author's work, so undoing to one would silently revert it.
-  const timeline = taken.length ? startTimeline(take(state.files)) : {};
-  return { ...timeline, saved: take(state.saved), versions, status: draft.status };
-}
-
-export function createDraftStore(draft: Schemas["Draft"], server: DraftServer) {
+export function createDraftStore(draft: Schemas["Draft"], server: DraftServer, tab: string) {
   const inTurn = serial();
-  const loaded = filesOf(draft);
-  const store = createStore<DraftState>(() => ({
-    ...startTimeline(loaded),
-    saved: loaded,
-    versions: versionsOf(draft),
-    status: draft.status,
-    saving: false,
-    saveError: null,
-    conflicts: [],
-  }));
+  const store = createStore<DraftState>(() => loadedState(draft));
   const { getState, setState } = store;
+  const travelListeners = new Set<(paths: string[]) => void>();
+  let step = 0;
+  store.subscribe((state, previous) => {
+    if (state.files !== previous.files) step++;
+  });
 
   function edit(recipe: (files: Files) => unknown, undoGroup?: string) {
     const state = getState();
@@ -61,20 +41,54 @@ export function createDraftStore(draft: Schemas["Draft"], server: DraftServer) {
     if (edited !== state.files) setState(record(state, edited, undoGroup, Date.now()));
   }
 
-  const fail = (error: unknown) => setState({ saveError: error instanceof Error ? error.message : String(error) });
+  function travel(move: (timeline: Timeline) => Timeline) {
+    const before = getState().files;
+    setState(move);
+    for (const listener of travelListeners) listener(changedFiles(before, getState().files));
+  }
 
-  async function sendEdits(): Promise<boolean> {
-    const { files, saved, versions } = getState();
-    setState({ saveError: null, conflicts: [] });
-    if (!isDirty(getState())) return true;
-    setState({ saving: true });
+  function unsaved() {
+    const state = getState();
+    const edits = unsavedFiles(state).map((path) => ({
+      path,
+      base: state.versions[path] ?? null,
+      before: contentOf(state.saved, path),
+      content: contentOf(state.files, path),
+    }));
+    return { tab, step, edits };
+  }
+
+  /** Takes on edits that another tab could not save. */
+  function adopt(edits: Unsaved[]) {
+    for (const { path, base, before, content } of edits) {
+      setState(({ files, saved, versions }) => ({
+        files: withFile(files, path, content),
+        saved: withFile(saved, path, before),
+        versions: { ...versions, [path]: base },
+      }));
+    }
+  }
+
+  async function load() {
+    const latest = await server.load();
+    setState((state) => afterLoad(state, latest));
+  }
+
+  async function send(autosave: boolean): Promise<boolean> {
+    const { files } = getState();
+    const { edits, ...sender } = unsaved();
+    const paths = edits.map(({ path }) => path);
+    if (!paths.length) setState({ saveError: null, conflicts: [], refused: [] });
+    if (!paths.length && autosave) return true;
+    setState({ saving: true, inDoubt: paths });
     try {
-      const answer = await server.save(editsOf(changedFiles(saved, files), files, versions));
-      if ("stale" in answer) setState({ conflicts: answer.stale });
-      else setState({ saved: files, versions: { ...versions, ...answer.versions }, status: answer.status });
-      return !("stale" in answer);
+      const answer = await server.save({ ...editsOf(edits), ...sender, autosave });
+      setState((state) => afterSave(state, files, answer));
+      // If that fails, the next save finds the same news.
+      if (isBehind(getState(), answer.latest)) await load().catch(() => undefined);
+      return !answer.stale.length && !answer.refused.length;
     } catch (error) {
-      fail(error);
+      setState({ saveError: error instanceof Error ? error.message : String(error) });
       return false;
     } finally {
       setState({ saving: false });
@@ -82,37 +96,33 @@ export function createDraftStore(draft: Schemas["Draft"], server: DraftServer) {
   }
 
   /** Resolves to whether the server now has everything that was edited before the call. */
-  const save = () => inTurn(sendEdits);
+  const save = () => inTurn(() => send(true));
 
-  const refresh = (givenUp: string[] = []) =>
-    inTurn(async () => {
-      const latest = await server.load();
-      setState((state) => merge(state, latest, givenUp));
+  /** Settles a conflict in favour of `content`. Whatever that replaces here can be brought back by undo. */
+  function resolve(conflict: Conflict, content: Content | undefined) {
+    return inTurn(() => {
+      setState((state) => rebased(state, conflict));
+      edit((files) => putFile(files, conflict.path, content));
+      return send(false);
     });
-
-  function closeConflict() {
-    const { conflicts } = getState();
-    setState({ conflicts: [] });
-    return conflicts;
   }
-
-  function keepMine() {
-    const bases = Object.fromEntries(closeConflict().map((file) => [file.path, file.version]));
-    setState(({ versions }) => ({ versions: { ...versions, ...bases } }));
-    return save();
-  }
-
-  const takeTheirs = () => refresh(closeConflict().map((file) => file.path)).then(save, fail);
 
   return {
     ...store,
     edit,
     save,
-    refresh,
-    keepMine,
-    takeTheirs,
-    closeConflict,
-    undo: () => setState(undo),
-    redo: () => setState(redo),
+    /** Also makes the present state a version of its own, which no later autosave replaces. */
+    saveAsVersion: () => inTurn(() => send(false)),
+    refresh: () => inTurn(load),
+    unsaved,
+    adopt,
+    resolve,
+    undo: () => travel(undo),
+    redo: () => travel(redo),
+    /** Tells which files each undo or redo has changed. */
+    onTravel(listener: (paths: string[]) => void) {
+      travelListeners.add(listener);
+      return () => void travelListeners.delete(listener);
+    },
   };
 }

@@ -15,3 +15,11 @@ export const language =
 export function rememberLanguage(code: Language) {
   document.cookie = `${COOKIE}=${code}; path=/; max-age=${YEAR_IN_SECONDS}; samesite=lax`;
 }
+
+export const LANGUAGES = Object.keys(LANGUAGE_NAMES) as Language[];
+
+/** The journal carries unsaved edits over the reload. */
+export function switchLanguage(code: Language) {
+  rememberLanguage(code);
+  location.reload();
+}

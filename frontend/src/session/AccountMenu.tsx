@@ -1,19 +1,46 @@
-import { Avatar, Menu, UnstyledButton } from "@mantine/core";
+import { Avatar, Menu, UnstyledButton, useMantineColorScheme } from "@mantine/core";
 import { IconBook, IconLogout, IconPlug, IconShieldCog } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { api, recheckSession, unwrap } from "../api/client";
 import { sessionQuery } from "../api/queries";
 import { paths } from "../app/paths";
+import { language, LANGUAGE_NAMES, LANGUAGES, switchLanguage, type Language } from "../i18n/language";
 import { ToModelPage } from "../model/ConnectLink";
+
+const SCHEMES = ["auto", "light", "dark"] as const;
+
+function Preferences() {
+  const { colorScheme, setColorScheme } = useMantineColorScheme();
+  return (
+    <>
+      <Menu.Label>{t("settings.language")}</Menu.Label>
+      <Menu.RadioGroup value={language} onChange={(code) => switchLanguage(code as Language)}>
+        {LANGUAGES.map((code) => (
+          <Menu.RadioItem key={code} value={code} lang={code}>
+            {LANGUAGE_NAMES[code]}
+          </Menu.RadioItem>
+        ))}
+      </Menu.RadioGroup>
+      <Menu.Label>{t("session.appearance")}</Menu.Label>
+      <Menu.RadioGroup value={colorScheme} onChange={(scheme) => setColorScheme(scheme as typeof colorScheme)}>
+        {SCHEMES.map((scheme) => (
+          <Menu.RadioItem key={scheme} value={scheme}>
+            {t(`session.schemes.${scheme}`)}
+          </Menu.RadioItem>
+        ))}
+      </Menu.RadioGroup>
+    </>
+  );
+}
 
 export function AccountMenu() {
   const username = useQuery(sessionQuery).data?.username ?? "";
   const signOut = useMutation({
     mutationFn: () => unwrap(api.DELETE("/api/editor/session")),
-    // Loading the page anew drops every draft from memory, after the usual warning about unsaved ones.
+    // Loading the page anew drops every draft from memory. Unsaved edits wait in the journal for their author.
     onSuccess: () => location.assign(paths.home),
-    // An author who heeds that warning and stays is signed out all the same.
+    // An author who heeds the warning about a failed save and stays is signed out all the same.
     onSettled: recheckSession,
   });
   return (
@@ -38,6 +65,8 @@ export function AccountMenu() {
         <Menu.Item component="a" href="/api/v1/docs" target="_blank" leftSection={<IconBook size={16} />}>
           {t("session.apiDocs")}
         </Menu.Item>
+        <Menu.Divider />
+        <Preferences />
         <Menu.Divider />
         <Menu.Item leftSection={<IconLogout size={16} />} onClick={() => signOut.mutate()}>
           {t("session.signOut")}

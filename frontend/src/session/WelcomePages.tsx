@@ -1,8 +1,9 @@
-import { Center, Stack, Text, Title } from "@mantine/core";
+import { Anchor, Center, Stack, Text, Title } from "@mantine/core";
 import { useHash } from "@mantine/hooks";
 import { t } from "i18next";
 import type { PropsWithChildren } from "react";
 import { api, unwrap } from "../api/client";
+import { language, LANGUAGE_NAMES, LANGUAGES, switchLanguage } from "../i18n/language";
 import { Logo } from "../ui/Logo";
 import { Sheet } from "../ui/Page";
 import { Prose } from "../ui/Prose";
@@ -22,6 +23,11 @@ function Welcome({ title, lead, children }: PropsWithChildren<{ title: string; l
           </Text>
         </Stack>
         {children && <Sheet>{children}</Sheet>}
+        {LANGUAGES.filter((code) => code !== language).map((code) => (
+          <Anchor key={code} component="button" lang={code} size="xs" onClick={() => switchLanguage(code)}>
+            {LANGUAGE_NAMES[code]}
+          </Anchor>
+        ))}
       </Stack>
     </Center>
   );

@@ -1,91 +1,119 @@
-import { Badge, Button, EmptyState, Group, Table, Text, Title } from "@mantine/core";
-import { IconExternalLink, IconRocket } from "@tabler/icons-react";
+import { Button, Text, Title } from "@mantine/core";
+import { useDocumentTitle } from "@mantine/hooks";
+import { IconApi, IconDownload, IconRocket, IconUpload } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
-import { deploymentsQuery } from "../api/queries";
-import type { Schemas } from "../api/types";
+import { Fragment, useEffect, useState, type PropsWithChildren } from "react";
+import { Link, useLocation, useRoute } from "wouter";
+import { paths } from "../app/paths";
 import { ApiAccess } from "../deploy/ApiAccess";
-import { Page, Sheet } from "../ui/Page";
-import { Pending } from "../ui/Pending";
-import { formatTime } from "../ui/time";
 import { useBot } from "../workspace/context";
+import { archiveUrl, importArchive } from "./archives";
+import { Deployments } from "./Deployments";
+import { FileHistory } from "./FileHistory";
+import { describeFile, FileName } from "./FileName";
+import { ImportDialog } from "./ImportDialog";
+import { apiPath, historyPath } from "./paths";
+import { filesQuery, refreshVersions } from "./queries";
+import { useReplaceDraft } from "./useReplaceDraft";
+import classes from "./versions.module.css";
 
-const ADMIN_LISTS = [
-  ["deployments", "conversations/deployment"],
-  ["flows", "flows_editor/flowversion"],
-  ["scripts", "scripts_store/scriptversion"],
-] as const;
-
-function Deployments({ deployments }: { deployments: Schemas["DeploymentSummary"][] }) {
-  if (!deployments.length)
-    return <EmptyState icon={<IconRocket />} title={t("deploy.never")} description={t("versions.noneHint")} />;
+function Place({ href, deleted, children }: PropsWithChildren<{ href: string; deleted?: boolean }>) {
+  const current = encodeURI(useLocation()[0]) === href;
   return (
-    <Table verticalSpacing="xs" borderColor="var(--line)" aria-label={t("versions.deployments")}>
-      <Table.Thead>
-        <Table.Tr c="dimmed" fz="xs">
-          {(["number", "note", "author", "time"] as const).map((column) => (
-            <Table.Th key={column} fw={500}>
-              {t(`versions.columns.${column}`)}
-            </Table.Th>
+    <Link href={href} aria-current={current ? "page" : undefined} data-deleted={deleted || undefined}>
+      {children}
+      {deleted && <small>{t("diff.removed")}</small>}
+    </Link>
+  );
+}
+
+function Files() {
+  const { id } = useBot();
+  const files = useQuery(filesQuery(id)).data ?? [];
+  return (["settings", "flows", "scripts", "tests"] as const).map((kind) => {
+    const listed = files.filter(({ path }) => describeFile(path).kind === kind);
+    return (
+      <Fragment key={kind}>
+        {listed.length > 0 && <h2>{t(`versions.historyOf.${kind}`)}</h2>}
+        {listed
+          .toSorted((a, b) => Number(a.deleted) - Number(b.deleted))
+          .map(({ path, deleted }) => (
+            <Place key={path} href={historyPath(id, path)} deleted={deleted}>
+              <FileName path={path} />
+            </Place>
           ))}
-        </Table.Tr>
-      </Table.Thead>
-      <Table.Tbody>
-        {deployments.map(({ number, live, note, author, created_at }) => (
-          <Table.Tr key={number}>
-            <Table.Td w={112}>
-              <Group gap="xs" fw={600}>
-                #{number}
-                {live && <Badge color="teal">{t("versions.live")}</Badge>}
-              </Group>
-            </Table.Td>
-            <Table.Td style={{ overflowWrap: "anywhere" }}>{note || "–"}</Table.Td>
-            <Table.Td>{author || "–"}</Table.Td>
-            <Table.Td w={176} c="dimmed">
-              {formatTime(created_at)}
-            </Table.Td>
-          </Table.Tr>
-        ))}
-      </Table.Tbody>
-    </Table>
+      </Fragment>
+    );
+  });
+}
+
+function ReplaceDraftDialog({ onClose }: { onClose: () => void }) {
+  const { id } = useBot();
+  const upload = useReplaceDraft((file: File) => importArchive(file, id));
+  return <ImportDialog lead={t("archives.asDraft")} upload={upload} onDone={onClose} onClose={onClose} />;
+}
+
+function Archives() {
+  const { id, draft } = useBot();
+  const [importing, setImporting] = useState(false);
+  const exportDraft = () => draft.save().then((saved) => saved && location.assign(archiveUrl(id)));
+  return (
+    <div className={classes.archives}>
+      <Button variant="default" leftSection={<IconDownload size={16} />} onClick={() => void exportDraft()}>
+        {t("archives.exportDraft")}
+      </Button>
+      <Button variant="default" leftSection={<IconUpload size={16} />} onClick={() => setImporting(true)}>
+        {t("archives.importDraft")}
+      </Button>
+      {importing && <ReplaceDraftDialog onClose={() => setImporting(false)} />}
+    </div>
+  );
+}
+
+function Shown() {
+  const [, file] = useRoute("/bots/:bot/versions/files/*");
+  const [isApi] = useRoute("/bots/:bot/versions/api");
+  if (file) return <FileHistory key={file["*"]} path={file["*"]} />;
+  if (!isApi) return <Deployments />;
+  return (
+    <div className={classes.details} style={{ maxWidth: 860 }}>
+      <Title order={2}>{t("versions.chatApi")}</Title>
+      <Text c="dimmed">{t("versions.chatApiHint")}</Text>
+      <ApiAccess />
+    </div>
   );
 }
 
 export default function VersionsPage() {
-  const { id } = useBot();
-  const { data: deployments, error, refetch } = useQuery(deploymentsQuery(id));
+  const { id, draft } = useBot();
+  useDocumentTitle(t("common.windowTitle", { title: t("workspace.versions") }));
+  // An edit of a moment ago reaches the history only after this page has opened.
+  useEffect(
+    () =>
+      draft.subscribe((state, previous) => {
+        if (previous.saving && !state.saving && !state.saveError) void refreshVersions(id);
+      }),
+    [id, draft],
+  );
   return (
-    <Page title={t("workspace.versions")} lead={t("versions.lead")} width={800}>
-      <Sheet>
-        <Title order={2}>{t("versions.deployments")}</Title>
-        {deployments ? <Deployments deployments={deployments} /> : <Pending error={error} onRetry={refetch} />}
-      </Sheet>
-      <Sheet>
-        <div>
-          <Title order={2}>{t("versions.history")}</Title>
-          <Text c="dimmed">{t("versions.historyHint")}</Text>
-        </div>
-        <Group gap="xs">
-          {ADMIN_LISTS.map(([name, list]) => (
-            <Button
-              key={name}
-              component="a"
-              href={`/admin/${list}/?bot__id__exact=${encodeURIComponent(id)}`}
-              target="_blank"
-              variant="default"
-              rightSection={<IconExternalLink size={14} />}
-            >
-              {t(`versions.admin.${name}`)}
-            </Button>
-          ))}
-        </Group>
-      </Sheet>
-      {!!deployments?.length && (
-        <Sheet>
-          <Title order={2}>{t("versions.chatApi")}</Title>
-          <ApiAccess />
-        </Sheet>
-      )}
-    </Page>
+    <div className={classes.page}>
+      <div className={classes.side}>
+        <nav aria-label={t("workspace.versions")}>
+          <h1>{t("workspace.versions")}</h1>
+          <Place href={paths.versions(id)}>
+            <IconRocket size={15} />
+            {t("versions.deployments")}
+          </Place>
+          <Place href={apiPath(id)}>
+            <IconApi size={15} />
+            {t("versions.chatApi")}
+          </Place>
+          <Files />
+        </nav>
+        <Archives />
+      </div>
+      <Shown />
+    </div>
   );
 }

@@ -1,18 +1,19 @@
 import { Box, Button, Menu } from "@mantine/core";
-import { IconCheck, IconChevronDown, IconLayoutGrid, IconRocket } from "@tabler/icons-react";
+import { IconCheck, IconChevronDown, IconLayoutGrid } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { botsQuery } from "../api/queries";
 import { paths } from "../app/paths";
-import { DeployDialog } from "../deploy/DeployDialog";
+import { DeployButton } from "../deploy/DeployButton";
 import { CommandPalette } from "../palette/CommandPalette";
 import { AccountMenu } from "../session/AccountMenu";
 import { Logo } from "../ui/Logo";
 import { useBot, useDraft } from "./context";
 import { ProblemsButton } from "./Problems";
-import { SaveControls, UndoControls } from "./SaveControls";
+import { SaveControls } from "./SaveControls";
+import { UndoControls } from "./UndoControls";
 import classes from "./workspace.module.css";
 
 function BotSwitcher() {
@@ -80,9 +81,6 @@ function Sections() {
 }
 
 export function TopBar() {
-  const { draft } = useBot();
-  const [deploying, setDeploying] = useState(false);
-  const saveAndDeploy = async () => setDeploying(await draft.save());
   return (
     <>
       <Link href={paths.home} aria-label={t("bots.all")}>
@@ -95,11 +93,8 @@ export function TopBar() {
       <ProblemsButton />
       <UndoControls />
       <SaveControls />
-      <Button leftSection={<IconRocket size={16} />} onClick={() => void saveAndDeploy()}>
-        {t("deploy.deploy")}
-      </Button>
+      <DeployButton />
       <AccountMenu />
-      {deploying && <DeployDialog onClose={() => setDeploying(false)} />}
     </>
   );
 }

@@ -1,9 +1,9 @@
+import { useWindowEvent } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense, useEffect } from "react";
 import { Route, Switch } from "wouter";
 import { Shell } from "../ui/Page";
 import { Pending } from "../ui/Pending";
-import { ConflictDialog } from "./ConflictDialog";
 import { ContentPage } from "./ContentPage";
 import { BotContext } from "./context";
 import { openBotQuery } from "./openBots";
@@ -16,6 +16,7 @@ const SettingsPage = lazy(() => import("../settings/SettingsPage"));
 export default function Workspace({ bot: id }: { bot: string }) {
   const { data: bot, error, refetch } = useQuery(openBotQuery(id));
   useEffect(() => bot?.chat.connect(), [bot]);
+  useWindowEvent("focus", () => void refetch({ cancelRefetch: false }));
 
   if (!bot) return <Pending error={error} onRetry={refetch} />;
   return (
@@ -30,7 +31,6 @@ export default function Workspace({ bot: id }: { bot: string }) {
           </Switch>
         </Suspense>
       </Shell>
-      <ConflictDialog />
     </BotContext>
   );
 }

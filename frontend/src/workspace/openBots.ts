@@ -1,10 +1,12 @@
 /** The bots opened in this tab. They outlive the pages that show them, so that navigating loses no edit. */
 import { queryOptions } from "@tanstack/react-query";
-import { api, forBot, queryClient, unwrap } from "../api/client";
-import { catalogQuery } from "../api/queries";
+import { queryClient } from "../api/client";
+import { catalogQuery, sessionQuery } from "../api/queries";
 import type { Catalog } from "../api/types";
 import { createChatStore, type ChatStore } from "../chat/store";
-import { createDraftStore, isDirty, type DraftServer, type DraftStore } from "../draft/store";
+import type { DraftStore } from "../draft/store";
+import { journalOf } from "../saving/journal";
+import { openDraft } from "../saving/openDraft";
 
 export interface OpenBot {
   id: string;
@@ -13,33 +15,18 @@ export interface OpenBot {
   chat: ChatStore;
 }
 
-const openBots = new Map<string, OpenBot>();
-
-window.addEventListener("beforeunload", (event) => {
-  if ([...openBots.values()].some((bot) => isDirty(bot.draft.getState()))) event.preventDefault();
-});
-
-function draftServer(bot: string): DraftServer {
-  return {
-    load: () => unwrap(api.GET("/api/editor/bots/{bot}/draft", forBot(bot))),
-    async save(body) {
-      const answer = await api.PATCH("/api/editor/bots/{bot}/draft", { ...forBot(bot), body });
-      return answer.response.status === 409 && answer.error && "stale" in answer.error ? answer.error : unwrap(answer);
-    },
-  };
-}
+const openBots = new Map<string, { bot: OpenBot; close: () => void }>();
+const author = () => queryClient.getQueryData(sessionQuery.queryKey)?.username ?? "";
 
 async function open(id: string): Promise<OpenBot> {
-  const known = openBots.get(id);
+  const known = openBots.get(id)?.bot;
   if (known) {
     await known.draft.refresh();
     return known;
   }
-  const server = draftServer(id);
-  const [loaded, catalog] = await Promise.all([server.load(), queryClient.query(catalogQuery)]);
-  const draft = createDraftStore(loaded, server);
+  const [{ draft, close }, catalog] = await Promise.all([openDraft(author(), id), queryClient.query(catalogQuery)]);
   const bot = { id, catalog, draft, chat: createChatStore(id, draft.save) };
-  openBots.set(id, bot);
+  openBots.set(id, { bot, close });
   return bot;
 }
 
@@ -47,8 +34,11 @@ async function open(id: string): Promise<OpenBot> {
 export const openBotQuery = (id: string) =>
   queryOptions({ queryKey: ["open bot", id], queryFn: () => open(id), gcTime: Infinity, structuralSharing: false });
 
+/** For a bot that has been deleted. */
 export function closeBot(id: string) {
-  openBots.get(id)?.chat.forget();
+  openBots.get(id)?.bot.chat.forget();
+  openBots.get(id)?.close();
   openBots.delete(id);
-  queryClient.removeQueries(openBotQuery(id));
+  journalOf(author(), id).clear();
+  queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[1] === id });
 }

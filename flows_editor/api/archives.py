@@ -1,0 +1,43 @@
+"""Bots as zip files, in and out."""
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
+from ninja import File, Router, Status, UploadedFile
+
+from flows_editor import bots, drafts
+from flows_editor.api.bots import existing_bot
+from flows_editor.api.deployments import stored_files
+from flows_editor.api.schemas import Schema
+from runtime.bot.archive import read_archive, write_archive
+from runtime.bot.problems import FaultyBot
+from runtime.conversations.api.schemas import Refusal
+
+router = Router(tags=["archives"])
+
+
+class Imported(Schema):
+    bot: str
+    left_out: list[str]
+    """The files that are no part of a bot."""
+
+
+@router.get("/bots/{bot}/archive")
+def export_bot(request: HttpRequest, bot: str, deployment: int | None = None) -> HttpResponse:
+    archive = write_archive(bot, stored_files(bot, deployment))
+    name = f"{bot}.zip" if deployment is None else f"{bot}-{deployment}.zip"
+    disposition = content_disposition_header(as_attachment=True, filename=name)
+    return HttpResponse(archive, "application/zip", headers={"Content-Disposition": disposition})
+
+
+@router.post("/archives", response={200: Imported, 422: Refusal})
+def import_bot(request: HttpRequest, file: File[UploadedFile], into: str | None = None) -> Status[object]:
+    """Makes a new bot, or replaces the draft of the bot `into`."""
+    author = request.user.get_username()
+    try:
+        archive = read_archive(file.name or "", file)
+        bot = existing_bot(into).id if into else bots.import_as_new_bot(archive.bot_id, archive.files, author)
+        if into:
+            drafts.replace_draft(bot, archive.files, author)
+    except FaultyBot as fault:
+        return Status(422, Refusal(detail=str(fault)))
+    return Status(200, Imported(bot=bot, left_out=archive.others))

@@ -1,0 +1,27 @@
+import { Button } from "@mantine/core";
+import { useSessionStorage } from "@mantine/hooks";
+import { IconRocket } from "@tabler/icons-react";
+import { t } from "i18next";
+import { lazy, Suspense, useState } from "react";
+import { useBot } from "../workspace/context";
+
+const DeployDialog = lazy(() => import("./DeployDialog"));
+
+export function DeployButton() {
+  const { id, draft } = useBot();
+  const [opened, setOpened] = useState(false);
+  // Kept out here, so that closing the dialog to mend something does not cost the note.
+  const [note, setNote] = useSessionStorage({ key: `deploy-note/${id}`, defaultValue: "" });
+  return (
+    <>
+      <Button leftSection={<IconRocket size={16} />} onClick={() => void draft.save().then(setOpened)}>
+        {t("deploy.deploy")}
+      </Button>
+      {opened && (
+        <Suspense>
+          <DeployDialog note={note} onNote={setNote} onClose={() => setOpened(false)} />
+        </Suspense>
+      )}
+    </>
+  );
+}

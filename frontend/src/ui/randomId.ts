@@ -1,0 +1,3 @@
+// crypto.randomUUID exists only on HTTPS and localhost.
+export const randomId = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");

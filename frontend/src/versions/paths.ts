@@ -1,0 +1,4 @@
+import { paths } from "../app/paths";
+
+export const historyPath = (bot: string, file: string) => `${paths.versions(bot)}/files/${encodeURI(file)}`;
+export const apiPath = (bot: string) => `${paths.versions(bot)}/api`;

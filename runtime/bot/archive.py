@@ -1,0 +1,85 @@
+"""A bot's folder as a zip file. Nothing is unpacked to disk."""
+
+import zlib
+from functools import partial
+from io import BytesIO
+from pathlib import PurePosixPath, PureWindowsPath
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from runtime.bot.documents import SETTINGS_PATH, Files
+from runtime.bot.folder import Entry, Folder, is_hidden, path_in_bot, read_entries
+from runtime.bot.problems import FaultyBot, Problem
+from runtime.translation import tr
+
+MAX_MEGABYTES = 32
+MAX_FILES = 10_000
+_ENCRYPTED = 0x1
+
+
+class _Unusable(Exception):
+    pass
+
+
+def write_archive(bot_id: str, files: Files) -> bytes:
+    written = BytesIO()
+    with ZipFile(written, "w", ZIP_DEFLATED) as archive:
+        for path, text in sorted(files.items()):
+            archive.writestr(f"{bot_id}/{path}", text)
+    return written.getvalue()
+
+
+def read_archive(name: str, file: IO[bytes]) -> Folder:
+    """The bot may lie at the top or in a folder, which then gives it its id. Raises FaultyBot."""
+    try:
+        _check_size(file.seek(0, 2))
+        with ZipFile(file) as archive:
+            members = _visible_members(archive)
+            root = _root_of(members)
+            inside = {path.relative_to(root).as_posix(): m for path, m in members.items() if root in path.parents}
+            _check_readable([member for path, member in inside.items() if path_in_bot(path)])
+            entries = (Entry(path, partial(archive.open, member)) for path, member in inside.items())
+            folder = read_entries(root.name or PurePosixPath(name).stem, entries)
+    except _Unusable as cause:
+        raise FaultyBot([Problem(file=name, message=str(cause))]) from None
+    except (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError):
+        raise FaultyBot([Problem(file=name, message=tr("this is no zip file, or it is damaged"))]) from None
+    folder.others.extend(str(path) for path in members if root not in path.parents)
+    return folder
+
+
+def _visible_members(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:
+    if len(archive.infolist()) > MAX_FILES:
+        raise _Unusable(tr("an archive holds at most {most} files", most=MAX_FILES))
+    members = {}
+    for member in archive.infolist():
+        path = PureWindowsPath(member.filename)  # some tools of Windows separate folders by \
+        if path.anchor or ".." in path.parts:
+            raise _Unusable(tr("the path {path} leads out of the archive", path=member.filename))
+        if path.parts and not member.filename.endswith(("/", "\\")) and not any(map(is_hidden, path.parts)):
+            members[PurePosixPath(*path.parts)] = member
+    return members
+
+
+def _root_of(members: dict[PurePosixPath, ZipInfo]) -> PurePosixPath:
+    folders = {path.parent for path in members if path_in_bot(path.name) == SETTINGS_PATH}
+    roots = sorted(folder for folder in folders if folders.isdisjoint(folder.parents))
+    if not roots:
+        raise _Unusable(tr("there is no bot.yaml in it"))
+    if len(roots) > 1:
+        raise _Unusable(tr("it holds several bots ({bots}); zip each by itself", bots=", ".join(map(str, roots[:5]))))
+    return roots[0]
+
+
+def _check_readable(members: list[ZipInfo]) -> None:
+    _check_size(sum(member.file_size for member in members))
+    if any(member.flag_bits & _ENCRYPTED for member in members):
+        raise _Unusable(tr("it has a password; zip the folder without one"))
+    # Python unpacks the other methods without a bound on memory.
+    if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
+        raise _Unusable(tr("it is packed by an unusual method; choose Deflate"))
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_MEGABYTES * 2**20:
+        raise _Unusable(tr("an archive holds at most {most} MB, packed or unpacked", most=MAX_MEGABYTES))
