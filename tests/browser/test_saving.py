@@ -8,6 +8,12 @@ from playwright.sync_api import expect
 from tests.browser.studio import GREETING, Studio
 from tests.support.product import Server
 
+# Playwright's routes miss the last request of a page that is closing.
+NO_SAVES = """
+const send = fetch;
+window.fetch = (request) => (request.method === "PATCH" ? Promise.reject(new TypeError()) : send(request));
+"""
+
 
 def write_greeting(studio, text):
     studio.card("Text response greet").click()
@@ -22,17 +28,12 @@ def stored_greeting(studio):
     return studio.stored()["flows"]["welcome"]["content"]["nodes"][0]["text"]
 
 
-def cut_off(studio, method):
-    """Lets no such request for the draft through, until `page.unroute_all`."""
-    studio.page.route("**/draft", lambda route: route.abort() if route.request.method == method else route.fallback())
-
-
 @pytest.fixture
 def tabs(studio):
-    """The first hears nothing of what the second saves."""
+    """The first hears nothing of what the second saves, until `page.unroute_all`."""
     other = studio.new_tab()
     expect(other.chat).to_contain_text(GREETING)
-    cut_off(studio, "GET")
+    studio.page.route("**/draft", lambda route: route.abort() if route.request.method == "GET" else route.fallback())
     return studio, other
 
 
@@ -138,7 +139,8 @@ def test_a_save_whose_answer_was_lost_is_no_conflict_and_can_be_undone(studio):
 
 
 def test_edits_survive_a_reload_and_a_closed_tab(studio):
-    cut_off(studio, "PATCH")
+    studio.page.add_init_script(NO_SAVES)
+    studio.page.reload()
     write_greeting(studio, "Before the reload")
     studio.page.on("dialog", lambda warning: warning.accept())
     studio.page.reload()

@@ -12,7 +12,7 @@ def deployed(db):
 
 @pytest.fixture
 def api(admin_client, deployed):
-    def call(method, path, status=200, **body):
+    def call(method, path, status=200, /, **body):
         response = getattr(admin_client, method)(f"/api/editor{path}", body, content_type="application/json")
         assert response.status_code == status, response.content
         return response.content and response.json()

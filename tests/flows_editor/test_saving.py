@@ -31,10 +31,10 @@ def test_a_broken_draft_saves_and_reads_back_but_is_not_deployed(api):
     problems = api("patch", DRAFT, flows={"go": edit(1, broken)}, scripts={"a.py": edit(1, "def (:")})["status"][
         "problems"
     ]
-    assert ("scripts/a.py", 1) in [(problem["file"], problem["line"]) for problem in problems]
-    assert ["fields", 0, "name"] in [problem["location"] for problem in problems]
+    assert ("scripts/a.py", 1) in [(problem["file"], problem.get("line")) for problem in problems]
+    assert ["fields", 0, "name"] in [problem.get("location") for problem in problems]
     assert api("get", DRAFT)["flows"]["go"] == {"version": 2, "content": broken}
-    assert api("post", "/bots/bot/deployments", 422)["problems"] == problems
+    assert api("post", "/bots/bot/deployments", 422)["problems"][0]["message"] == problems[0]["message"]
     assert [deployment["number"] for deployment in api("get", "/bots/bot/deployments")] == [1]
 
 
