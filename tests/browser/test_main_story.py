@@ -105,7 +105,7 @@ def post_process_a_streamed_reply(studio, model_server):
 
 def deploy(studio):
     studio.button("Deploy").click()
-    expect(studio.dialog).to_contain_text("scripts/book/stay_validator.py")
+    expect(studio.dialog).to_contain_text("book/stay_validator.py")
     studio.textbox("Note").fill("Limit the stay")
     studio.dialog.get_by_role("button", name="Deploy").click()
     expect(studio.dialog).to_contain_text("Deployment #2 is live")
