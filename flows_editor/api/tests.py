@@ -1,5 +1,77 @@
 """Running a draft's tests, and making one from a dev chat."""
 
+from asgiref.sync import sync_to_async
+from django.http import HttpRequest
 from ninja import Router
+from ninja.errors import HttpError
+
+from flows_editor import drafts
+from flows_editor.api.bots import existing_bot
+from flows_editor.api.schemas import Schema
+from runtime.bot.documents import parse_bot, path_of_test
+from runtime.bot.model import Bot
+from runtime.bot.problems import FaultyBot, Problem
+from runtime.conversations.turns import toolbox
+from runtime.testing.document import TestDocument, read_document
+from runtime.testing.faults import PAYLOAD_KEYS, problems_of
+from runtime.testing.reading import Tests, read_tests
+from runtime.testing.results import RunResult
+from runtime.testing.runner import run_tests
+from runtime.translation import tr
 
 router = Router(tags=["tests"])
+RUN_SECONDS = 60
+
+
+class TestChoice(Schema):
+    tests: list[str] | None = None
+    """By name; null is all of them."""
+
+
+class TestChecks(Schema):
+    problems: list[Problem]
+    payload_keys: dict[str, list[str]]
+    """Of each type of event that a step can expect."""
+
+
+@router.get("/bots/{bot}/test-checks", response=TestChecks)
+def check_tests(request: HttpRequest, bot: str) -> TestChecks:
+    """The faults of the saved tests, found without running them."""
+    files = drafts.draft_files(existing_bot(bot).id)
+    draft = parse_bot(bot, files)
+    problems = [problem for path, test in read_tests(files).items() for problem in problems_of(draft, path, test)]
+    return TestChecks(problems=problems, payload_keys=PAYLOAD_KEYS)
+
+
+@router.get("/bots/{bot}/test-document", response=TestDocument, exclude_unset=True)
+def read_test(request: HttpRequest, bot: str, name: str) -> TestDocument:
+    """One saved test, for when its text has been mended."""
+    path = path_of_test(name)
+    if (text := drafts.files_of(drafts.draft_versions(existing_bot(bot).id, [path])).get(path)) is None:
+        raise _no_such_test(name)
+    return read_document(path, text)
+
+
+@router.post("/bots/{bot}/test-runs", response=RunResult)
+async def run_saved_tests(request: HttpRequest, bot: str, sent: TestChoice) -> RunResult:
+    draft, tests = await sync_to_async(_draft_with_tests)(bot, sent.tests)
+    return await run_tests(draft, tests, toolbox().services("draft", None), RUN_SECONDS)
+
+
+def _draft_with_tests(bot: str, names: list[str] | None) -> tuple[Bot, Tests]:
+    draft = _runnable_draft(bot)
+    files = drafts.files_of(drafts.draft_versions(bot, None if names is None else [*map(path_of_test, names)]))
+    if missing := [name for name in names or () if path_of_test(name) not in files]:
+        raise _no_such_test(missing[0])
+    return draft, read_tests(files)
+
+
+def _runnable_draft(bot: str) -> Bot:
+    try:
+        return drafts.runnable_draft(existing_bot(bot).id)
+    except FaultyBot:
+        raise HttpError(422, tr("The tests cannot run until the draft's problems are mended.")) from None
+
+
+def _no_such_test(name: str) -> HttpError:
+    return HttpError(404, tr("There is no test {name!r}.", name=name))

@@ -14,6 +14,7 @@ from runtime.testing.playing import PlayedStep
 from runtime.testing.results import Difference
 from runtime.testing.showing import Display
 from runtime.testing.stand_ins import full_name
+from runtime.translation import tr
 
 Differences = Iterator[Difference]
 
@@ -26,9 +27,13 @@ def differences_of(played: PlayedStep, show: Display) -> list[Difference]:
 
 def _with_hint(difference: Difference) -> Difference:
     if difference.expected == difference.actual and any(MASK in line for line in difference.actual):
-        hint = f"The difference is masked. Expect {MASK} here, and test the sensitive value under `slots`."
+        hint = tr("The difference is masked. Expect {mask} here, and test the sensitive value as a slot.", mask=MASK)
         difference.message = f"{difference.message} {hint}".lstrip()
     return difference
+
+
+def buttons_of(played: PlayedStep) -> list[events.MessageButton]:
+    return [button for message in _sent(played) for button in message.buttons]
 
 
 def said(played: PlayedStep) -> list[str]:
@@ -58,17 +63,21 @@ def _failures(played: PlayedStep, show: Display) -> Differences:
 
 
 def _explained(failure: events.Failure) -> str:
-    script = failure.script and f"scripts/{failure.script}" + (f", line {failure.line}" if failure.line else "")
-    where = ", ".join(filter(None, [full_name(failure.place) or "routing", script]))
-    advice = "Record its reply under `model`, or" if failure.cause == "no_model" else "If that is meant,"
-    return f"{where}: {failure.message}\n{advice} add FailureEvent to this step's `events`."
+    script = failure.script and f"scripts/{failure.script}"
+    line = tr("line {number}", number=failure.line) if script and failure.line else None
+    where = ", ".join(filter(None, [full_name(failure.place) or tr("routing"), script, line]))
+    if failure.cause == "no_model":
+        advice = tr("Record its reply under `model`, or add FailureEvent to this step's `events`.")
+    else:
+        advice = tr("If that is meant, add FailureEvent to this step's `events`.")
+    return f"{where}: {failure.message}\n{advice}"
 
 
 def _requests(played: PlayedStep, show: Display) -> Differences:
     for expected, request in played.ports.requests:
         for key, name, wanted, actual in _request_parts(expected, request):
             if not matches(wanted, actual, subset=True):
-                subject = f"request of {full_name(request.place)}, {key}"
+                subject = f"stand_ins.{full_name(request.place)}.request.{key}"
                 yield _unequal(subject, name, wanted, actual, show)
 
 
@@ -99,20 +108,19 @@ def _phrases(played: PlayedStep, show: Display) -> Differences:
     seen = [*texts, *(e.payload.text for e in played.events if isinstance(e, events.MessageAbortedEvent))]
     for phrase in played.step.contains:
         if not any(phrase in text for text in texts):
-            message = f"No message contains {show.value(phrase)}."
+            message = tr("No message contains {phrase}.", phrase=show.value(phrase))
             yield Difference(subject="contains", message=message, actual=[*map(show.value, texts)])
     for phrase in played.step.not_contains:
         if holding := [show.value(text) for text in seen if phrase in text]:
-            yield Difference(
-                subject="not_contains", message=f"A message contains {show.value(phrase)}.", actual=holding
-            )
+            message = tr("A message contains {phrase}.", phrase=show.value(phrase))
+            yield Difference(subject="not_contains", message=message, actual=holding)
 
 
 def _buttons(played: PlayedStep, show: Display) -> Differences:
     if (wanted := played.step.buttons) is None:
         return
     expected = [(button.title, button.payload) for button in wanted]
-    offered = [button for message in _sent(played) for button in message.buttons]
+    offered = buttons_of(played)
     with_payload = {index for index, button in enumerate(wanted) if button.payload is not None}
     actual = [(button.title, button.payload if index in with_payload else None) for index, button in enumerate(offered)]
     if expected != actual:
@@ -129,7 +137,7 @@ def _slots(played: PlayedStep, show: Display) -> Differences:
 def _unequal(subject: str, name: str, expected: Any, actual: Any, show: Display) -> Difference:
     wanted, found = show.value(as_json(expected), name), show.value(actual, name)
     if wanted == found:
-        return Difference(subject=subject, message=f"The values differ, but both show as {found}.")
+        return Difference(subject=subject, message=tr("The values differ, but both show as {value}.", value=found))
     return Difference(subject=subject, expected=[wanted], actual=[found])
 
 
@@ -140,14 +148,16 @@ def _events(played: PlayedStep, show: Display) -> Differences:
             continue
         alike = [event for event in played.events if event.type == wanted.type]
         if not alike:
-            message = f"There was no {wanted.type}, only {', '.join(dict.fromkeys(e.type for e in played.events))}."
+            others = ", ".join(dict.fromkeys(event.type for event in played.events))
+            message = tr("There was no {type}, only {others}.", type=wanted.type, others=others)
             yield Difference(subject="events", message=message)
         elif any(_is_event(wanted, event) for event in alike):
-            yield Difference(subject="events", message=f"{wanted.type} came, but not after the events listed above it.")
+            message = tr("{type} came, but not after the events listed above it.", type=wanted.type)
+            yield Difference(subject="events", message=message)
         else:
             yield Difference(
                 subject="events",
-                message=f"No {wanted.type} has this payload.",
+                message=tr("No {type} has this payload.", type=wanted.type),
                 expected=[show.value(as_json(wanted.payload))],
                 actual=[show.value(event.payload.model_dump(include=set(wanted.payload))) for event in alike],
             )
@@ -161,8 +171,8 @@ def _is_event(wanted: ExpectedEvent, event: events.Event) -> bool:
 def _left_over(played: PlayedStep, show: Display) -> Differences:
     if played.model.unused:
         calls, recorded = played.model.calls, len(played.step.model)
-        message = f"The bot used {calls} of the {recorded} recorded replies. Remove those that it does not ask for."
+        message = tr("The bot used {calls} of the {recorded} recorded replies. Remove the rest.", calls=calls, recorded=recorded)
         yield Difference(subject="model", message=message)
     for name in played.unused_stand_ins:
-        message = f"{name} did not run. Remove its stand-in, or move it to the step that reaches the node."
+        message = tr("{name} did not run. Remove its stand-in, or move it to the step that reaches the node.", name=name)
         yield Difference(subject="stand_ins", message=message)

@@ -34,6 +34,11 @@ def problems_of(bot: Bot, path: str, test: ConversationTest | FaultyBot) -> list
     return [Problem(file=path, location=location, message=message) for location, message in _faults(bot, test)]
 
 
+def expects_nothing(test: ConversationTest) -> bool:
+    stand_ins = [*test.stand_ins.values(), *(one for step in test.steps for one in step.stand_ins.values())]
+    return not any(step.expects_something for step in test.steps) and not any(one.request for one in stand_ins)
+
+
 def nodes_named(bot: Bot, name: str) -> list[tuple[str, str]]:
     """The flows and nodes that `flow/node`, or a node's id, can mean."""
     flow, _, node = name.partition("/")
@@ -46,14 +51,12 @@ def _faults(bot: Bot, test: ConversationTest) -> Faults:
     yield from _clock_faults(test)
     yield from _under(("slots",), _given_slot_faults(bot, test.slots))
     yield from _under(("stand_ins",), _stand_in_faults(bot, test.stand_ins))
-    stand_ins = [*test.stand_ins.values()]
     for index, step in enumerate(test.steps):
         yield from _under(("steps", index), _opening_faults(bot, step, is_first=index == 0))
         yield from _under(("steps", index), _step_faults(bot, step))
-        stand_ins += step.stand_ins.values()
         if step.model and not test.has_model:
             yield ("steps", index, "model"), tr("`with_model` is false, so nothing can use this reply")
-    if not any(step.expects_something for step in test.steps) and not any(one.request for one in stand_ins):
+    if expects_nothing(test):
         yield (), tr("the test expects nothing; have a step expect a reply, buttons, slots or events")
 
 

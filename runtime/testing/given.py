@@ -5,8 +5,11 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import date, datetime, time
+from decimal import Decimal
 from typing import Any
 from zoneinfo import ZoneInfo
+
+from pydantic_core import to_jsonable_python
 
 from runtime.bot.model import Bot
 from runtime.bot.yaml_reading import Unquoted
@@ -25,6 +28,17 @@ def as_slots(bot: Bot, written: Mapping[str, Any]) -> dict[str, Any]:
     """A slot that the bot declares, or that is a form's field, has that type whether it is quoted or not."""
     types, zone = declared_types(bot), ZoneInfo(bot.settings.timezone)
     return {str(name): _slot(value, types.get(name), zone) for name, value in written.items()}
+
+
+def as_written(value: Any) -> Any:
+    """The other way: a value of the bot's, as a test's file would give it."""
+    if isinstance(value, dict):
+        return {str(key): as_written(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | set | frozenset):
+        return [as_written(item) for item in value]
+    if isinstance(value, bool | int | float):
+        return Unquoted(json.dumps(value))
+    return Unquoted(value) if isinstance(value, date | time | Decimal) else to_jsonable_python(value)
 
 
 def declared_types(bot: Bot) -> dict[str, str]:

@@ -1,19 +1,23 @@
 """Holds a test's conversation with the bot, and notes what happens."""
 
+import asyncio
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from datetime import UTC
+from itertools import chain
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from runtime.bot.conversation_tests import ConversationTest, Step
 from runtime.bot.model import Bot
-from runtime.engine.events import Event
+from runtime.engine.events import Event, SlotsChangedEvent
 from runtime.engine.memory import MemoryConversation
 from runtime.engine.ports import Listener, Services
 from runtime.testing.given import as_slots
 from runtime.testing.recorded_model import RecordedModel
 from runtime.testing.stand_ins import StandInPorts, by_full_name
+
+_BOOKKEEPING = {"requested_slot", "form_failed_attempts", "__form__"}
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,14 @@ async def play(bot: Bot, test: ConversationTest, services: Services) -> list[Pla
         conversation.services = replace(services, model=model if test.has_model else None, scripts=ports, web=ports)
         now += step.pause
         turn = await conversation.send(step.user, now)
+        await asyncio.sleep(0)  # a turn without scripts never waits, and the server has others to answer
         awaited -= ports.used
         unused = (own.keys() - ports.used) | (awaited if number == len(test.steps) else set())
         played.append(PlayedStep(step, turn.events, deepcopy(turn.state.slots), model, ports, sorted(unused)))
     return played
+
+
+def changed_slots(events: list[Event]) -> list[str]:
+    """Without those in which the engine keeps its own books."""
+    changes = (event.payload.slots for event in events if isinstance(event, SlotsChangedEvent))
+    return [name for name in dict.fromkeys(chain.from_iterable(changes)) if name not in _BOOKKEEPING]

@@ -8,6 +8,7 @@ from collections.abc import AsyncGenerator, Sequence
 from runtime.bot.conversation_tests import ModelReply
 from runtime.engine.ports import Completion, FunctionCall, ModelRequest, StepFailed
 from runtime.testing.given import as_json
+from runtime.translation import tr
 
 
 class RecordedModel:
@@ -21,7 +22,7 @@ class RecordedModel:
         self.calls += 1
         offered = [] if request.tool_choice == "none" else [tool["function"]["name"] for tool in request.tools]
         if not self.unused:
-            raise self._complain(f"has no recorded reply. Add to this step's `model` {_what_fits(request, offered)}.")
+            raise self._complain(tr("There is no recorded reply. Add to this step's `model` {what}.", what=_what_fits(request, offered)))
         reply = self.unused.popleft()
         calls = [self._call(reply, offered)] if reply.is_call else []
         for chunk in filter(None, reply.text):
@@ -32,14 +33,14 @@ class RecordedModel:
 
     def _call(self, reply: ModelReply, offered: list[str]) -> FunctionCall:
         if not offered:
-            raise self._complain("offers no function, but its recorded reply is a call. Record text in its place.")
+            raise self._complain(tr("It offers no function, but its recorded reply is a call. Record text in its place."))
         if len(names := _named(reply.call, offered) if reply.call else offered[:1]) != 1:
-            raise self._complain(f"offers {', '.join(offered)}. Set `call` to one of them, not {reply.call!r}.")
+            raise self._complain(tr("It offers {names}. Set `call` to one of them, not {call!r}.", names=", ".join(offered), call=reply.call))
         arguments = json.dumps(as_json(reply.arguments or {}), ensure_ascii=False, default=str)
         return FunctionCall(f"call{self.calls:05}", names[0], arguments)
 
-    def _complain(self, rest: str) -> StepFailed:
-        self.complaints.append(f"Model call {self.calls} {rest}")
+    def _complain(self, complaint: str) -> StepFailed:
+        self.complaints.append(tr("Model call {number}: {complaint}", number=self.calls, complaint=complaint))
         return StepFailed("model", self.complaints[-1])
 
 
@@ -51,6 +52,6 @@ def _named(part: str, offered: list[str]) -> list[str]:
 
 def _what_fits(request: ModelRequest, offered: list[str]) -> str:
     if not offered:
-        return "the JSON that the model writes, as text" if request.schema else "the text that the model writes"
-    call = f"{{call: NAME, arguments: {{...}}}}, where NAME is {' or '.join(offered)}"
-    return call if request.tool_choice == "required" else f"the text that the model writes, or {call}"
+        return tr("the JSON that the model writes, as text") if request.schema else tr("the text that the model writes")
+    call = tr("a call of one of these functions: {names}", names=", ".join(offered))
+    return call if request.tool_choice == "required" else tr("the text that the model writes, or {call}", call=call)

@@ -3,7 +3,7 @@
 from pydantic import Field, computed_field
 
 from runtime.bot.problems import Problem
-from runtime.engine.events import Place, Record
+from runtime.engine.events import MessageButton, Place, Record
 
 
 class Difference(Record):
@@ -21,6 +21,9 @@ class StepResult(Record):
     user: str | None
     """None opened the chat."""
     bot: list[str]
+    buttons: list[MessageButton]
+    slots: dict[str, str]
+    """Those that the step changed or expects, spelt so that it could expect them; none that is sensitive."""
     differences: list[Difference]
     visited: list[Place]
 
@@ -29,7 +32,7 @@ class ConversationResult(Record):
     file: str
     name: str | None = None
     problems: list[Problem] = Field(default_factory=list)
-    """Faults of the file, which kept it from running."""
+    """Faults of the file, which keep it from passing, and as a rule from running."""
     steps: list[StepResult] = Field(default_factory=list)
     seconds: float = 0
 

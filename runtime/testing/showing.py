@@ -1,7 +1,7 @@
 """Values as results show them: with those of sensitive slots masked, be they actual or only expected."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pydantic import BaseModel
@@ -11,6 +11,8 @@ from runtime.bot.conversation_tests import ConversationTest
 from runtime.bot.model import Bot
 from runtime.engine.masking import Mask
 from runtime.engine.state import State
+from runtime.testing.comparing import matches
+from runtime.testing.given import as_written
 
 
 class Display:
@@ -30,6 +32,12 @@ class Display:
 
     def text(self, text: str) -> str:
         return self._mask.text(text)
+
+    def expectable(self, slots: Mapping[str, Any]) -> dict[str, Any]:
+        """As a test would expect them. Left out are those that hold something sensitive, or that no file can say."""
+        plain = {name: to_jsonable_python(value) for name, value in slots.items()}
+        written = {name: as_written(slots[name]) for name, shown in self._mask.slots(plain).items() if shown == plain[name]}
+        return {name: value for name, value in written.items() if matches(value, slots[name])}
 
     def value(self, value: Any, name: str = "") -> str:
         """Masked before it becomes JSON, whose escapes would hide a secret from the mask."""

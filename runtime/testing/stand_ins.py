@@ -11,6 +11,7 @@ from runtime.engine.events import Place
 from runtime.engine.ports import Batches, ScriptHost, ScriptJob, Scripts, StepFailed, WebRequest
 from runtime.testing.faults import nodes_named
 from runtime.testing.given import as_json, as_slots
+from runtime.translation import tr
 
 
 def by_full_name(bot: Bot, stand_ins: StandIns) -> dict[str, StandIn]:
@@ -43,9 +44,10 @@ class StandInPorts:
 
     async def send(self, request: WebRequest) -> tuple[int, str]:
         if (stand_in := self._take(request.place)) is None:
-            name = full_name(request.place)
-            advice = f"Add `stand_ins: {{{name}: {{status: 200, json: ...}}}}`."
-            self.complaints.append(f"{name} sends {request.method} {request.url}, and has no stand-in. {advice}")
+            name, sent = full_name(request.place), f"{request.method} {request.url}"
+            self.complaints.append(
+                tr("{name} sends {sent}, and has no stand-in. Give it an answer under `stand_ins`.", name=name, sent=sent)
+            )
             raise StepFailed("http", self.complaints[-1])
         if stand_in.request:
             self.requests.append((stand_in.request, request))

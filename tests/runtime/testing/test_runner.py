@@ -145,12 +145,12 @@ async def test_passes(result_of, source):
         ("user: /hi, model: Hi, contains: Hello", "model", "used 0 of the 1 recorded"),
         ("user: /talk, model: {call: x}, bot: SORRY", "model", "offers no function"),
         ("user: what, model: {call: start}, bot: SORRY", "model", "Set `call` to one of them, not 'start'"),
-        ("user: /shop, bot: SORRY", "stand_ins", "Add `stand_ins: {shop/order: "),
+        ("user: /shop, bot: SORRY", "stand_ins", "Give it an answer under `stand_ins`"),
         ("stand_ins: {work: {}}, contains: Hello", "stand_ins", "act/work did not run"),
-        ("user: /shop, stand_ins: {order: {request: {method: GET}}}", "request of shop/order, method", '+ "POST"'),
+        ("user: /shop, stand_ins: {order: {request: {method: GET}}}", "stand_ins.shop/order.request.method", '+ "POST"'),
         (
             "user: /shop, stand_ins: {order: {request: {body: {guest: {count: 1}}}}}",
-            "request of shop/order, body.guest",
+            "stand_ins.shop/order.request.body.guest",
             '+ {"count": null}',
         ),
         (
@@ -169,7 +169,7 @@ async def test_fails(result_of, step, subject, shown):
 
 async def test_an_unrecorded_call_fails_even_if_the_script_copes(result_of):
     result = await result_of("with_model: true\nsteps: [{user: /careful, bot: []}]")
-    assert "Model call 1 has no recorded reply. Add to this step's `model` the text" in as_text(result)
+    assert "Model call 1: There is no recorded reply. Add to this step's `model` the text" in as_text(result)
 
 
 async def test_a_request_that_the_file_expects_must_be_sent(result_of):
