@@ -8,11 +8,16 @@ from ninja.errors import HttpError
 from flows_editor import drafts
 from flows_editor.api.bots import existing_bot
 from flows_editor.api.schemas import Schema
+from runtime.bot.conversation_tests import DEFAULT_NOW
 from runtime.bot.documents import parse_bot, path_of_test
 from runtime.bot.model import Bot
 from runtime.bot.problems import FaultyBot, Problem
+from runtime.conversations import store
+from runtime.conversations.models import Turn
+from runtime.engine.state import State
+from runtime.testing.recording.conversation import MAX_STEPS, NothingToRecord, PastTurn, record
 from runtime.conversations.turns import toolbox
-from runtime.testing.document import TestDocument, read_document
+from runtime.testing.document import TestDocument, as_document, read_document
 from runtime.testing.faults import PAYLOAD_KEYS, problems_of
 from runtime.testing.reading import Tests, read_tests
 from runtime.testing.results import RunResult
@@ -32,6 +37,13 @@ class TestChecks(Schema):
     problems: list[Problem]
     payload_keys: dict[str, list[str]]
     """Of each type of event that a step can expect."""
+    default_now: str
+
+
+class RecordedTest(Schema):
+    test: TestDocument
+    notes: list[str]
+    """What the test cannot repeat, and what its author has to fill in."""
 
 
 @router.get("/bots/{bot}/test-checks", response=TestChecks)
@@ -40,7 +52,7 @@ def check_tests(request: HttpRequest, bot: str) -> TestChecks:
     files = drafts.draft_files(existing_bot(bot).id)
     draft = parse_bot(bot, files)
     problems = [problem for path, test in read_tests(files).items() for problem in problems_of(draft, path, test)]
-    return TestChecks(problems=problems, payload_keys=PAYLOAD_KEYS)
+    return TestChecks(problems=problems, payload_keys=PAYLOAD_KEYS, default_now=DEFAULT_NOW)
 
 
 @router.get("/bots/{bot}/test-document", response=TestDocument, exclude_unset=True)
@@ -56,6 +68,27 @@ def read_test(request: HttpRequest, bot: str, name: str) -> TestDocument:
 async def run_saved_tests(request: HttpRequest, bot: str, sent: TestChoice) -> RunResult:
     draft, tests = await sync_to_async(_draft_with_tests)(bot, sent.tests)
     return await run_tests(draft, tests, toolbox().services("draft", None), RUN_SECONDS)
+
+
+@router.get("/bots/{bot}/dev-chats/{conversation}/test", response=RecordedTest, exclude_unset=True)
+def record_dev_chat(request: HttpRequest, bot: str, conversation: str, actions: bool = False) -> RecordedTest:
+    """Saves nothing. With `actions`, what those did is recorded too, and their scripts do not run in the test."""
+    draft = parse_bot(bot, drafts.draft_files(existing_bot(bot).id))
+    try:
+        test, notes = record(draft, _past_turns(bot, conversation), actions=actions)
+    except NothingToRecord as refusal:
+        raise HttpError(422, str(refusal)) from None
+    return RecordedTest(test=as_document(test), notes=notes)
+
+
+def _past_turns(bot: str, conversation: str) -> list[PastTurn]:
+    rows = Turn.objects.filter(conversation__bot=bot, conversation__stage="draft", conversation__name=conversation)
+    turns = []
+    for row in rows.order_by("number")[: MAX_STEPS + 1]:
+        state = State.model_validate_json(row.state)
+        # The row's own time is that of the turn's end.
+        turns.append(PastTurn(store.EVENTS.validate_json(row.events), state, state.last_active or row.created_at))
+    return turns
 
 
 def _draft_with_tests(bot: str, names: list[str] | None) -> tuple[Bot, Tests]:

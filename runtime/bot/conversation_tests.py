@@ -47,16 +47,21 @@ class MayFail(Part):
         return None if self.fails is None else self.fails or tr("The test has this fail.")
 
 
-class ModelReply(MayFail):
-    text: OneOrMore[str] = Field(default_factory=list)
-    """In the chunks that the model sends. A failure comes after them."""
+class RecordedCall(Part):
     call: str | None = None
     """Part of the name of the function to call; by default the first that is offered."""
     arguments: Values | None = None
 
+
+class ModelReply(MayFail, RecordedCall):
+    text: OneOrMore[str] = Field(default_factory=list)
+    """In the chunks that the model sends. A failure comes after them."""
+    also: OneOrMore[RecordedCall] = Field(default_factory=list)
+    """Further calls in the same reply."""
+
     @property
-    def is_call(self) -> bool:
-        return self.call is not None or self.arguments is not None
+    def calls(self) -> list[RecordedCall]:
+        return [self, *self.also] if self.call is not None or self.arguments is not None else self.also
 
 
 class ExpectedRequest(Part):
@@ -101,6 +106,9 @@ class Step(Part):
     user: str | None = None
     open: bool = False
     """Opens the chat window, as a first step that does nothing else does."""
+    set_slots: Values | None = None
+    start_at: str | None = None
+    """A node. This and `set_slots` do what an author can in the dev chat, in place of a message."""
     model: OneOrMore[Annotated[ModelReply, BeforeValidator(_short_for("text"))]] = Field(default_factory=list)
     stand_ins: StandIns = Field(default_factory=dict)
 

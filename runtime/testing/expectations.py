@@ -32,26 +32,26 @@ def _with_hint(difference: Difference) -> Difference:
     return difference
 
 
-def buttons_of(played: PlayedStep) -> list[events.MessageButton]:
-    return [button for message in _sent(played) for button in message.buttons]
+def buttons_of(happened: list[events.Event]) -> list[events.MessageButton]:
+    return [button for message in _sent(happened) for button in message.buttons]
 
 
-def said(played: PlayedStep) -> list[str]:
+def said(happened: list[events.Event]) -> list[str]:
     """A script's structured message stands as its JSON."""
-    return [m.text if m.data is None else json.dumps(m.data, ensure_ascii=False) for m in _sent(played)]
+    return [m.text if m.data is None else json.dumps(m.data, ensure_ascii=False) for m in _sent(happened)]
 
 
-def _sent(played: PlayedStep) -> list[events.BotMessage]:
-    return [event.payload for event in played.events if isinstance(event, events.BotMessageEvent)]
+def _sent(happened: list[events.Event]) -> list[events.BotMessage]:
+    return [event.payload for event in happened if isinstance(event, events.BotMessageEvent)]
 
 
 def _missing_recordings(played: PlayedStep, show: Display) -> Differences:
-    for subject, complaints in (("model", played.model.complaints), ("stand_ins", played.ports.complaints)):
+    for subject, complaints in played.complaints.items():
         yield from (Difference(subject=subject, message=show.text(text)) for text in dict.fromkeys(complaints))
 
 
 def _failures(played: PlayedStep, show: Display) -> Differences:
-    told = {show.text(text) for text in (*played.model.complaints, *played.ports.complaints)}
+    told = {show.text(text) for texts in played.complaints.values() for text in texts}
     expected = list(played.step.events)
     for event in played.events:
         if not isinstance(event, events.FailureEvent) or show.text(event.payload.message) in told:
@@ -97,13 +97,13 @@ def _messages(played: PlayedStep, show: Display) -> Differences:
     if played.step.bot is None:
         return
     # A YAML block ends in a line break that nobody means.
-    expected, actual = ([text.rstrip("\n") for text in texts] for texts in (played.step.bot, said(played)))
+    expected, actual = ([text.rstrip("\n") for text in texts] for texts in (played.step.bot, said(played.events)))
     if expected != actual:
         yield Difference(subject="bot", expected=[*map(show.value, expected)], actual=[*map(show.value, actual)])
 
 
 def _phrases(played: PlayedStep, show: Display) -> Differences:
-    texts = said(played)
+    texts = said(played.events)
     # The user has seen a message that broke off, too.
     seen = [*texts, *(e.payload.text for e in played.events if isinstance(e, events.MessageAbortedEvent))]
     for phrase in played.step.contains:
@@ -120,7 +120,7 @@ def _buttons(played: PlayedStep, show: Display) -> Differences:
     if (wanted := played.step.buttons) is None:
         return
     expected = [(button.title, button.payload) for button in wanted]
-    offered = buttons_of(played)
+    offered = buttons_of(played.events)
     with_payload = {index for index, button in enumerate(wanted) if button.payload is not None}
     actual = [(button.title, button.payload if index in with_payload else None) for index, button in enumerate(offered)]
     if expected != actual:

@@ -9,6 +9,7 @@ from runtime.bot.model import Bot
 from runtime.bot.parts import Faults, Location
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.engine.events import Event
+from runtime.engine.masking import MASK
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
 from runtime.testing.given import as_slots, declared_types
 from runtime.translation import tr
@@ -77,6 +78,8 @@ def _clock_faults(test: ConversationTest) -> Faults:
 def _given_slot_faults(bot: Bot, slots: dict[str, Any]) -> Faults:
     if not slots:
         return
+    if "" in slots:
+        yield ("",), tr("name a slot")
     types = declared_types(bot)
     for name, value in as_slots(bot, slots).items():
         if value is not None and (spelling := SPELLINGS.get(types.get(name, ""))) and type(value) not in spelling[0]:
@@ -85,13 +88,19 @@ def _given_slot_faults(bot: Bot, slots: dict[str, Any]) -> Faults:
 
 def _opening_faults(bot: Bot, step: Step, *, is_first: bool) -> Faults:
     """Of what sets the turn off."""
-    if step.user is None:
-        if not (is_first or step.open):
-            yield (), tr("add `user` or `open: true`; what a message is to bring stands in its step, without a new `-`")
-    elif step.open:
-        yield ("open",), tr("a step either opens the chat or sends a message")
-    elif not step.user.strip() or len(step.user) > MAX_MESSAGE_CHARACTERS:
+    happenings = step.open + sum(value is not None for value in (step.user, step.set_slots, step.start_at))
+    if not (happenings or is_first):
+        yield (), tr("add `user` or `open: true`; what a message is to bring stands in its step, without a new `-`")
+    elif happenings > 1:
+        yield (), tr("a step has only one of `user`, `open`, `set_slots` and `start_at`")
+    if step.user is not None and not (step.user.strip() and len(step.user) <= MAX_MESSAGE_CHARACTERS):
         yield ("user",), tr("a message holds 1 to {most:,} characters", most=MAX_MESSAGE_CHARACTERS)
+    elif bot.sensitive_slots and MASK in (step.user or ""):
+        yield ("user",), tr("{mask} stands for a sensitive value; write a made-up one in its place", mask=MASK)
+    if step.set_slots == {}:
+        yield ("set_slots",), tr("name a slot")
+    if step.start_at is not None and len(places := nodes_named(bot, step.start_at)) != 1:
+        yield ("start_at",), _ambiguous(places) if places else tr("there is no node {name!r}", name=step.start_at)
 
 
 def _step_faults(bot: Bot, step: Step) -> Faults:
@@ -99,12 +108,15 @@ def _step_faults(bot: Bot, step: Step) -> Faults:
         like = "30 seconds, 90 minutes, 2 hours, 3 days"
         yield ("after",), tr("{text!r:.60} is no length of time; write it like {like}", text=step.after, like=like)
     for index, reply in enumerate(step.model):
-        if reply.is_call and reply.failure:
+        if reply.calls and reply.failure:
             yield ("model", index), tr("a reply either calls a function or fails")
     yield from _under(("stand_ins",), _stand_in_faults(bot, step.stand_ins))
     for key, phrases in (("contains", step.contains), ("not_contains", step.not_contains)):
         if "" in phrases:
             yield (key, phrases.index("")), tr("the text to look for is empty")
+    for key, slots in (("slots", step.slots), ("set_slots", step.set_slots or {})):
+        if "" in slots:
+            yield (key, ""), tr("name a slot")
     for index, event in enumerate(step.events):
         yield from _under(("events", index), _event_faults(event))
 

@@ -12,12 +12,14 @@ from runtime.bot.conversation_tests import ConversationTest, Step
 from runtime.bot.model import Bot
 from runtime.engine.events import Event, SlotsChangedEvent
 from runtime.engine.memory import MemoryConversation
+from runtime.engine.forms.open_form import ATTEMPTS_SLOT, REJECTED_SLOT
+from runtime.engine.nodes.form import REQUESTED_SLOT
 from runtime.engine.ports import Listener, Services
 from runtime.testing.given import as_slots
 from runtime.testing.recorded_model import RecordedModel
 from runtime.testing.stand_ins import StandInPorts, by_full_name
 
-_BOOKKEEPING = {"requested_slot", "form_failed_attempts", "__form__"}
+_BOOKKEEPING = {REQUESTED_SLOT, ATTEMPTS_SLOT, REJECTED_SLOT}
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,11 @@ class PlayedStep:
     model: RecordedModel
     ports: StandInPorts
     unused_stand_ins: list[str]
+
+    @property
+    def complaints(self) -> dict[str, list[str]]:
+        """By the step's key that they are about."""
+        return {"model": self.model.complaints, "stand_ins": self.ports.complaints}
 
 
 async def play(bot: Bot, test: ConversationTest, services: Services) -> list[PlayedStep]:

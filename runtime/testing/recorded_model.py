@@ -5,7 +5,7 @@ import re
 from collections import deque
 from collections.abc import AsyncGenerator, Sequence
 
-from runtime.bot.conversation_tests import ModelReply
+from runtime.bot.conversation_tests import ModelReply, RecordedCall
 from runtime.engine.ports import Completion, FunctionCall, ModelRequest, StepFailed
 from runtime.testing.given import as_json
 from runtime.translation import tr
@@ -24,28 +24,30 @@ class RecordedModel:
         if not self.unused:
             raise self._complain(tr("There is no recorded reply. Add to this step's `model` {what}.", what=_what_fits(request, offered)))
         reply = self.unused.popleft()
-        calls = [self._call(reply, offered)] if reply.is_call else []
+        calls = [self._call(call, index, offered) for index, call in enumerate(reply.calls)]
         for chunk in filter(None, reply.text):
             yield [chunk]
         if reply.failure:
             raise StepFailed("model", reply.failure)
         yield Completion(calls)
 
-    def _call(self, reply: ModelReply, offered: list[str]) -> FunctionCall:
+    def _call(self, reply: RecordedCall, index: int, offered: list[str]) -> FunctionCall:
         if not offered:
             raise self._complain(tr("It offers no function, but its recorded reply is a call. Record text in its place."))
-        if len(names := _named(reply.call, offered) if reply.call else offered[:1]) != 1:
+        if len(names := functions_named(reply.call, offered) if reply.call else offered[:1]) != 1:
             raise self._complain(tr("It offers {names}. Set `call` to one of them, not {call!r}.", names=", ".join(offered), call=reply.call))
         arguments = json.dumps(as_json(reply.arguments or {}), ensure_ascii=False, default=str)
-        return FunctionCall(f"call{self.calls:05}", names[0], arguments)
+        return FunctionCall(f"call{self.calls:03}{index:02}", names[0], arguments)
 
     def _complain(self, complaint: str) -> StepFailed:
         self.complaints.append(tr("Model call {number}: {complaint}", number=self.calls, complaint=complaint))
         return StepFailed("model", self.complaints[-1])
 
 
-def _named(part: str, offered: list[str]) -> list[str]:
+def functions_named(part: str, offered: list[str]) -> list[str]:
     """`book` means start_book_0, even beside start_book_again_1."""
+    if part in offered:
+        return [part]
     whole = [name for name in offered if re.fullmatch(rf"(?:[a-z]+_)?{re.escape(part)}(?:_\d+)?", name)]
     return whole or [name for name in offered if part in name]
 

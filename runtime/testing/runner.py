@@ -43,7 +43,7 @@ async def _run_one(bot: Bot, path: str, test: ConversationTest | FaultyBot, serv
     began = time.monotonic()
     played = await play(bot, test, services)
     # Judged only now, since a later step can reveal that a value in an earlier one is sensitive.
-    show = Display(bot, test, (step.slots for step in played))
+    show = Display(bot, [test, *(step.slots for step in played)])
     steps = [_step_result(number, step, show) for number, step in enumerate(played, 1)]
     name = test.name and show.text(test.name)
     return ConversationResult(file=path, name=name, problems=problems, steps=steps, seconds=time.monotonic() - began)
@@ -56,8 +56,8 @@ def _step_result(number: int, played: PlayedStep, show: Display) -> StepResult:
     return StepResult(
         number=number,
         user=next(heard, None),
-        bot=[show.text(text) for text in said(played)],
-        buttons=[MessageButton(title=show.text(b.title), payload=show.text(b.payload)) for b in buttons_of(played)],
+        bot=[show.text(text) for text in said(played.events)],
+        buttons=[MessageButton(title=show.text(b.title), payload=show.text(b.payload)) for b in buttons_of(played.events)],
         slots={name: spelled(value) for name, value in slots.items()},
         differences=differences_of(played, show),
         visited=[event.payload for event in played.events if isinstance(event, NodeEnteredEvent)],

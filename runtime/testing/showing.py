@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from runtime.bot.conversation_tests import ConversationTest
 from runtime.bot.model import Bot
+from runtime.engine.events import Event
 from runtime.engine.masking import Mask
 from runtime.engine.state import State
 from runtime.testing.comparing import matches
@@ -16,9 +16,10 @@ from runtime.testing.given import as_written
 
 
 class Display:
-    def __init__(self, bot: Bot, test: ConversationTest, slots_of_turns: Iterable[dict[str, Any]]) -> None:
-        self._mask = Mask(State(sensitive=sorted(bot.sensitive_slots)))
-        self._learn([test, *slots_of_turns])
+    def __init__(self, bot: Bot, sources: list[object], also_sensitive: Iterable[str] = ()) -> None:
+        """The sources hold the values, under their slots' names at any depth."""
+        self._mask = Mask(State(sensitive=sorted({*bot.sensitive_slots, *also_sensitive})))
+        self._learn(sources)
 
     def _learn(self, part: object) -> None:
         if isinstance(part, dict):
@@ -32,6 +33,12 @@ class Display:
 
     def text(self, text: str) -> str:
         return self._mask.text(text)
+
+    def events(self, events: list[Event]) -> list[Event]:
+        copies = [event.model_copy(deep=True) for event in events]
+        for event in copies if self._mask.names else ():
+            self._mask.apply_to(event)
+        return copies
 
     def expectable(self, slots: Mapping[str, Any]) -> dict[str, Any]:
         """As a test would expect them. Left out are those that hold something sensitive, or that no file can say."""

@@ -1,0 +1,1 @@
+"""Makes a test of a conversation that has taken place."""
