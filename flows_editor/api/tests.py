@@ -14,12 +14,12 @@ from runtime.bot.model import Bot
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.conversations import store
 from runtime.conversations.models import Turn
-from runtime.engine.state import State
-from runtime.testing.recording.conversation import MAX_STEPS, NothingToRecord, PastTurn, record
 from runtime.conversations.turns import toolbox
+from runtime.engine.state import State
 from runtime.testing.document import TestDocument, as_document, read_document
 from runtime.testing.faults import PAYLOAD_KEYS, problems_of
 from runtime.testing.reading import Tests, read_tests
+from runtime.testing.recording.conversation import MAX_STEPS, NothingToRecord, PastTurn, record
 from runtime.testing.results import RunResult
 from runtime.testing.runner import run_tests
 from runtime.translation import tr

@@ -171,8 +171,12 @@ def _is_event(wanted: ExpectedEvent, event: events.Event) -> bool:
 def _left_over(played: PlayedStep, show: Display) -> Differences:
     if played.model.unused:
         calls, recorded = played.model.calls, len(played.step.model)
-        message = tr("The bot used {calls} of the {recorded} recorded replies. Remove the rest.", calls=calls, recorded=recorded)
+        message = tr(
+            "The bot used {calls} of the {recorded} recorded replies. Remove the rest.", calls=calls, recorded=recorded
+        )
         yield Difference(subject="model", message=message)
     for name in played.unused_stand_ins:
-        message = tr("{name} did not run. Remove its stand-in, or move it to the step that reaches the node.", name=name)
+        message = tr(
+            "{name} did not run. Remove its stand-in, or move it to the step that reaches the node.", name=name
+        )
         yield Difference(subject="stand_ins", message=message)

@@ -22,7 +22,9 @@ class RecordedModel:
         self.calls += 1
         offered = [] if request.tool_choice == "none" else [tool["function"]["name"] for tool in request.tools]
         if not self.unused:
-            raise self._complain(tr("There is no recorded reply. Add to this step's `model` {what}.", what=_what_fits(request, offered)))
+            raise self._complain(
+                tr("There is no recorded reply. Add to this step's `model` {what}.", what=_what_fits(request, offered))
+            )
         reply = self.unused.popleft()
         calls = [self._call(call, index, offered) for index, call in enumerate(reply.calls)]
         for chunk in filter(None, reply.text):
@@ -33,9 +35,17 @@ class RecordedModel:
 
     def _call(self, reply: RecordedCall, index: int, offered: list[str]) -> FunctionCall:
         if not offered:
-            raise self._complain(tr("It offers no function, but its recorded reply is a call. Record text in its place."))
+            raise self._complain(
+                tr("It offers no function, but its recorded reply is a call. Record text in its place.")
+            )
         if len(names := functions_named(reply.call, offered) if reply.call else offered[:1]) != 1:
-            raise self._complain(tr("It offers {names}. Set `call` to one of them, not {call!r}.", names=", ".join(offered), call=reply.call))
+            raise self._complain(
+                tr(
+                    "It offers {names}. Set `call` to one of them, not {call!r}.",
+                    names=", ".join(offered),
+                    call=reply.call,
+                )
+            )
         arguments = json.dumps(as_json(reply.arguments or {}), ensure_ascii=False, default=str)
         return FunctionCall(f"call{self.calls:03}{index:02}", names[0], arguments)
 

@@ -52,12 +52,16 @@ async def _run_one(bot: Bot, path: str, test: ConversationTest | FaultyBot, serv
 def _step_result(number: int, played: PlayedStep, show: Display) -> StepResult:
     # From the event, where the engine has masked the answer to a sensitive question, whatever its spelling.
     heard = (show.text(event.payload.text) for event in played.events if isinstance(event, UserMessageEvent))
-    slots = show.expectable({name: played.slots.get(name) for name in (*changed_slots(played.events), *played.step.slots)})
+    slots = show.expectable(
+        {name: played.slots.get(name) for name in (*changed_slots(played.events), *played.step.slots)}
+    )
     return StepResult(
         number=number,
         user=next(heard, None),
         bot=[show.text(text) for text in said(played.events)],
-        buttons=[MessageButton(title=show.text(b.title), payload=show.text(b.payload)) for b in buttons_of(played.events)],
+        buttons=[
+            MessageButton(title=show.text(b.title), payload=show.text(b.payload)) for b in buttons_of(played.events)
+        ],
         slots={name: spelled(value) for name, value in slots.items()},
         differences=differences_of(played, show),
         visited=[event.payload for event in played.events if isinstance(event, NodeEnteredEvent)],

@@ -43,7 +43,9 @@ class Display:
     def expectable(self, slots: Mapping[str, Any]) -> dict[str, Any]:
         """As a test would expect them. Left out are those that hold something sensitive, or that no file can say."""
         plain = {name: to_jsonable_python(value) for name, value in slots.items()}
-        written = {name: as_written(slots[name]) for name, shown in self._mask.slots(plain).items() if shown == plain[name]}
+        written = {
+            name: as_written(slots[name]) for name, shown in self._mask.slots(plain).items() if shown == plain[name]
+        }
         return {name: value for name, value in written.items() if matches(value, slots[name])}
 
     def value(self, value: Any, name: str = "") -> str:

@@ -46,7 +46,11 @@ class StandInPorts:
         if (stand_in := self._take(request.place)) is None:
             name, sent = full_name(request.place), f"{request.method} {request.url}"
             self.complaints.append(
-                tr("{name} sends {sent}, and has no stand-in. Give it an answer under `stand_ins`.", name=name, sent=sent)
+                tr(
+                    "{name} sends {sent}, and has no stand-in. Give it an answer under `stand_ins`.",
+                    name=name,
+                    sent=sent,
+                )
             )
             raise StepFailed("http", self.complaints[-1])
         if stand_in.request:

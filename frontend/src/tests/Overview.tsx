@@ -26,12 +26,14 @@ function Results() {
   return (
     <Sheet>
       <div role="status" aria-label={t("tests.results")}>
-        {lines.filter(({ count }) => count).map(({ passed, text }) => (
-          <Group key={text} gap="xs" mih={24} wrap="nowrap">
-            <StateIcon passed={passed} />
-            <Text fw={600}>{text}</Text>
-          </Group>
-        ))}
+        {lines
+          .filter(({ count }) => count)
+          .map(({ passed, text }) => (
+            <Group key={text} gap="xs" mih={24} wrap="nowrap">
+              <StateIcon passed={passed} />
+              <Text fw={600}>{text}</Text>
+            </Group>
+          ))}
       </div>
       {failed.length > 0 && <FailedTests results={failed} />}
     </Sheet>
@@ -56,7 +58,14 @@ function Coverage() {
                 <IconRoute size={16} />
                 <span>{id}</span>
                 <small>{missed.length > 0 && t("tests.coverage.missed", { nodes: missed.join(", ") })}</small>
-                <Progress w={72} size={4} flex="none" color="teal" aria-hidden value={(100 * counts.visited) / (counts.total || 1)} />
+                <Progress
+                  w={72}
+                  size={4}
+                  flex="none"
+                  color="teal"
+                  aria-hidden
+                  value={(100 * counts.visited) / (counts.total || 1)}
+                />
                 <data>{t("tests.coverage.count", counts)}</data>
               </Link>
             </li>
@@ -72,7 +81,11 @@ export function Overview() {
   const running = useRuns((state) => state.running.length > 0);
   const hasRun = useRuns((state) => state.outcomes.size > 0);
   const runAll = (
-    <Button leftSection={<IconPlayerPlay size={14} />} aria-busy={running} onClick={() => !running && void runsOf(bot).run()}>
+    <Button
+      leftSection={<IconPlayerPlay size={14} />}
+      aria-busy={running}
+      onClick={() => !running && void runsOf(bot).run()}
+    >
       {t(running ? "tests.states.running" : "tests.runAll")}
     </Button>
   );

@@ -62,9 +62,19 @@ export default function RecordDialog({ conversation, onClose }: { conversation: 
       ) : (
         <Stack>
           <Text c="dimmed">{t("tests.record.lead")}</Text>
-          <NameForm action={t("common.save")} loading={recording.isPending} onSubmit={recording.mutate} onClose={onClose}>
+          <NameForm
+            action={t("common.save")}
+            loading={recording.isPending}
+            onSubmit={recording.mutate}
+            onClose={onClose}
+          >
             {hasActions && (
-              <Checkbox label={t("tests.record.actions")} description={t("tests.record.actionsHint")} checked={actions} onChange={(event) => setActions(event.target.checked)} />
+              <Checkbox
+                label={t("tests.record.actions")}
+                description={t("tests.record.actionsHint")}
+                checked={actions}
+                onChange={(event) => setActions(event.target.checked)}
+              />
             )}
             <ErrorNotice error={recording.error} />
           </NameForm>

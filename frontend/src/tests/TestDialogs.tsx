@@ -22,7 +22,15 @@ interface NameFormProps extends Closable {
   onSubmit: (name: string) => void;
 }
 
-export function NameForm({ initial = "", action, disabled, loading, onSubmit, onClose, children }: PropsWithChildren<NameFormProps>) {
+export function NameForm({
+  initial = "",
+  action,
+  disabled,
+  loading,
+  onSubmit,
+  onClose,
+  children,
+}: PropsWithChildren<NameFormProps>) {
   const [typed, setTyped] = useState(initial ?? "");
   return (
     <form
@@ -33,7 +41,13 @@ export function NameForm({ initial = "", action, disabled, loading, onSubmit, on
     >
       <Stack>
         {initial !== null && (
-          <TextInput label={t("tests.name")} description={t("tests.nameHint")} data-autofocus value={typed} onChange={(event) => setTyped(event.target.value)} />
+          <TextInput
+            label={t("tests.name")}
+            description={t("tests.nameHint")}
+            data-autofocus
+            value={typed}
+            onChange={(event) => setTyped(event.target.value)}
+          />
         )}
         {children}
         <DialogButtons onCancel={onClose}>
@@ -76,8 +90,20 @@ export function RenameDialog({ file, test, onClose }: Closable & { file: string;
 
   return (
     <Modal opened onClose={onClose} title={t("tests.rename")} size="sm">
-      <NameForm initial={readable ? (test.name ?? "") : null} action={t("tests.rename")} disabled={!!fault} onSubmit={rename} onClose={onClose}>
-        <TextInput className="mono" label={t("tests.file")} error={fault} value={typed} onChange={(event) => setTyped(event.target.value)} />
+      <NameForm
+        initial={readable ? (test.name ?? "") : null}
+        action={t("tests.rename")}
+        disabled={!!fault}
+        onSubmit={rename}
+        onClose={onClose}
+      >
+        <TextInput
+          className="mono"
+          label={t("tests.file")}
+          error={fault}
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+        />
       </NameForm>
     </Modal>
   );

@@ -19,7 +19,12 @@ const FILTER_FROM = 12;
 const Entry = memo(function Entry(props: { file: string; title: string; current: boolean; problems: number }) {
   const { file, title, current, problems } = props;
   return (
-    <Link href={paths.tests(useBot().id, file)} className={classes.entry} title={`${title}\n${testFile(file)}`} aria-current={current ? "page" : undefined}>
+    <Link
+      href={paths.tests(useBot().id, file)}
+      className={classes.entry}
+      title={`${title}\n${testFile(file)}`}
+      aria-current={current ? "page" : undefined}
+    >
       <TestState test={file} />
       <span>{title}</span>
       <ProblemMark count={problems} />
@@ -48,10 +53,23 @@ export function TestList({ selected, onAdd }: { selected: string | undefined; on
         <IconButton size="sm" icon={IconPlus} label={t("tests.add")} onClick={onAdd} />
       </div>
       {(tests.length >= FILTER_FROM || filter) && (
-        <TextInput mb={4} leftSection={<IconSearch size={14} />} aria-label={t("tests.filter")} placeholder={t("tests.filter")} value={filter} onChange={(event) => setFilter(event.target.value)} />
+        <TextInput
+          mb={4}
+          leftSection={<IconSearch size={14} />}
+          aria-label={t("tests.filter")}
+          placeholder={t("tests.filter")}
+          value={filter}
+          onChange={(event) => setFilter(event.target.value)}
+        />
       )}
       {shown.map(({ file, title }) => (
-        <Entry key={file} file={file} title={title} current={file === selected} problems={problems.filter((problem) => problem.file === testFile(file)).length} />
+        <Entry
+          key={file}
+          file={file}
+          title={title}
+          current={file === selected}
+          problems={problems.filter((problem) => problem.file === testFile(file)).length}
+        />
       ))}
     </nav>
   );

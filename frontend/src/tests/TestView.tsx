@@ -41,8 +41,20 @@ function Header({ file, test, onDelete, onRun }: Props & { onRun: () => void }) 
       <Title order={1} fz="sm" className={classes.title} title={title}>
         {title}
       </Title>
-      {stale && <Badge color="gray" flex="none">{t("tests.stale")}</Badge>}
-      <Button variant="default" size="compact-xs" h={26} px="xs" flex="none" leftSection={<IconPlayerPlay size={14} />} onClick={onRun}>
+      {stale && (
+        <Badge color="gray" flex="none">
+          {t("tests.stale")}
+        </Badge>
+      )}
+      <Button
+        variant="default"
+        size="compact-xs"
+        h={26}
+        px="xs"
+        flex="none"
+        leftSection={<IconPlayerPlay size={14} />}
+        onClick={onRun}
+      >
         {t("tests.run")}
       </Button>
       <Menu position="bottom-end">
@@ -52,9 +64,15 @@ function Header({ file, test, onDelete, onRun }: Props & { onRun: () => void }) 
           </ActionIcon>
         </Menu.Target>
         <Menu.Dropdown>
-          <Menu.Item leftSection={<IconPencil size={15} />} onClick={() => setRenaming(true)}>{t("tests.rename")}</Menu.Item>
-          <Menu.Item leftSection={<IconCopy size={15} />} onClick={duplicate}>{t("tests.duplicate")}</Menu.Item>
-          <Menu.Item leftSection={<IconTrash size={15} />} onClick={onDelete}>{t("tests.delete")}</Menu.Item>
+          <Menu.Item leftSection={<IconPencil size={15} />} onClick={() => setRenaming(true)}>
+            {t("tests.rename")}
+          </Menu.Item>
+          <Menu.Item leftSection={<IconCopy size={15} />} onClick={duplicate}>
+            {t("tests.duplicate")}
+          </Menu.Item>
+          <Menu.Item leftSection={<IconTrash size={15} />} onClick={onDelete}>
+            {t("tests.delete")}
+          </Menu.Item>
         </Menu.Dropdown>
       </Menu>
       {renaming && <RenameDialog file={file} test={test} onClose={() => setRenaming(false)} />}
@@ -92,7 +110,14 @@ export function TestView({ file, test, onDelete }: Props) {
       <Panel id="conversation" minSize={360}>
         <Pane label={titleOf(file, test)}>
           {header}
-          <Conversation test={editing} outcome={outcome} results={results} selected={selected} onSelect={select} onRun={run} />
+          <Conversation
+            test={editing}
+            outcome={outcome}
+            results={results}
+            selected={selected}
+            onSelect={select}
+            onRun={run}
+          />
         </Pane>
       </Panel>
       <Divider label={t("workspace.resizeInspector")} />

@@ -26,7 +26,10 @@ export function TestsBeforeDeploy({ onJump, onResult }: Props) {
 
   useEffect(() => {
     if (run !== "running") return;
-    if (!count) return report(true);
+    if (!count) {
+      report(true);
+      return;
+    }
     let wanted = true;
     void runsOf(bot)
       .run()

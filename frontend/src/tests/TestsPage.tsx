@@ -22,8 +22,12 @@ function NoTests({ onAdd }: { onAdd: () => void }) {
     <Center h="100%" p="lg" bg="var(--sunken)">
       <EmptyState icon={<IconFlask />} title={t("tests.empty.title")} description={t("tests.empty.lead")}>
         <Group gap="xs" justify="center">
-          <Button variant="default" onClick={onAdd}>{t("tests.empty.write")}</Button>
-          <Button component={Link} href={paths.bot(useBot().id)}>{t("tests.empty.chat")}</Button>
+          <Button variant="default" onClick={onAdd}>
+            {t("tests.empty.write")}
+          </Button>
+          <Button component={Link} href={paths.bot(useBot().id)}>
+            {t("tests.empty.chat")}
+          </Button>
         </Group>
       </EmptyState>
     </Center>
@@ -43,10 +47,19 @@ function DeletedNote({ file, test, onClose }: Deleted & { onClose: () => void })
     onClose();
   }
   return (
-    <Notification className={classes.deleted} withBorder color="gray" role="status" closeButtonProps={{ "aria-label": t("common.close") }} onClose={onClose}>
+    <Notification
+      className={classes.deleted}
+      withBorder
+      color="gray"
+      role="status"
+      closeButtonProps={{ "aria-label": t("common.close") }}
+      onClose={onClose}
+    >
       <Group gap="xs" wrap="nowrap">
         {t("tests.deleted", { name: titleOf(file, test) })}
-        <Button variant="subtle" size="compact-xs" flex="none" autoFocus onClick={restore}>{t("tests.restore")}</Button>
+        <Button variant="subtle" size="compact-xs" flex="none" autoFocus onClick={restore}>
+          {t("tests.restore")}
+        </Button>
       </Group>
     </Notification>
   );
@@ -82,7 +95,9 @@ export default function TestsPage() {
         <NoTests onAdd={() => setAdding(true)} />
       )}
       {adding && <NewTestDialog onClose={() => setAdding(false)} />}
-      {deleted && !test && !own(tests, deleted.file) && <DeletedNote {...deleted} onClose={() => setDeleted(undefined)} />}
+      {deleted && !test && !own(tests, deleted.file) && (
+        <DeletedNote {...deleted} onClose={() => setDeleted(undefined)} />
+      )}
     </>
   );
 }

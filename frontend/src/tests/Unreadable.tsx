@@ -28,7 +28,14 @@ export function Unreadable({ file, of }: { file: string; of: Editing<TestDocumen
     <PaneBody>
       <Stack p="md" maw={752} mx="auto" gap="sm">
         <Text c="dimmed">{t("tests.unreadable.lead")}</Text>
-        <Textarea className="mono" aria-label={t("tests.unreadable.text")} spellCheck={false} minRows={8} maxRows={22} {...bindText(of, "unreadable", "")} />
+        <Textarea
+          className="mono"
+          aria-label={t("tests.unreadable.text")}
+          spellCheck={false}
+          minRows={8}
+          maxRows={22}
+          {...bindText(of, "unreadable", "")}
+        />
         {of.problems.length > 0 && <ProblemList problems={of.problems} />}
         <ErrorNotice error={reading.error} />
         <Button variant="default" mr="auto" loading={reading.isPending} onClick={() => reading.mutate()}>

@@ -20,6 +20,7 @@ export function addTest(draft: DraftStore, name: string, test: TestDocument) {
 /** Stricter than the server, which also takes what people name files by hand. */
 export function fileFault(files: Files, file: string, from: string) {
   if (file === from) return undefined;
-  if (!/^[\p{L}\p{Nd}_][\p{L}\p{Nd}_-]{0,79}(\/[\p{L}\p{Nd}_][\p{L}\p{Nd}_-]{0,79}){0,5}$/u.test(file)) return t("tests.badFile");
+  if (!/^[\p{L}\p{Nd}_][\p{L}\p{Nd}_-]{0,79}(\/[\p{L}\p{Nd}_][\p{L}\p{Nd}_-]{0,79}){0,5}$/u.test(file))
+    return t("tests.badFile");
   return hasName(files.tests, file) ? t("common.nameTaken") : undefined;
 }

@@ -1,6 +1,16 @@
 import { t } from "i18next";
 
-const KEYS = ["bot", "contains", "not_contains", "buttons", "slots", "events", "model", "stand_ins", "failure"] as const;
+const KEYS = [
+  "bot",
+  "contains",
+  "not_contains",
+  "buttons",
+  "slots",
+  "events",
+  "model",
+  "stand_ins",
+  "failure",
+] as const;
 
 /** Splits a difference's subject, such as slots.guests, into the step's key and the rest. */
 export function partsOf(subject: string) {

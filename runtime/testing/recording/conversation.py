@@ -52,8 +52,17 @@ def record(bot: Bot, turns: Sequence[PastTurn], *, actions: bool = False) -> tup
         given = {"after": pause, **_happening(masked), "model": model_replies(masked), "stand_ins": stand_ins}
         steps.append({key: value for key, value in given.items() if value} | _expectations(masked, turn.state, show))
         notes += (tr("Step {number}: {note}", number=number, note=note) for note in remarks)
-    if hidden := [str(number) for number, step in enumerate(steps, 1) if MASK in repr([step.get(key) for key in _GIVEN])]:
-        notes.insert(0, tr("Sensitive values are not recorded. Replace {mask} with a made-up value in step {numbers}.", mask=MASK, numbers=", ".join(hidden)))
+    if hidden := [
+        str(number) for number, step in enumerate(steps, 1) if MASK in repr([step.get(key) for key in _GIVEN])
+    ]:
+        notes.insert(
+            0,
+            tr(
+                "Sensitive values are not recorded. Replace {mask} with a made-up value in step {numbers}.",
+                mask=MASK,
+                numbers=", ".join(hidden),
+            ),
+        )
     if len(whole) == MAX_STEPS < len(turns):
         notes.append(tr("Only the first {most} turns are recorded.", most=MAX_STEPS))
     elif len(whole) < len(turns):
@@ -77,7 +86,9 @@ def _happening(happened: list[events.Event]) -> dict[str, Any]:
     return {"open": True}
 
 
-def _stand_ins(bot: Bot, happened: list[events.Event], slots: dict[str, Any], actions: bool) -> tuple[dict[str, Any], list[str]]:
+def _stand_ins(
+    bot: Bot, happened: list[events.Event], slots: dict[str, Any], actions: bool
+) -> tuple[dict[str, Any], list[str]]:
     stand_ins, notes = {}, []
     for name, answers in http_stand_ins(happened).items():
         stand_ins[name] = answers[0]

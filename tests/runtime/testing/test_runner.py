@@ -147,7 +147,11 @@ async def test_passes(result_of, source):
         ("user: what, model: {call: start}, bot: SORRY", "model", "Set `call` to one of them, not 'start'"),
         ("user: /shop, bot: SORRY", "stand_ins", "Give it an answer under `stand_ins`"),
         ("stand_ins: {work: {}}, contains: Hello", "stand_ins", "act/work did not run"),
-        ("user: /shop, stand_ins: {order: {request: {method: GET}}}", "stand_ins.shop/order.request.method", '+ "POST"'),
+        (
+            "user: /shop, stand_ins: {order: {request: {method: GET}}}",
+            "stand_ins.shop/order.request.method",
+            '+ "POST"',
+        ),
         (
             "user: /shop, stand_ins: {order: {request: {body: {guest: {count: 1}}}}}",
             "stand_ins.shop/order.request.body.guest",

@@ -65,7 +65,8 @@ export const tests: Translation<typeof english> = {
       title: "Als Test speichern",
       lead: "Der Test wiederholt diesen Chat und erwartet dieselben Antworten, Buttons und Slots. Die Antworten des Modells und auf HTTP-Anfragen werden mit aufgezeichnet.",
       actions: "Auch die Ergebnisse von Aktionen aufzeichnen",
-      actionsHint: "Ihre Skripte laufen dann im Test nicht. Sinnvoll, wenn sie etwas senden oder jedes Mal ein anderes Ergebnis liefern.",
+      actionsHint:
+        "Ihre Skripte laufen dann im Test nicht. Sinnvoll, wenn sie etwas senden oder jedes Mal ein anderes Ergebnis liefern.",
       saved: "„%{name}“ gehört jetzt zu den Tests.",
       needsWork: "Der Test schlägt noch fehl. Öffnen Sie ihn, um den Grund zu sehen.",
       open: "Test öffnen",

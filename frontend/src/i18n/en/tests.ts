@@ -30,7 +30,13 @@ export const tests = {
     notRun_one: "%{count} test has not run on this draft",
     notRun_other: "%{count} tests have not run on this draft",
     stale: "Changed since the last run",
-    states: { passed: "Passed", failed: "Failed", unknown: "Not run", running: "Running…", stale: "%{state}, out of date" },
+    states: {
+      passed: "Passed",
+      failed: "Failed",
+      unknown: "Not run",
+      running: "Running…",
+      stale: "%{state}, out of date",
+    },
     empty: {
       title: "No tests yet",
       lead: "A test is a conversation that your bot must keep getting right. The quickest way to one: talk to the bot in the dev chat, then choose “Save as test” above it.",
@@ -57,7 +63,8 @@ export const tests = {
       title: "Save as test",
       lead: "The test repeats this chat and expects the same replies, buttons and slots. The model's replies and the answers to HTTP requests are recorded with it.",
       actions: "Record what actions did, too",
-      actionsHint: "Their scripts then do not run in the test. Choose this if they send something, or give a different result each time.",
+      actionsHint:
+        "Their scripts then do not run in the test. Choose this if they send something, or give a different result each time.",
       saved: "“%{name}” is now one of the tests.",
       needsWork: "It does not pass yet. Open it to see why.",
       open: "Open the test",

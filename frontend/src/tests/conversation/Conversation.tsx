@@ -33,7 +33,14 @@ function Composer({ onAdd }: { onAdd: (text: string) => void }) {
         value={typed}
         onChange={(event) => setTyped(event.target.value)}
         rightSection={
-          <ActionIcon type="submit" variant="filled" color="iris" size={24} aria-label={t("tests.step.add")} disabled={!typed.trim()}>
+          <ActionIcon
+            type="submit"
+            variant="filled"
+            color="iris"
+            size={24}
+            aria-label={t("tests.step.add")}
+            disabled={!typed.trim()}
+          >
             <IconArrowUp size={16} />
           </ActionIcon>
         }
@@ -58,7 +65,9 @@ export function Conversation({ test, outcome, results, selected, onSelect, onRun
   const firstFailure = outcome?.result.steps.findIndex((step) => step.differences.length) ?? -1;
   const lastPlayed = (outcome?.result.steps.length ?? 0) - 1;
   const focus = firstFailure < 0 && selected === lastPlayed ? lastPlayed : firstFailure;
-  useEffect(() => void reveal(focus), [focus, outcome?.result]);
+  useEffect(() => {
+    reveal(focus);
+  }, [focus, outcome?.result]);
 
   // A run can also fail a test that has no fault, by running out of time.
   const problems = [...test.problems, ...(outcome && !outcome.stale ? outcome.result.problems : [])];
@@ -83,7 +92,10 @@ export function Conversation({ test, outcome, results, selected, onSelect, onRun
 
   return (
     <>
-      <div className={classes.scroller} onClick={(event) => event.target === event.currentTarget && onSelect(undefined)}>
+      <div
+        className={classes.scroller}
+        onClick={(event) => event.target === event.currentTarget && onSelect(undefined)}
+      >
         <ol ref={list} className={classes.steps} aria-label={t("tests.step.list")}>
           {steps.map((step, index) => (
             <StepView

@@ -16,7 +16,9 @@ const unquoted = (line: string) => (/^"(?:[^"\\]|\\.)*"$/.test(line) ? (JSON.par
 
 function Sides({ difference: { subject, expected, actual } }: { difference: Schemas["Difference"] }) {
   const isProse = !subject.includes(".") && subject !== "events";
-  const [before = "", after = ""] = [expected, actual].map((lines) => (isProse ? lines.map(unquoted) : lines).join("\n"));
+  const [before = "", after = ""] = [expected, actual].map((lines) =>
+    (isProse ? lines.map(unquoted) : lines).join("\n"),
+  );
   const compared = expected.length > 0 || subject === "bot" || subject === "buttons";
   const changes = compared ? diffWordsWithSpace(before, after, { maxEditLength: MAX_CHANGED_WORDS }) : undefined;
   const side = (text: string, Mark: "del" | "ins", own: "removed" | "added", other: "removed" | "added") => (
@@ -24,7 +26,9 @@ function Sides({ difference: { subject, expected, actual } }: { difference: Sche
       {!text ? (
         <i>{t("tests.difference.nothing")}</i>
       ) : (
-        (changes?.map((part, index) => (part[own] ? <Mark key={index}>{part.value}</Mark> : !part[other] && part.value)) ?? text)
+        (changes?.map((part, index) =>
+          part[own] ? <Mark key={index}>{part.value}</Mark> : !part[other] && part.value,
+        ) ?? text)
       )}
     </dd>
   );
@@ -57,7 +61,13 @@ export function Differences({ result, stale, onAccept }: Props) {
         <div>
           <strong>{label}</strong>
           {way && (
-            <Button variant="default" size="compact-xs" fw={500} leftSection={<IconCheck size={14} />} onClick={() => onAccept(way.apply)}>
+            <Button
+              variant="default"
+              size="compact-xs"
+              fw={500}
+              leftSection={<IconCheck size={14} />}
+              onClick={() => onAccept(way.apply)}
+            >
               {t(`tests.difference.${way.key}`)}
             </Button>
           )}

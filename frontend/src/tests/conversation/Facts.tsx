@@ -1,5 +1,14 @@
 /** The quieter keys of a step, each in a few words. */
-import { IconBolt, IconClock, IconEqualNot, IconMasksTheater, IconQuote, IconSparkles, IconVariable, type Icon } from "@tabler/icons-react";
+import {
+  IconBolt,
+  IconClock,
+  IconEqualNot,
+  IconMasksTheater,
+  IconQuote,
+  IconSparkles,
+  IconVariable,
+  type Icon,
+} from "@tabler/icons-react";
 import { t } from "i18next";
 import type { Schemas } from "../../api/types";
 import { durationOf, isGiven } from "../steps";
@@ -31,8 +40,18 @@ function Fact({ icon: Glyph, title, items }: { icon: Icon; title: string; items:
 
 export function Pause({ after }: { after: string }) {
   const { amount, unit } = durationOf(after);
-  const format = new Intl.NumberFormat(document.documentElement.lang, { style: "unit", unit: unit.slice(0, -1), unitDisplay: "long" });
-  return <Fact icon={IconClock} title={t("tests.keys.after.title")} items={[amount ? format.format(parseFloat(amount)) : after]} />;
+  const format = new Intl.NumberFormat(document.documentElement.lang, {
+    style: "unit",
+    unit: unit.slice(0, -1),
+    unitDisplay: "long",
+  });
+  return (
+    <Fact
+      icon={IconClock}
+      title={t("tests.keys.after.title")}
+      items={[amount ? format.format(parseFloat(amount)) : after]}
+    />
+  );
 }
 
 export function GivenFacts({ step }: { step: Step }) {

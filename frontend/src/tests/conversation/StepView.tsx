@@ -21,7 +21,14 @@ interface BubbleProps {
 function Bubble({ from, label, text, onChange }: BubbleProps) {
   return (
     <div className={classes.bubble} data-from={from} data-text={text}>
-      <textarea rows={1} cols={1} spellCheck={false} aria-label={label} value={text} onChange={(event) => onChange(event.target.value)} />
+      <textarea
+        rows={1}
+        cols={1}
+        spellCheck={false}
+        aria-label={label}
+        value={text}
+        onChange={(event) => onChange(event.target.value)}
+      />
     </div>
   );
 }
@@ -29,7 +36,9 @@ function Bubble({ from, label, text, onChange }: BubbleProps) {
 function Happening({ of }: { of: Editing<Step> }) {
   const { user, set_slots, start_at } = of.value;
   if (isGiven(user)) {
-    return <Bubble from="user" label={t("tests.step.message")} text={user} onChange={(text) => of.set({ user: text })} />;
+    return (
+      <Bubble from="user" label={t("tests.step.message")} text={user} onChange={(text) => of.set({ user: text })} />
+    );
   }
   return (
     <div className={classes.happening}>
@@ -74,7 +83,13 @@ interface Props {
 export function StepView({ of, number, result, stale, selected, onSelect, onAccept }: Props) {
   const step = of.value;
   return (
-    <li className={classes.step} aria-label={t("tests.step.title", { number })} aria-current={selected || undefined} onClick={onSelect} onFocus={onSelect}>
+    <li
+      className={classes.step}
+      aria-label={t("tests.step.title", { number })}
+      aria-current={selected || undefined}
+      onClick={onSelect}
+      onFocus={onSelect}
+    >
       <UnstyledButton className={classes.number} aria-label={t("tests.step.details", { number })}>
         {number}
         {result && <StateIcon passed={!result.differences.length} stale={stale} />}
@@ -85,13 +100,24 @@ export function StepView({ of, number, result, stale, selected, onSelect, onAcce
         <GivenFacts step={step} />
         <Replies of={of} />
         {hasUncheckedReply(step, result) && (
-          <div className={classes.unchecked} role="group" aria-label={t("tests.step.unchecked")} title={t("tests.step.unchecked")}>
+          <div
+            className={classes.unchecked}
+            role="group"
+            aria-label={t("tests.step.unchecked")}
+            title={t("tests.step.unchecked")}
+          >
             <div>
               {result.bot.map((text, index) => (
                 <p key={index}>{text}</p>
               ))}
             </div>
-            <Button variant="subtle" size="compact-xs" fw={500} flex="none" onClick={() => onAccept((edited) => expectReply(edited, result))}>
+            <Button
+              variant="subtle"
+              size="compact-xs"
+              fw={500}
+              flex="none"
+              onClick={() => onAccept((edited) => expectReply(edited, result))}
+            >
               {t("tests.step.expectThis")}
             </Button>
           </div>

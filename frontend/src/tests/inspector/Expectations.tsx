@@ -18,7 +18,12 @@ const FIRST_EVENT = { type: "FormValidationSuccessEvent" };
 
 function ButtonInputs({ of }: { of: Editing<ExpectedButton> }) {
   return (["title", "payload"] as const).map((key) => (
-    <TextInput key={key} aria-label={t(`tests.button.${key}`)} placeholder={t(`tests.button.${key}`)} {...bindText(of, key, key === "title" ? "" : undefined)} />
+    <TextInput
+      key={key}
+      aria-label={t(`tests.button.${key}`)}
+      placeholder={t(`tests.button.${key}`)}
+      {...bindText(of, key, key === "title" ? "" : undefined)}
+    />
   ));
 }
 
@@ -70,5 +75,7 @@ export function Expectations({ of, result }: { of: Editing<Step>; result: StepRe
       ),
     },
   };
-  return <Keys of={of} editors={editors} addLabel={t("tests.step.addExpected")} none={t("tests.step.nothingExpected")} />;
+  return (
+    <Keys of={of} editors={editors} addLabel={t("tests.step.addExpected")} none={t("tests.step.nothingExpected")} />
+  );
 }

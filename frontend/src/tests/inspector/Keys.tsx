@@ -31,7 +31,9 @@ export function Keys<Part extends object>({ of, editors, addLabel = t("tests.row
   const [chosen, setChosen] = useState(false);
   const all = (Object.keys(editors) as (keyof Part & string)[]).flatMap((key) => {
     const editor = editors[key];
-    return editor ? { key, ...editor, title: t(`tests.keys.${editor.words}.title`), hint: t(`tests.keys.${editor.words}.hint`) } : [];
+    return editor
+      ? { key, ...editor, title: t(`tests.keys.${editor.words}.title`), hint: t(`tests.keys.${editor.words}.hint`) }
+      : [];
   });
   const used = all.filter(({ key }) => isGiven(of.value[key]));
   const unused = all.filter((editor) => !used.includes(editor) && !editor.hidden);
@@ -45,21 +47,42 @@ export function Keys<Part extends object>({ of, editors, addLabel = t("tests.row
 
   return (
     <Stack gap="sm" ref={box}>
-      {!used.length && none && <Text size="xs" c="dimmed">{none}</Text>}
+      {!used.length && none && (
+        <Text size="xs" c="dimmed">
+          {none}
+        </Text>
+      )}
       {used.map(({ key, title, hint, input }) => (
         <div key={key} role="group" aria-label={title} data-key={key} className={classes.key}>
           <Group justify="space-between" wrap="nowrap" gap="xs" className={classes.keyTitle}>
-            <Text size="xs" fw={500}>{title}</Text>
-            <IconButton size="sm" icon={IconX} label={t("common.remove", { name: title })} onClick={() => store(key, undefined)} />
+            <Text size="xs" fw={500}>
+              {title}
+            </Text>
+            <IconButton
+              size="sm"
+              icon={IconX}
+              label={t("common.remove", { name: title })}
+              onClick={() => store(key, undefined)}
+            />
           </Group>
           {input(title)}
-          {of.errorAt(key) ? <Input.Error>{of.errorAt(key)}</Input.Error> : hint && <Input.Description>{hint}</Input.Description>}
+          {of.errorAt(key) ? (
+            <Input.Error>{of.errorAt(key)}</Input.Error>
+          ) : (
+            hint && <Input.Description>{hint}</Input.Description>
+          )}
         </div>
       ))}
       {unused.length > 0 && (
         <Menu returnFocus={!chosen} onOpen={() => setChosen(false)}>
           <Menu.Target>
-            <Button variant="subtle" size="compact-xs" fw={500} className={classes.add} leftSection={<IconPlus size={14} />}>
+            <Button
+              variant="subtle"
+              size="compact-xs"
+              fw={500}
+              className={classes.add}
+              leftSection={<IconPlus size={14} />}
+            >
               {addLabel}
             </Button>
           </Menu.Target>
@@ -67,7 +90,11 @@ export function Keys<Part extends object>({ of, editors, addLabel = t("tests.row
             {unused.map(({ key, title, hint, first }) => (
               <Menu.Item key={key} onClick={() => add(key, first)}>
                 {title}
-                {hint && <Text size="xs" c="dimmed">{hint}</Text>}
+                {hint && (
+                  <Text size="xs" c="dimmed">
+                    {hint}
+                  </Text>
+                )}
               </Menu.Item>
             ))}
           </Menu.Dropdown>

@@ -90,13 +90,25 @@ export function Texts<Part extends object>({ of, list, label }: Labelled<Part> &
     of.edit((part) => ((part[list] as string[])[index] = text), `${list}/${index}`);
   return (
     <List<Part, string> of={of} list={list} label={label} first="">
-      {(text, index, name) => <Textarea aria-label={name} value={text} onChange={(event) => store(index, event.target.value)} />}
+      {(text, index, name) => (
+        <Textarea aria-label={name} value={text} onChange={(event) => store(index, event.target.value)} />
+      )}
     </List>
   );
 }
 
 /** Follows each keystroke, except while the name is another row's. */
-function NameBox({ name, taken, offered, onChange }: { name: string; taken: string[]; offered: string[]; onChange: (name: string) => void }) {
+function NameBox({
+  name,
+  taken,
+  offered,
+  onChange,
+}: {
+  name: string;
+  taken: string[];
+  offered: string[];
+  onChange: (name: string) => void;
+}) {
   const [clash, setClash] = useState<string>();
   return (
     <Autocomplete
@@ -130,7 +142,7 @@ export function Entries<Part extends object, Value>({
   children,
   ...props
 }: EntriesProps<Part, Value> & { first: Value; boxed?: boolean; children: (value: Value, name: string) => ReactNode }) {
-  const entries = Object.entries(of.value[map] ?? {}) as [string, Value][];
+  const entries = Object.entries<Value>(of.value[map] ?? {});
   const taken = entries.map(([name]) => name);
   const store = (changed: [string, Value][], typingIn?: string) =>
     of.edit((part) => assign<object>(part, { [map]: Object.fromEntries(changed) }), typingIn);

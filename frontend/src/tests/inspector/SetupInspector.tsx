@@ -15,17 +15,25 @@ import { StandIns } from "./StandIns";
 export function SetupInspector({ of }: { of: Editing<TestDocument> }) {
   const slots = useNames(slotNames);
   const given: KeyEditors<TestDocument> = {
-    slots: { words: "start_slots", first: { "": "" }, input: (label) => <Values of={of} map="slots" label={label} names={slots} /> },
+    slots: {
+      words: "start_slots",
+      first: { "": "" },
+      input: (label) => <Values of={of} map="slots" label={label} names={slots} />,
+    },
     stand_ins: { words: "stand_ins", first: { "": {} }, input: (label) => <StandIns of={of} label={label} /> },
   };
   return (
     <>
       <PaneHeader>
-        <Title order={2} fz="sm">{t("tests.setup.title")}</Title>
+        <Title order={2} fz="sm">
+          {t("tests.setup.title")}
+        </Title>
       </PaneHeader>
       <PaneBody>
         <Section>
-          <Text size="xs" c="dimmed">{t("tests.setup.lead")}</Text>
+          <Text size="xs" c="dimmed">
+            {t("tests.setup.lead")}
+          </Text>
           <TextInput
             label={t("tests.keys.now.title")}
             description={t("tests.keys.now.hint")}

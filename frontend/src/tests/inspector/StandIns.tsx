@@ -17,7 +17,11 @@ function Request({ of }: { of: Editing<Schemas["ExpectedRequest"]> }) {
       editors={{
         method: { ...textKey(of, "method", "method"), first: "GET" },
         url: textKey(of, "url", "url"),
-        headers: { words: "headers", first: { "": "" }, input: (label) => <Values of={of} map="headers" label={label} /> },
+        headers: {
+          words: "headers",
+          first: { "": "" },
+          input: (label) => <Values of={of} map="headers" label={label} />,
+        },
         body: { words: "body", first: { "": "" }, input: (label) => <Values of={of} map="body" label={label} /> },
       }}
     />
@@ -26,7 +30,9 @@ function Request({ of }: { of: Editing<Schemas["ExpectedRequest"]> }) {
 
 function StandInKeys({ of, name }: { of: Editing<StandIn>; name: string }) {
   const slots = useNames(slotNames);
-  const type = useDraft(({ files }) => placedNodes(files).find(({ place, node }) => place === name || node.id === name)?.node.type);
+  const type = useDraft(
+    ({ files }) => placedNodes(files).find(({ place, node }) => place === name || node.id === name)?.node.type,
+  );
   const [notAction, notHttp] = [type !== "action", type !== "http"];
   const editors: KeyEditors<StandIn> = {
     slots: {
@@ -35,20 +41,33 @@ function StandInKeys({ of, name }: { of: Editing<StandIn>; name: string }) {
       first: { "": "" },
       input: (label) => <Values of={of} map="slots" label={label} names={slots} />,
     },
-    says: { words: "says", hidden: notAction, first: [""], input: (label) => <Texts of={of} list="says" label={label} /> },
+    says: {
+      words: "says",
+      hidden: notAction,
+      first: [""],
+      input: (label) => <Texts of={of} list="says" label={label} />,
+    },
     status: {
       words: "status",
       hidden: notHttp,
       first: 200,
       input: (label) => (
-        <NumberInput aria-label={label} allowDecimal={false} maxLength={3} value={of.value.status || ""} onChange={(typed) => of.set({ status: Number(typed) })} />
+        <NumberInput
+          aria-label={label}
+          allowDecimal={false}
+          maxLength={3}
+          value={of.value.status || ""}
+          onChange={(typed) => of.set({ status: Number(typed) })}
+        />
       ),
     },
     data: {
       words: "data",
       hidden: notHttp,
       first: "{}",
-      input: (label) => <Textarea className="mono" aria-label={label} {...bindText(of, "data", "")} error={of.errorAt("json")} />,
+      input: (label) => (
+        <Textarea className="mono" aria-label={label} {...bindText(of, "data", "")} error={of.errorAt("json")} />
+      ),
     },
     text: { ...textKey(of, "text", "text"), hidden: notHttp },
     request: {

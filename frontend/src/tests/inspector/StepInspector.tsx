@@ -27,7 +27,9 @@ function Pause({ of, label }: { of: Editing<Step>; label: string }) {
         inputMode="decimal"
         value={amount}
         error={!!of.errorAt("after")}
-        onChange={(event) => of.set({ after: `${event.target.value.replace(",", ".").replace(/[^\d.]/g, "")} ${unit}` })}
+        onChange={(event) =>
+          of.set({ after: `${event.target.value.replace(",", ".").replace(/[^\d.]/g, "")} ${unit}` })
+        }
       />
       <Select
         aria-label={t("tests.units.label")}
@@ -54,7 +56,11 @@ function Happening({ of }: { of: Editing<Step> }) {
       />
       {error && <Input.Error>{error}</Input.Error>}
       {kind === "user" && (
-        <Textarea label={t("tests.step.message")} description={t("tests.step.messageHint")} {...bindText(of, "user", "")} />
+        <Textarea
+          label={t("tests.step.message")}
+          description={t("tests.step.messageHint")}
+          {...bindText(of, "user", "")}
+        />
       )}
       {kind === "start_at" && <Select label={t("tests.step.node")} {...bindName(of, "start_at", places)} />}
       {kind === "set_slots" && <Values of={of} map="set_slots" label={t("tests.keys.set_slots.title")} names={slots} />}
@@ -87,7 +93,9 @@ export function StepInspector({ test, step, index, result, onSelect }: Props) {
   return (
     <>
       <PaneHeader>
-        <Title order={2} fz="sm" flex={1}>{name}</Title>
+        <Title order={2} fz="sm" flex={1}>
+          {name}
+        </Title>
         <Group gap={0} wrap="nowrap">
           <IconButton
             size="sm"
