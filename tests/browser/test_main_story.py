@@ -116,5 +116,5 @@ def deploy(studio):
     studio.button("Done").click()
 
     studio.link("Versions").click()
-    expect(studio.page.get_by_role("row", name="#2 Live Limit the stay")).to_be_visible()
+    expect(studio.page.get_by_role("listitem").filter(has_text="#2 Limit the stay")).to_contain_text("Live")
     return key
