@@ -3,8 +3,10 @@ import { Link } from "wouter";
 import type { Schemas } from "../api/types";
 import { paths } from "../app/paths";
 import { testOfFile } from "../draft/files";
+import { own } from "../draft/objects";
 import { Prose } from "../ui/Prose";
-import { useBot } from "../workspace/context";
+import { useBot, useDraft } from "../workspace/context";
+import { titleOf } from "./names";
 import { StateIcon } from "./StateIcon";
 import { subjectLabel } from "./subjects";
 import classes from "./tests.module.css";
@@ -19,13 +21,15 @@ function firstCause({ problems, steps }: Result) {
 
 export function FailedTests({ results, onJump }: { results: Result[]; onJump?: () => void }) {
   const { id } = useBot();
+  const tests = useDraft((state) => state.files.tests);
+  const nameOf = (file = "") => titleOf(file, own(tests, file) ?? {});
   return (
     <ul className={classes.rows} aria-label={t("tests.failing")}>
       {results.map((result) => (
         <li key={result.file}>
           <Link href={paths.tests(id, testOfFile(result.file))} onClick={onJump}>
             <StateIcon passed={false} />
-            <span>{result.name ?? testOfFile(result.file)}</span>
+            <span>{nameOf(testOfFile(result.file))}</span>
             <small>
               <Prose>{firstCause(result)}</Prose>
             </small>

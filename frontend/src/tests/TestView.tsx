@@ -2,7 +2,7 @@ import { ActionIcon, Badge, Button, Menu, Title } from "@mantine/core";
 import { useDocumentTitle, useHotkeys } from "@mantine/hooks";
 import { IconCopy, IconDots, IconPencil, IconPlayerPlay, IconTrash } from "@tabler/icons-react";
 import { t } from "i18next";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { Panel } from "react-resizable-panels";
 import { navigate } from "wouter/use-browser-location";
 import type { TestDocument } from "../api/types";
@@ -57,7 +57,7 @@ function Header({ file, test, onDelete, onRun }: Props & { onRun: () => void }) 
       >
         {t("tests.run")}
       </Button>
-      <Menu position="bottom-end">
+      <Menu withInitialFocusPlaceholder={false} position="bottom-end">
         <Menu.Target>
           <ActionIcon c="dimmed" aria-label={t("tests.actions")}>
             <IconDots size={16} />
@@ -85,6 +85,7 @@ export function TestView({ file, test, onDelete }: Props) {
   const editing = useTestEditing(file, test);
   const outcome = useRuns((state) => state.outcomes.get(file));
   const [selected, select] = useState<number>();
+  const inspector = useRef<HTMLDivElement>(null);
   const steps = test.steps ?? [];
   const results = resultsOf(steps, file, outcome);
   const step = selected === undefined ? undefined : steps[selected];
@@ -117,11 +118,18 @@ export function TestView({ file, test, onDelete }: Props) {
             selected={selected}
             onSelect={select}
             onRun={run}
+            onDetails={() => inspector.current?.querySelector("input")?.focus()}
           />
         </Pane>
       </Panel>
       <Divider label={t("workspace.resizeInspector")} />
-      <Panel id="inspector" defaultSize={380} minSize={300} groupResizeBehavior="preserve-pixel-size">
+      <Panel
+        id="inspector"
+        elementRef={inspector}
+        defaultSize={380}
+        minSize={300}
+        groupResizeBehavior="preserve-pixel-size"
+      >
         <Pane label={t("inspector.title")}>
           {step && selected !== undefined ? (
             <StepInspector test={editing} step={step} index={selected} result={results[selected]} onSelect={select} />

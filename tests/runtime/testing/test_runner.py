@@ -213,6 +213,22 @@ async def test_faults(result_of, source, problem):
     assert problem in str(found)
 
 
+async def test_a_test_that_expects_nothing_still_shows_what_it_could_expect(result_of):
+    result = await result_of("steps: [{}, {user: Book}, {user: '4'}, {user: today}, {user: '12345'}]")
+    opening, _, *answers = result.tests[0].steps
+    assert not result.passed
+    assert (opening.bot, opening.buttons[0].payload) == (["Hello.", "Well?"], "/book")
+    assert [step.slots for step in answers] == [{"guests": "4"}, {"day": "2030-01-07"}, {"zip": '"12345"'}]
+
+
+async def test_a_run_ends_at_its_time_limit(toolbox):
+    bot = make_bot({"hi": flow(text("Hello.")), "nap": flow(run("nap.py"))}, {"nap.py": action("await asyncio.sleep(9)")})
+    sources = {f"tests/{name}.yaml": f"steps: {{user: /{name}, contains: Hello}}" for name in bot.flows}
+    first, second = (await run_tests(bot, read_tests(sources), toolbox.services("test", None), seconds=0.5)).tests
+    assert first.passed
+    assert second.problems[0].message == "the run reached its limit of 0.5 seconds before this test ended"
+
+
 async def test_coverage_and_results_survive_json(result_of):
     result = await result_of("steps: [{user: /book, bot: 'guests?'}]")
     assert [(place.flow, place.node) for place in result.coverage.visited] == [("book", "details")]

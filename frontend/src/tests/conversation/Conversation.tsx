@@ -56,9 +56,10 @@ interface Props {
   selected: number | undefined;
   onSelect: (index: number | undefined) => void;
   onRun: () => void;
+  onDetails: () => void;
 }
 
-export function Conversation({ test, outcome, results, selected, onSelect, onRun }: Props) {
+export function Conversation({ test, outcome, results, selected, onSelect, onRun, onDetails }: Props) {
   const steps = test.value.steps ?? [];
   const list = useRef<HTMLOListElement>(null);
   const reveal = (index: number) => list.current?.children[index]?.scrollIntoView({ block: "nearest" });
@@ -106,6 +107,7 @@ export function Conversation({ test, outcome, results, selected, onSelect, onRun
               stale={!!outcome?.stale}
               selected={selected === index}
               onSelect={() => onSelect(index)}
+              onDetails={onDetails}
               onAccept={(change) => editAndRun((edited) => change(edited[index] ?? {}))}
             />
           ))}
@@ -117,7 +119,12 @@ export function Conversation({ test, outcome, results, selected, onSelect, onRun
             </Text>
           ) : (
             [...new Set(general.map(({ message }) => message))].map((message) => (
-              <Notice key={message} tone="error">
+              <Notice
+                key={message}
+                tone={
+                  outcome?.result.steps.length && general.every(({ location }) => !location?.length) ? "info" : "error"
+                }
+              >
                 <Prose>{message}</Prose>
               </Notice>
             ))

@@ -76,11 +76,13 @@ interface Props {
   stale: boolean;
   selected: boolean;
   onSelect: () => void;
+  /** Moves the focus to the inspector, which the Tab key reaches only past the later steps. */
+  onDetails: () => void;
   /** Makes the change, and runs the test again. */
   onAccept: (change: (step: Step) => void) => void;
 }
 
-export function StepView({ of, number, result, stale, selected, onSelect, onAccept }: Props) {
+export function StepView({ of, number, result, stale, selected, onSelect, onDetails, onAccept }: Props) {
   const step = of.value;
   return (
     <li
@@ -90,7 +92,11 @@ export function StepView({ of, number, result, stale, selected, onSelect, onAcce
       onClick={onSelect}
       onFocus={onSelect}
     >
-      <UnstyledButton className={classes.number} aria-label={t("tests.step.details", { number })}>
+      <UnstyledButton
+        className={classes.number}
+        aria-label={t("tests.step.details", { number })}
+        onClick={(event) => event.detail === 0 && onDetails()}
+      >
         {number}
         {result && <StateIcon passed={!result.differences.length} stale={stale} />}
       </UnstyledButton>

@@ -26,7 +26,7 @@ interface Props<Part> {
 }
 
 /** The inputs of the keys that are set, and a menu of those that are not. */
-export function Keys<Part extends object>({ of, editors, addLabel = t("tests.row.add"), none }: Props<Part>) {
+export function Keys<Part extends object>({ of, editors, addLabel = t("tests.row.more"), none }: Props<Part>) {
   const box = useRef<HTMLDivElement>(null);
   const [chosen, setChosen] = useState(false);
   const all = (Object.keys(editors) as (keyof Part & string)[]).flatMap((key) => {
@@ -55,8 +55,11 @@ export function Keys<Part extends object>({ of, editors, addLabel = t("tests.row
       {used.map(({ key, title, hint, input }) => (
         <div key={key} role="group" aria-label={title} data-key={key} className={classes.key}>
           <Group justify="space-between" wrap="nowrap" gap="xs" className={classes.keyTitle}>
-            <Text size="xs" fw={500}>
+            <Text size="xs" fw={500} flex="none">
               {title}
+            </Text>
+            <Text size="xs" c="dimmed" truncate flex={1} title={hint}>
+              {hint}
             </Text>
             <IconButton
               size="sm"
@@ -66,15 +69,11 @@ export function Keys<Part extends object>({ of, editors, addLabel = t("tests.row
             />
           </Group>
           {input(title)}
-          {of.errorAt(key) ? (
-            <Input.Error>{of.errorAt(key)}</Input.Error>
-          ) : (
-            hint && <Input.Description>{hint}</Input.Description>
-          )}
+          {of.errorAt(key) && <Input.Error>{of.errorAt(key)}</Input.Error>}
         </div>
       ))}
       {unused.length > 0 && (
-        <Menu returnFocus={!chosen} onOpen={() => setChosen(false)}>
+        <Menu withInitialFocusPlaceholder={false} returnFocus={!chosen} onOpen={() => setChosen(false)}>
           <Menu.Target>
             <Button
               variant="subtle"
