@@ -8,6 +8,7 @@ from ninja.errors import HttpError
 from flows_editor import drafts
 from flows_editor.api.bots import existing_bot
 from flows_editor.api.schemas import Schema
+from runtime.bot.checks import runnable_bot
 from runtime.bot.conversation_tests import DEFAULT_NOW
 from runtime.bot.documents import parse_bot, path_of_test
 from runtime.bot.model import Bot
@@ -92,18 +93,14 @@ def _past_turns(bot: str, conversation: str) -> list[PastTurn]:
 
 
 def _draft_with_tests(bot: str, names: list[str] | None) -> tuple[Bot, Tests]:
-    draft = _runnable_draft(bot)
-    files = drafts.files_of(drafts.draft_versions(bot, None if names is None else [*map(path_of_test, names)]))
-    if missing := [name for name in names or () if path_of_test(name) not in files]:
-        raise _no_such_test(missing[0])
-    return draft, read_tests(files)
-
-
-def _runnable_draft(bot: str) -> Bot:
+    files = drafts.draft_files(existing_bot(bot).id)
     try:
-        return drafts.runnable_draft(existing_bot(bot).id)
+        draft = runnable_bot(bot, files)
     except FaultyBot:
         raise HttpError(422, tr("The tests cannot run until the draft's problems are mended.")) from None
+    if missing := [name for name in names or () if path_of_test(name) not in files]:
+        raise _no_such_test(missing[0])
+    return draft, read_tests(files if names is None else {path: files[path] for path in map(path_of_test, names)})
 
 
 def _no_such_test(name: str) -> HttpError:

@@ -26,12 +26,20 @@ def test_all_tests_run_or_those_that_are_named(api, save_tests):
 def test_a_broken_draft_runs_no_test_but_has_them_checked(api, save_tests, admin_client):
     half_done = {"now": "soon", "steps": [{"user": "", "slots": {"a": "{b: "}, "stand_ins": {"x": {"data": "[1]"}}}]}
     save_tests(half=half_done)
-    api("patch", "/bots/bot/draft", flows={"new": {"base": None, "content": {"nodes": [{"id": "a", "type": "action", "script": "gone.py"}]}}})
+    api(
+        "patch",
+        "/bots/bot/draft",
+        flows={"new": {"base": None, "content": {"nodes": [{"id": "a", "type": "action", "script": "gone.py"}]}}},
+    )
     assert api("get", "/bots/bot/draft")["tests"]["half"]["content"] == half_done
     assert "problems are mended" in api("post", "/bots/bot/test-runs", 422, tests=None)["detail"]
     admin_client.cookies["talkloom_language"] = "de"
     problems = api("get", "/bots/bot/test-checks")["problems"]
-    assert [problem["location"] for problem in problems] == [["now"], ["steps", 0, "user"], ["steps", 0, "stand_ins", "x"]]
+    assert [problem["location"] for problem in problems] == [
+        ["now"],
+        ["steps", 0, "user"],
+        ["steps", 0, "stand_ins", "x"],
+    ]
     assert "ist kein Datum" in problems[0]["message"]
 
 
