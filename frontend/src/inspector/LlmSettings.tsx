@@ -2,7 +2,9 @@ import { Input, SegmentedControl, Switch, Text } from "@mantine/core";
 import { t } from "i18next";
 import type { LlmNode } from "../api/types";
 import { changeMode, switched } from "../draft/scripts";
-import { useBot } from "../workspace/context";
+import { isOn } from "../draft/scriptUses";
+import { AgentToggle } from "../scripts/AgentToggle";
+import { useBot, useDraft } from "../workspace/context";
 import { ScriptToggle } from "./ScriptSlot";
 import { Section } from "./Section";
 import { useEditing, type NodeProps } from "./useEditing";
@@ -10,7 +12,8 @@ import { useEditing, type NodeProps } from "./useEditing";
 export function LlmSettings({ hint, ...props }: NodeProps<LlmNode> & { hint?: string }) {
   const { value: node, edit, errorAt } = useEditing(props);
   const modes = useBot().catalog.modes[node.type] ?? [];
-  const streaming = node.llm?.streaming ?? true;
+  const agentIsOn = useDraft((state) => isOn(state.files.settings.post_processing_agent));
+  const streaming = !agentIsOn && (node.llm?.streaming ?? true);
   const mode = node.post_processing?.mode ?? "default";
   const modeError = errorAt("post_processing", "mode");
 
@@ -19,6 +22,7 @@ export function LlmSettings({ hint, ...props }: NodeProps<LlmNode> & { hint?: st
       <Switch
         label={t("llm.streaming")}
         checked={streaming}
+        disabled={agentIsOn}
         onChange={({ target: { checked } }) => edit((target) => (target.llm = { ...target.llm, streaming: checked }))}
       />
       <ScriptToggle
@@ -57,6 +61,7 @@ export function LlmSettings({ hint, ...props }: NodeProps<LlmNode> & { hint?: st
         )}
       </ScriptToggle>
       {modeError && <Input.Error>{modeError}</Input.Error>}
+      <AgentToggle />
     </Section>
   );
 }

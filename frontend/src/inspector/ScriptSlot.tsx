@@ -1,5 +1,4 @@
-import { Button, Stack, Switch } from "@mantine/core";
-import { t } from "i18next";
+import { Stack, Switch } from "@mantine/core";
 import { useRef, type PropsWithChildren } from "react";
 import { flushSync } from "react-dom";
 import type { ScriptSwitch } from "../api/types";
@@ -7,7 +6,7 @@ import { own } from "../draft/objects";
 import { switched, type ScriptKind } from "../draft/scripts";
 import { isOn } from "../draft/scriptUses";
 import { InlineScript } from "../scripts/InlineScript";
-import { Notice } from "../ui/Notice";
+import { MissingScript } from "../scripts/MissingScript";
 import { useDraft } from "../workspace/context";
 import type { Editing } from "./editing";
 
@@ -16,14 +15,10 @@ const useScriptExists = (script: string | undefined) =>
 
 /** The code of a script that a node names, or a way to replace it if it was deleted. */
 export function ScriptSlot({ script, onReplace }: { script: string; onReplace: () => void }) {
-  if (useScriptExists(script)) return <InlineScript script={script} />;
-  return (
-    <Notice tone="error">
-      {t("scripts.missing", { script })}
-      <Button display="block" mt={4} size="compact-xs" variant="default" onClick={onReplace}>
-        {t("scripts.recreate")}
-      </Button>
-    </Notice>
+  return useScriptExists(script) ? (
+    <InlineScript script={script} />
+  ) : (
+    <MissingScript script={script} onReplace={onReplace} />
   );
 }
 

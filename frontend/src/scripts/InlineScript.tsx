@@ -1,38 +1,66 @@
 import { Modal } from "@mantine/core";
-import { IconArrowsDiagonal, IconFileCode } from "@tabler/icons-react";
+import { IconArrowsDiagonal, IconFileCode, IconFlask, IconTemplate } from "@tabler/icons-react";
 import { t } from "i18next";
-import { use, useEffect, useState } from "react";
+import { use, useEffect, useState, type KeyboardEvent } from "react";
 import { IconButton } from "../ui/IconButton";
+import { LazyWorkbench } from "./LazyWorkbench";
 import { ClaimRoom } from "./room";
+import { ScriptDialog, type ScriptTask } from "./ScriptDialog";
 import { ScriptEditor } from "./ScriptEditor";
 import classes from "./scripts.module.css";
+import { useTrialOpen } from "./useTrialOpen";
 
 export function InlineScript({ script }: { script: string }) {
   const [expanded, setExpanded] = useState(false);
+  const [task, setTask] = useState<ScriptTask>();
+  const [, setTrying] = useTrialOpen();
   const close = () => setExpanded(false);
   const claimRoom = use(ClaimRoom);
   useEffect(() => claimRoom(), [claimRoom]);
+
+  function openTrial() {
+    setTrying(true);
+    setExpanded(true);
+  }
+
+  /** Monaco's pop-ups, an open list and a dialog above this one each get Escape first. */
+  function closeOnEscape({ key, target, currentTarget }: KeyboardEvent) {
+    const pressedIn = target as HTMLElement;
+    if (key === "Escape" && currentTarget.contains(pressedIn) && !pressedIn.dataset.mantineStopPropagation) close();
+  }
+
   return (
     <div className={classes.inline}>
       <div className={classes.caption}>
         <IconFileCode size={14} />
         <code title={script}>{script}</code>
+        <IconButton
+          icon={IconTemplate}
+          label={t("scripts.gallery.title")}
+          size="sm"
+          onClick={() => setTask({ to: "replace", path: script })}
+        />
+        <IconButton icon={IconFlask} label={t("trials.title")} size="sm" onClick={openTrial} />
         <IconButton icon={IconArrowsDiagonal} label={t("scripts.expand")} size="sm" onClick={() => setExpanded(true)} />
       </div>
       <ScriptEditor script={script} compact />
-      <Modal
+      <ScriptDialog task={task} onClose={() => setTask(undefined)} />
+      <Modal.Root
         opened={expanded}
         onClose={close}
-        // Escape closes Monaco's own pop-ups first; only one that it does not use bubbles up to here.
         closeOnEscape={false}
-        onKeyDown={(event) => event.key === "Escape" && close()}
-        title={script}
-        size={1100}
-        padding="md"
-        classNames={{ body: classes.large }}
+        onKeyDown={closeOnEscape}
+        size={1500}
+        xOffset={24}
+        yOffset={24}
+        radius="md"
+        transitionProps={{ duration: 100 }}
       >
-        <ScriptEditor script={script} line={1} />
-      </Modal>
+        <Modal.Overlay backgroundOpacity={0.4} />
+        <Modal.Content aria-label={script} classNames={{ content: classes.large }}>
+          <LazyWorkbench script={script} line={1} onClose={close} />
+        </Modal.Content>
+      </Modal.Root>
     </div>
   );
 }

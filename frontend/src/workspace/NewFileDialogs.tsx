@@ -1,43 +1,34 @@
 import { Button, Modal, Stack, TextInput } from "@mantine/core";
 import { t } from "i18next";
-import { useState } from "react";
+import { useState, type SyntheticEvent } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { paths } from "../app/paths";
 import { addFlow } from "../draft/flows";
 import { DialogButtons } from "../ui/DialogButtons";
 import { useBot } from "./context";
-import { flowIdFault, scriptPathFault } from "./names";
+import { flowIdFault } from "./names";
 
-interface Closable {
-  onClose: () => void;
-}
-
-interface NameDialogProps extends Closable {
-  title: string;
-  label: string;
-  hint: string;
-  faultOf: (name: string) => string | undefined;
-  onCreate: (name: string) => void;
-}
-
-function NameDialog({ title, label, hint, faultOf, onCreate, onClose }: NameDialogProps) {
+export function NewFlowDialog({ onClose }: { onClose: () => void }) {
+  const bot = useBot();
   const [typed, setTyped] = useState("");
-  const name = typed.trim();
-  const fault = faultOf(name);
+  const id = typed.trim();
+  const fault = flowIdFault(bot, id);
+
+  function create(event: SyntheticEvent) {
+    event.preventDefault();
+    bot.draft.edit((files) => addFlow(files, id, t("flows.firstText", { id })));
+    navigate(paths.flow(bot.id, id));
+    onClose();
+  }
+
   return (
-    <Modal opened onClose={onClose} title={title} size="sm">
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          onCreate(name);
-          onClose();
-        }}
-      >
+    <Modal opened onClose={onClose} title={t("flows.add")} size="sm">
+      <form onSubmit={create}>
         <Stack>
           <TextInput
-            label={label}
-            description={hint}
-            error={name && fault}
+            label={t("flows.id")}
+            description={t("flows.idHint")}
+            error={id && fault}
             data-autofocus
             value={typed}
             onChange={(event) => setTyped(event.target.value)}
@@ -50,43 +41,5 @@ function NameDialog({ title, label, hint, faultOf, onCreate, onClose }: NameDial
         </Stack>
       </form>
     </Modal>
-  );
-}
-
-export function NewFlowDialog({ onClose }: Closable) {
-  const bot = useBot();
-  function create(id: string) {
-    bot.draft.edit((files) => addFlow(files, id, t("flows.firstText", { id })));
-    navigate(paths.flow(bot.id, id));
-  }
-  return (
-    <NameDialog
-      title={t("flows.add")}
-      label={t("flows.id")}
-      hint={t("flows.idHint")}
-      faultOf={(id) => flowIdFault(bot, id)}
-      onCreate={create}
-      onClose={onClose}
-    />
-  );
-}
-
-const withExtension = (name: string) => `${name.replace(/\.(py?)?$/, "")}.py`;
-
-export function NewScriptDialog({ onClose }: Closable) {
-  const bot = useBot();
-  function create(name: string) {
-    bot.draft.edit((files) => (files.scripts[withExtension(name)] = ""));
-    navigate(paths.script(bot.id, withExtension(name)));
-  }
-  return (
-    <NameDialog
-      title={t("scripts.add")}
-      label={t("scripts.path")}
-      hint={t("scripts.pathHint")}
-      faultOf={(name) => scriptPathFault(bot, withExtension(name))}
-      onCreate={create}
-      onClose={onClose}
-    />
   );
 }

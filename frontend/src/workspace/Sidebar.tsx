@@ -1,15 +1,17 @@
-import { Badge, Text } from "@mantine/core";
-import { IconFileCode, IconFolder, IconPlus, IconRoute, type Icon } from "@tabler/icons-react";
+import { Badge } from "@mantine/core";
+import { IconPlus, IconRoute, type Icon } from "@tabler/icons-react";
 import { t } from "i18next";
-import { Fragment, useState, type PropsWithChildren } from "react";
+import { useState, type PropsWithChildren } from "react";
 import { Link } from "wouter";
 import { useShallow } from "zustand/shallow";
 import { paths } from "../app/paths";
-import { flowFile, scriptFile } from "../draft/files";
+import { flowFile } from "../draft/files";
 import { rolesOf } from "../draft/flows";
+import { ScriptDialog, type ScriptTask } from "../scripts/ScriptDialog";
+import { ScriptTree } from "../scripts/ScriptTree";
 import { IconButton } from "../ui/IconButton";
 import { useBot, useDraft, useProblems } from "./context";
-import { NewFlowDialog, NewScriptDialog } from "./NewFileDialogs";
+import { NewFlowDialog } from "./NewFileDialogs";
 import { ProblemMark } from "./Problems";
 import classes from "./Sidebar.module.css";
 import { useSelection } from "./useSelection";
@@ -20,19 +22,12 @@ interface EntryProps {
   file: string;
   href: string;
   current: boolean;
-  nested?: boolean;
 }
 
-function Entry({ icon: Glyph, name, file, href, current, nested, children }: PropsWithChildren<EntryProps>) {
+function Entry({ icon: Glyph, name, file, href, current, children }: PropsWithChildren<EntryProps>) {
   const problems = useProblems().filter((problem) => problem.file === file);
   return (
-    <Link
-      href={href}
-      className={classes.entry}
-      title={file}
-      data-nested={nested || undefined}
-      aria-current={current ? "page" : undefined}
-    >
+    <Link href={href} className={classes.entry} title={file} aria-current={current ? "page" : undefined}>
       <Glyph size={15} />
       <span className={classes.name}>{name}</span>
       {children}
@@ -81,56 +76,19 @@ function Flows() {
   ));
 }
 
-const folderOf = (script = "") => script.slice(0, script.lastIndexOf("/") + 1);
-const byFolder = (a: string, b: string) => folderOf(a).localeCompare(folderOf(b)) || a.localeCompare(b);
-
-function Scripts() {
-  const { id } = useBot();
-  const selection = useSelection();
-  const scripts = useDraft(useShallow((state) => Object.keys(state.files.scripts).sort(byFolder)));
-  if (!scripts.length) {
-    return (
-      <Text size="xs" c="dimmed" px="xs">
-        {t("scripts.none")}
-      </Text>
-    );
-  }
-  return scripts.map((script, index) => {
-    const folder = folderOf(script);
-    return (
-      <Fragment key={script}>
-        {folder !== folderOf(scripts[index - 1]) && (
-          <div className={classes.folder}>
-            <IconFolder size={15} />
-            <span className={classes.name}>{folder.slice(0, -1)}</span>
-          </div>
-        )}
-        <Entry
-          icon={IconFileCode}
-          name={script.slice(folder.length)}
-          file={scriptFile(script)}
-          href={paths.script(id, script)}
-          current={script === selection.script}
-          nested={!!folder}
-        />
-      </Fragment>
-    );
-  });
-}
-
 export function Sidebar() {
-  const [adding, setAdding] = useState<"flow" | "script">();
-  const close = () => setAdding(undefined);
+  const [addingFlow, setAddingFlow] = useState(false);
+  const [task, setTask] = useState<ScriptTask>();
   return (
     <div className={classes.sidebar}>
-      <Shelf title={t("flows.title")} addLabel={t("flows.add")} onAdd={() => setAdding("flow")}>
+      <Shelf title={t("flows.title")} addLabel={t("flows.add")} onAdd={() => setAddingFlow(true)}>
         <Flows />
       </Shelf>
-      <Shelf title={t("scripts.title")} addLabel={t("scripts.add")} onAdd={() => setAdding("script")}>
-        <Scripts />
+      <Shelf title={t("scripts.title")} addLabel={t("scripts.add")} onAdd={() => setTask({ to: "add", path: "" })}>
+        <ScriptTree onTask={setTask} />
       </Shelf>
-      {adding === "flow" && <NewFlowDialog onClose={close} />}
-      {adding === "script" && <NewScriptDialog onClose={close} />}
+      {addingFlow && <NewFlowDialog onClose={() => setAddingFlow(false)} />}
+      <ScriptDialog task={task} onClose={() => setTask(undefined)} />
     </div>
   );
 }

@@ -8,7 +8,11 @@ export function flowIdFault({ catalog, draft }: OpenBot, id: string): string | u
   return hasName(draft.getState().files.flows, id) ? t("common.nameTaken") : undefined;
 }
 
-export function scriptPathFault({ catalog, draft }: OpenBot, path: string): string | undefined {
+/** A script that is being renamed is not in its own way. */
+export function scriptPathFault({ catalog, draft }: OpenBot, path: string, renamed?: string): string | undefined {
   if (!new RegExp(catalog.script_path_pattern).test(path)) return t("scripts.badPath");
-  return hasName(draft.getState().files.scripts, path) ? t("common.nameTaken") : undefined;
+  const isOwn = path.toLowerCase() === renamed?.toLowerCase();
+  return !isOwn && hasName(draft.getState().files.scripts, path) ? t("common.nameTaken") : undefined;
 }
+
+export const asScriptPath = (typed: string) => `${typed.trim().replace(/\.(py?)?$/, "")}.py`;

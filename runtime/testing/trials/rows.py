@@ -103,6 +103,7 @@ def _result(run: Run, form: OpenForm, verdict: Verdict | None) -> RowResult:
         # By repr, since 1 == 1.0 == True.
         changed = [name for name in given | returned if repr(given.get(name)) != repr(returned.get(name))]
         result.changes = run.shown({name: returned.get(name) for name in changed})
+        report.slots = {name: value for name, value in report.slots.items() if name not in changed}
         result.outcome = "changed" if changed else "accepted"
     return result
 

@@ -16,20 +16,22 @@ from runtime.translation import tr
 
 ROWS = 3
 _READS_SLOT = re.compile(r"""(?:get_slot\(|(?<!\w)slots(?:\[|\.get\())\s*["'](\w+)["']""")
+_NAMES = ["Ada Lovelace", "grace   hopper", "X"]
 _ANY_LANGUAGE: dict[FieldType, list[str]] = {
-    "text": ["Ada Lovelace", "  grace   hopper ", "x"],
-    "integer": ["2", "12", "100"],
+    "integer": ["2", "6", "100"],
     "email": ["ada@example.com", "Grace.Hopper@Example.org", "ada@example.net"],
     "phone": ["+49 30 23125000", "+44 20 7946 0000", "+1 202 555 0100"],
 }
 _WRITTEN: dict[Language, dict[FieldType, list[str]]] = {
     "en": {
+        "text": ["Some text", "some   more text", "10115"],
         "number": ["2.5", "19.99", "1000"],
         "boolean": ["yes", "no"],
         "time": ["9:30 am", "7 pm", "23:30"],
         "list": ["apples, pears", "apples", "apples, pears and plums"],
     },
     "de": {
+        "text": ["Etwas Text", "noch   mehr Text", "10115"],
         "number": ["2,5", "19,99", "1000"],
         "boolean": ["ja", "nein"],
         "time": ["9:30 Uhr", "19 Uhr", "23:30"],
@@ -85,8 +87,9 @@ def _setup(bot: Bot, role: Role, today: date) -> TrialSetup:
     dates = [field for field in fields if field.type in ("date", "datetime")]
 
     def answers(field: FormField) -> list[str]:
-        """Later dates of a form lie after earlier ones, but for the last row."""
-        return _answers(field, bot.settings.language, today, dates.index(field) if field in dates else 0)
+        """The first row has no optional answers. Later dates lie after earlier ones, but for the last row."""
+        first, *others = _answers(field, bot.settings.language, today, dates.index(field) if field in dates else 0)
+        return [first if field.required or role.kind == "field_validator" else "", *others]
 
     columns = {field.name: answers(field) for field in fields}
     return TrialSetup(
@@ -99,6 +102,8 @@ def _setup(bot: Bot, role: Role, today: date) -> TrialSetup:
 def _answers(slot: Slot, language: Language, today: date, later: int = 0) -> list[str]:
     if labels := list(written_choices(slot)):
         answers = labels
+    elif slot.type == "text" and "name" in slot.name.lower():
+        answers = _NAMES
     elif slot.type in ("date", "datetime"):
         days = [today + timedelta(days=days) for days in (1 + 2 * later, 30 + 7 * later, 90 - later)]
         days = [day - timedelta(days=365) for day in days] if slot.only == "past" else days
