@@ -1,34 +1,41 @@
 """The stored conversations of the dev chat."""
 
-from typing import Any
+import uuid
 
 from django.http import HttpRequest
 from ninja import Router
+from ninja.errors import HttpError
+from pydantic import Field
 
 from flows_editor.api.bots import existing_bot
 from flows_editor.api.schemas import Schema
+from flows_editor.dev_chat.views import DevConversation
 from runtime.conversations import store
-from runtime.engine.events import Event
-from runtime.engine.masking import shown_slots
+from runtime.translation import tr
 
 router = Router(tags=["dev chats"])
 DEV_CHAT_TURNS = 200
 
 
-class DevTurn(Schema):
-    number: int
-    events: list[Event]
+class Rewind(Schema):
+    turns: int = Field(ge=0, lt=2**31)
+    """How many to keep."""
 
 
-class DevConversation(Schema):
-    turns: list[DevTurn]
-    slots: dict[str, Any]
+class Rewound(Schema):
+    conversation: str
 
 
 @router.get("/bots/{bot}/dev-chats/{conversation}", response=DevConversation)
 def read_dev_chat(request: HttpRequest, bot: str, conversation: str) -> DevConversation:
     turns = store.latest_turns(store.Address(existing_bot(bot).id, "draft", conversation), DEV_CHAT_TURNS)
-    return DevConversation(
-        turns=[DevTurn(number=number, events=outcome.events) for number, outcome in turns],
-        slots=shown_slots(turns[-1][1].state) if turns else {},
-    )
+    return DevConversation.of([outcome for _, outcome in turns])
+
+
+@router.post("/bots/{bot}/dev-chats/{conversation}/rewind", response=Rewound)
+def rewind_dev_chat(request: HttpRequest, bot: str, conversation: str, body: Rewind) -> Rewound:
+    """Makes a new conversation of this one's first turns. This one stays as it is."""
+    name = uuid.uuid4().hex
+    if not store.copy_beginning(store.Address(existing_bot(bot).id, "draft", conversation), body.turns, name):
+        raise HttpError(404, tr("This conversation has no turn {number}.", number=body.turns))
+    return Rewound(conversation=name)

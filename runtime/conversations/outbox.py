@@ -16,6 +16,12 @@ class Outbox(Listener):
         self._frames.append(frame)
         self._news.set()
 
+    def copy(self) -> "Outbox":
+        other = Outbox()
+        for frame in self._frames:
+            other.put(frame)
+        return other
+
     def on_delta(self, text: str) -> None:
         self.put({"type": "delta", "text": text})
 

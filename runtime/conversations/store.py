@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import TypeAdapter
 from pydantic_core import from_json
@@ -11,7 +12,7 @@ from pydantic_core import from_json
 from runtime.bot.model import Bot as Snapshot
 from runtime.conversations.batching import Batcher
 from runtime.conversations.deployments import snapshot_of
-from runtime.conversations.models import Turn
+from runtime.conversations.models import Conversation, Turn
 from runtime.engine.events import Event
 from runtime.engine.ports import Said
 from runtime.engine.state import State
@@ -26,7 +27,8 @@ _LOAD = f"""
     ) WHERE b.id = %s
 """
 _EARLIER_ANSWER = f"""
-    SELECT events, state FROM conversations_turn WHERE conversation_id = ({_CONVERSATION}) AND message_id = %s
+    SELECT events, state, number, message_id FROM conversations_turn
+    WHERE conversation_id = ({_CONVERSATION}) AND message_id = %s
 """
 _MESSAGES = f"""
     SELECT messages FROM conversations_turn WHERE conversation_id = ({_CONVERSATION}) AND number >= %s ORDER BY number
@@ -48,6 +50,9 @@ class Address(NamedTuple):
 class Outcome(NamedTuple):
     events: list[Event]
     state: State
+    number: int = 0
+    """0 if there was nothing to do, and so no turn."""
+    message_id: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,8 +101,8 @@ def _load(wanted: list[tuple[Address, str | None]]) -> list[Position | None]:
     return positions
 
 
-def _outcome(events: str, state: str) -> Outcome:
-    return Outcome(EVENTS.validate_json(events), State.model_validate_json(state))
+def _outcome(events: str, state: str, number: int, message_id: str | None) -> Outcome:
+    return Outcome(EVENTS.validate_json(events), State.model_validate_json(state), number, message_id)
 
 
 def _messages(wanted: list[tuple[Address, int]]) -> list[list[Said]]:
@@ -123,8 +128,25 @@ messages_from = Batcher(_messages)
 append = Batcher(_append)
 
 
-def latest_turns(address: Address, most: int) -> list[tuple[int, Outcome]]:
+def _turns_of(address: Address) -> QuerySet[Turn]:
     bot, stage, name = address
-    turns = Turn.objects.filter(conversation__bot=bot, conversation__stage=stage, conversation__name=name)
-    rows = turns.order_by("-number").values_list("number", "events", "state")[:most]
-    return [(number, _outcome(events, state)) for number, events, state in reversed(list(rows))]
+    return Turn.objects.filter(conversation__bot=bot, conversation__stage=stage, conversation__name=name)
+
+
+def latest_turns(address: Address, most: int) -> list[tuple[int, Outcome]]:
+    rows = _turns_of(address).order_by("-number").values_list("events", "state", "number", "message_id")[:most]
+    return [(row[2], _outcome(*row)) for row in reversed(list(rows))]
+
+
+@transaction.atomic
+def copy_beginning(address: Address, turns: int, name: str) -> bool:
+    """Makes a conversation of that name from the first turns of this one, if it has that many."""
+    kept = list(_turns_of(address).filter(number__lte=turns))
+    if len(kept) < turns:
+        return False
+    if kept:  # otherwise its first turn makes it
+        copy = Conversation.objects.create(bot_id=address.bot, stage=address.stage, name=name)
+        for turn in kept:
+            turn.pk, turn.conversation = None, copy
+        Turn.objects.bulk_create(kept)
+    return True

@@ -13,7 +13,9 @@ from runtime.bot.model import Bot
 from runtime.conversations import store
 from runtime.conversations.connections import current_model
 from runtime.conversations.store import Address, NewTurn, Outcome, Position
+from runtime.engine.brake import Brake
 from runtime.engine.events import BotMessageEvent
+from runtime.engine.interventions import Intervention
 from runtime.engine.loop import run_turn
 from runtime.engine.ports import Listener, Said
 from runtime.engine.turn import Incoming, Turn
@@ -32,6 +34,8 @@ class Message:
     text: str | None
     id: str | None = None
     sent_at: datetime | None = None
+    intervention: Intervention | None = None
+    """In place of a text."""
 
 
 @cache
@@ -40,16 +44,18 @@ def toolbox() -> Toolbox:
 
 
 def start_turn(
-    address: Address, message: Message, listener: Listener, draft: Bot | None = None
+    address: Address, message: Message, listener: Listener, draft: Bot | None = None, brake: Brake | None = None
 ) -> asyncio.Task[Outcome]:
     """A task of its own, so that the turn ends and is stored even if its client goes away."""
-    task = asyncio.create_task(_take_turn(address, message, listener, draft))
+    task = asyncio.create_task(_take_turn(address, message, listener, draft, brake))
     _running.add(task)
     task.add_done_callback(_running.discard)
     return task
 
 
-async def _take_turn(address: Address, message: Message, listener: Listener, draft: Bot | None) -> Outcome:
+async def _take_turn(
+    address: Address, message: Message, listener: Listener, draft: Bot | None, brake: Brake | None
+) -> Outcome:
     async with _locks.setdefault(address, asyncio.Lock()):
         position = await store.load((address, message.id))
         if position is None:
@@ -58,12 +64,15 @@ async def _take_turn(address: Address, message: Message, listener: Listener, dra
             return _repeated(position.earlier_answer, listener)
         if (bot := draft or position.snapshot) is None:
             raise NotDeployed(f"The bot {address.bot!r} has not been deployed.")
-        if message.text is None and (position.turns or not bot.settings.start_flow):
+        opens_chat = message.text is None and message.intervention is None
+        if opens_chat and (position.turns or not bot.settings.start_flow):
             return Outcome([], position.state)
-        return await _run_and_store(address, message, listener, bot, position)
+        return await _run_and_store(address, message, listener, bot, position, brake)
 
 
-async def _run_and_store(address: Address, message: Message, listener: Listener, bot: Bot, at: Position) -> Outcome:
+async def _run_and_store(
+    address: Address, message: Message, listener: Listener, bot: Bot, at: Position, brake: Brake | None
+) -> Outcome:
     number = at.turns + 1
 
     async def history(turns: int | None) -> list[Said]:
@@ -73,7 +82,8 @@ async def _run_and_store(address: Address, message: Message, listener: Listener,
     key = repr((*address, message.id or uuid.uuid4()))
     incoming = Incoming(address.conversation, message.text, key, message.sent_at or datetime.now(UTC))
     services = toolbox().services(address.stage, await current_model())
-    turn = await run_turn(Turn(bot, at.state, incoming, services, history, listener, traced=address.stage == "draft"))
+    turn = Turn(bot, at.state, incoming, services, history, listener, traced=address.stage == "draft", brake=brake)
+    await run_turn(turn, message.intervention)
     await store.append(
         NewTurn(
             address=address,
@@ -87,7 +97,7 @@ async def _run_and_store(address: Address, message: Message, listener: Listener,
             events=store.EVENTS.dump_json(turn.events).decode(),
         )
     )
-    return Outcome(turn.events, turn.state)
+    return Outcome(turn.events, turn.state, number, message.id)
 
 
 def _repeated(outcome: Outcome, listener: Listener) -> Outcome:

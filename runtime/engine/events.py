@@ -121,6 +121,20 @@ class ModelCallEvent(TimedEvent):
     payload: ModelCall
 
 
+class ReplyChanged(Record):
+    written: str
+    """By the model."""
+    text: str
+    """As it was sent."""
+
+
+class ReplyChangedEvent(TimedEvent):
+    """In a traced turn, after a model's reply that was changed on its way out."""
+
+    type: Literal["ReplyChangedEvent"] = "ReplyChangedEvent"
+    payload: ReplyChanged
+
+
 class Understood(Record):
     intent: str
     by: Literal["command", "example", "model", "similarity"]
@@ -263,6 +277,7 @@ Event = Annotated[
     | SlotsChangedEvent
     | ScriptLogEvent
     | ModelCallEvent
+    | ReplyChangedEvent
     | IntentEvent
     | HttpCallEvent
     | ScriptRunEvent

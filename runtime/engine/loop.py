@@ -11,31 +11,61 @@ from runtime.engine.commands import parse_command
 from runtime.engine.dispatch import asks_for_something_sensitive, dispatch, hear
 from runtime.engine.entities import find_entities
 from runtime.engine.forms.offer import Offer
+from runtime.engine.interventions import Impossible, Intervention
 from runtime.engine.nodes import BEHAVIOURS
 from runtime.engine.nodes.form import clear_requested_slot
 from runtime.engine.nodes.step import Stop, Visit
 from runtime.engine.ports import StepFailed
 from runtime.engine.state import Frame
 from runtime.engine.turn import Turn
+from runtime.translation import tr
 
 log = logging.getLogger(__name__)
 
 MAX_TURN_SECONDS = 600
 
 
-async def run_turn(turn: Turn) -> Turn:
-    """Changes the turn's state in place. Whatever fails on the way, the turn can be stored afterwards."""
+class _Stopped(Exception):
+    pass
+
+
+async def run_turn(turn: Turn, intervention: Intervention | None = None) -> Turn:
+    """Changes the turn's state in place. Whatever fails on the way, the turn can be stored afterwards.
+
+    Only an intervention raises: Impossible.
+    """
     stack.drop_what_no_longer_fits(turn)
     if turn.message.text is not None:
         turn.mask.covers_message = _holds_something_sensitive(turn)
         turn.record(events.UserMessageEvent(payload=events.Text(text=turn.message.text)))
-    if failure := await _failure_of(turn, _answer(turn)):
-        said_before = len(turn.said)
-        if await _failure_of(turn, _recover(turn, failure)) and len(turn.said) == said_before:
-            turn.say(turn.phrases.apology)
-    await _failure_of(turn, _listen(turn))
-    turn.finish()
+    try:
+        if failure := await _failure_of(turn, _intervene(turn, intervention) if intervention else _answer(turn)):
+            said_before = len(turn.said)
+            if await _failure_of(turn, _recover(turn, failure)) and len(turn.said) == said_before:
+                turn.say(turn.phrases.apology)
+        await _failure_of(turn, _listen(turn))
+    except _Stopped:
+        _come_to_rest(turn)
+    turn.finish(keep_buttons=intervention is not None and not turn.said)
     return turn
+
+
+async def _intervene(turn: Turn, intervention: Intervention) -> None:
+    await _start_session_if_due(turn)  # or the next message would start one, and that may undo the intervention
+    if intervention.apply(turn):
+        await _advance(turn, Offer())
+
+
+def _come_to_rest(turn: Turn) -> None:
+    """After a stop, nothing more runs or is said. What waited for the user goes on waiting."""
+    turn.record(events.AuthorEvent(payload=events.Intervention(did="stop", place=turn.place)))
+    while turn.state.stack and not _waits_for_user(turn):
+        stack.leave_errand(turn)
+    _forget_request(turn)
+
+
+def _waits_for_user(turn: Turn) -> bool:
+    return any(frame.form or frame.waits_for == "reply" for frame in turn.state.stack[-1:])
 
 
 def _holds_something_sensitive(turn: Turn) -> bool:
@@ -77,9 +107,13 @@ async def _recover(turn: Turn, failure: events.Failure) -> None:
     await _advance(turn, Offer())
 
 
-async def _listen(turn: Turn) -> None:
+def _forget_request(turn: Turn) -> None:
     if not any(frame.form for frame in turn.state.stack):
         clear_requested_slot(turn)
+
+
+async def _listen(turn: Turn) -> None:
+    _forget_request(turn)
     await _run_inside(turn, turn.bot.settings.listen_flow)
 
 
@@ -114,21 +148,29 @@ async def _advance(turn: Turn, offer: Offer, until: list[Frame] | None = None) -
 
 async def _failure_of(turn: Turn, work: Awaitable[None]) -> events.Failure | None:
     try:
-        async with asyncio.timeout(MAX_TURN_SECONDS):
+        async with asyncio.timeout(0 if turn.brake.pulled else MAX_TURN_SECONDS) as turn.brake.deadline:
             await work
+    except Impossible:
+        raise
     except StepFailed as error:
         failure = error.failure
     except TimeoutError:
-        failure = events.Failure(cause="limit", message=f"A turn takes at most {MAX_TURN_SECONDS} seconds.")
+        if turn.brake.pulled:
+            raise _Stopped from None
+        failure = events.Failure(
+            cause="limit", message=tr("A turn takes at most {most} seconds.", most=MAX_TURN_SECONDS)
+        )
     except Exception as error:
         log.exception("%s: a turn failed", turn.bot.id)
-        failure = events.Failure(cause="internal", message=f"Talkloom failed with {error!r}; see the server's log.")
+        message = tr("Talkloom failed with {error!r}; see the server's log.", error=error)
+        failure = events.Failure(cause="internal", message=message)
     else:
         return None
+    finally:
+        turn.brake.deadline = None
     turn.record_failure(failure)
     turn.renew_limits()
     # What waits for the user keeps its answers through a failure that the next message may not meet again.
-    waits = any(frame.form or frame.waits_for == "reply" for frame in turn.state.stack[-1:])
-    if not waits or failure.cause in ("template", "internal"):
+    if not _waits_for_user(turn) or failure.cause in ("template", "internal"):
         stack.leave_errand(turn)
     return failure

@@ -25,6 +25,7 @@ _FREE_TEXT = {
     "title",
     "data",
     "content",
+    "written",
     "input",
     "result",
 }
@@ -86,9 +87,9 @@ class Mask:
         return MASK if str(value) in self._secrets else value
 
     def apply_to(self, event: Event) -> None:
+        if self.covers_message and isinstance(event, UserMessageEvent):
+            event.payload.text = MASK
         match record := event.payload:
-            case _ if isinstance(event, UserMessageEvent) and self.covers_message:
-                event.payload.text = MASK
             case ModelCall():
                 self._apply_to_model_call(record)
             case HttpCall():

@@ -12,6 +12,7 @@ from runtime.engine.masking import MASK
 from runtime.engine.ports import Batches, Completion, FunctionCall, Json, ModelRequest, Said, StepFailed
 from runtime.engine.turn import Turn
 from runtime.sdk.values import json_object
+from runtime.translation import tr
 
 HISTORY_TURNS = 12
 MAX_PROSE_CHARACTERS = 400
@@ -32,7 +33,7 @@ class ModelCall:
         """The reply's text as it is written. Afterwards, `completion` holds its tool calls."""
         turn = self._turn
         if turn.services.model is None:
-            raise StepFailed("no_model", "This step needs a model, and none is connected.")
+            raise StepFailed("no_model", tr("This step needs a model, and none is connected."))
         turn.count("model calls")
         began = time.monotonic()
         try:
@@ -95,9 +96,11 @@ async def conversation(turn: Turn, task: str) -> list[Json]:
     """One system message, then the latest messages, alternating and ending with the user's: all servers take that."""
     system = [turn.render(turn.bot.settings.instructions), task]
     replies = [item for item in turn.said if item["role"] == "assistant"]
-    latest = "(opens the chat)" if turn.message.text is None else turn.message.text
+    earlier, latest = await turn.earlier_messages(HISTORY_TURNS), turn.message.text
+    if latest is None:
+        latest = "(waits for you to go on)" if earlier else "(opens the chat)"
     latest = MASK if turn.mask.covers_message else latest
-    said = [*await turn.earlier_messages(HISTORY_TURNS), Said(role="user", content=latest), *replies]
+    said = [*earlier, Said(role="user", content=latest), *replies]
     messages: list[Json] = []
     for item in said:
         if messages and messages[-1]["role"] == item["role"]:
@@ -151,7 +154,8 @@ def arguments_of(call: FunctionCall) -> dict[str, Any]:
     try:
         return json_object(call.arguments or "{}")
     except ValueError:
-        raise StepFailed("model", f"The model called {call.name} with arguments that are not a JSON object.") from None
+        fault = tr("The model called {name} with arguments that are not a JSON object.", name=call.name)
+        raise StepFailed("model", fault) from None
 
 
 def tool_exchange(calls: Sequence[FunctionCall], result: str) -> list[Json]:

@@ -6,18 +6,19 @@ from typing import Any
 
 from runtime.bot.nodes import LlmNode
 from runtime.bot.parts import PostProcessing
-from runtime.engine.events import MessageButton
+from runtime.engine.events import MessageButton, ReplyChanged, ReplyChangedEvent
 from runtime.engine.ports import Batches, StepFailed
 from runtime.engine.script_calls import ScriptCall
 from runtime.engine.turn import Turn
 from runtime.sdk.kinds import ScriptKind
+from runtime.translation import tr
 
 Pieces = AsyncGenerator[str, None]
 
 
 class EmptyReply(StepFailed):
     def __init__(self) -> None:
-        super().__init__("model", "The model's reply was empty.")
+        super().__init__("model", tr("The model's reply was empty."))
 
 
 class Output:
@@ -37,9 +38,13 @@ class Output:
         self._streaming &= not self._agent
 
     async def send(self, batches: Batches, buttons: Sequence[MessageButton] = ()) -> str:
-        pieces = self._through_stages(_not_empty(batches))
+        written: list[str] = []
+        pieces = self._through_stages(_not_empty(batches, written))
         async with aclosing(pieces if self._streaming else _in_one_piece(pieces)) as outgoing:
-            return await self._turn.say_as_it_comes(outgoing, buttons)
+            sent = await self._turn.say_as_it_comes(outgoing, buttons)
+        if self._turn.traced and sent != "".join(written):
+            self._turn.record(ReplyChangedEvent(payload=ReplyChanged(written="".join(written), text=sent)))
+        return sent
 
     def send_partial(self, data: object) -> None:
         """Half an object cannot be checked, so it goes out only where nothing would check it."""
@@ -77,13 +82,13 @@ async def _replayed(chunks: list[str]) -> Batches:
     yield chunks
 
 
-async def _not_empty(batches: Batches) -> Batches:
-    empty = True
+async def _not_empty(batches: Batches, written: list[str]) -> Batches:
+    """Collects in `written` what passes."""
     async with aclosing(batches):
         async for batch in batches:
-            empty = False
+            written += batch
             yield batch
-    if empty:
+    if not written:
         raise EmptyReply
 
 

@@ -15,6 +15,7 @@ from runtime.engine.model_calls import ModelCall, quoted
 from runtime.engine.ports import Batches, Declined, Json, ModelRequest, Rejection, Said, ScriptJob, StepFailed
 from runtime.engine.turn import Turn, milliseconds_since
 from runtime.sdk.kinds import ScriptKind
+from runtime.translation import tr
 
 
 class WayOut(Protocol):
@@ -148,5 +149,5 @@ class ScriptCall:
 
     def _way_out(self) -> WayOut:
         if self._output is None:
-            raise StepFailed("script", "Only an action can send what a model writes.")
+            raise StepFailed("script", tr("Only an action can send what a model writes."))
         return self._output

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import date, datetime, time
 from typing import Any, Literal
 
-from pydantic_core import to_jsonable_python
+from pydantic_core import from_json, to_jsonable_python
 
 from runtime.bot import patterns
 from runtime.bot.expressions import Slots, printed
@@ -16,6 +16,7 @@ from runtime.engine.ports import Rejection, StepFailed
 from runtime.engine.script_calls import ScriptCall
 from runtime.engine.turn import Turn
 from runtime.sdk.kinds import ScriptKind
+from runtime.sdk.values import decode, encode
 
 Choices = Mapping[str, object]
 """Values by label."""
@@ -81,9 +82,22 @@ def _as_labels(offered: object, choices: Choices) -> object:
 async def accepted(turn: Turn, slot: Slot, given: Any, choices: Choices, slots: Slots) -> object:
     """Raises Rejection."""
     check_limits(turn, slot, given, slots)
-    if choices:
-        given = [choices[label] for label in given] if slot.type == "list" else choices[given]
-    return await validated(turn, "field_validator", slot.validator, given, slots, slot.name)
+    return await validated(turn, "field_validator", slot.validator, chosen(slot, given, choices), slots, slot.name)
+
+
+def chosen(slot: Slot, given: Any, choices: Choices) -> object:
+    """Values in place of labels."""
+    if not choices:
+        return given
+    return [choices[label] for label in given] if slot.type == "list" else choices[given]
+
+
+def from_json_text(text: str) -> Any:
+    """Raises ValueError unless it is JSON that a slot can hold."""
+    try:
+        return decode(encode(from_json(text, allow_inf_nan=False)))
+    except TypeError as error:
+        raise ValueError(str(error)) from None
 
 
 def check_limits(turn: Turn, slot: Slot, given: object, slots: Slots) -> None:

@@ -5,6 +5,7 @@ from runtime.bot.nodes import CallNode, FormNode, Node, WaitNode
 from runtime.engine.ports import StepFailed
 from runtime.engine.state import Frame
 from runtime.engine.turn import Turn
+from runtime.translation import tr
 
 MAX_DEPTH = 50
 
@@ -25,7 +26,7 @@ def errands(stack: list[Frame]) -> list[list[Frame]]:
 
 def push(turn: Turn, flow: str) -> Frame:
     if len(turn.state.stack) >= MAX_DEPTH:
-        raise StepFailed("limit", f"At most {MAX_DEPTH} flows can be open. Does a flow call itself?")
+        raise StepFailed("limit", tr("At most {most} flows can be open. Does a flow call itself?", most=MAX_DEPTH))
     turn.state.stack.append(Frame(flow=flow, node=turn.bot.flows[flow].nodes[0].id))
     return turn.state.stack[-1]
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, PlainSerializer, ValidationInfo
 
+from runtime.engine.events import Place
 from runtime.sdk.values import decode, encode
 
 
@@ -79,3 +80,7 @@ class State(BaseModel):
     """The slots to mask, whichever deployment reads this state."""
     last_active: datetime | None = None
     """None until a session has started."""
+
+    @property
+    def place(self) -> Place | None:
+        return Place(flow=self.stack[-1].flow, node=self.stack[-1].node) if self.stack else None

@@ -16,12 +16,14 @@ from runtime.bot.expressions import Slots
 from runtime.bot.model import Bot
 from runtime.bot.nodes import FormNode
 from runtime.engine import events
+from runtime.engine.brake import Brake
 from runtime.engine.events import BotMessage, Event, MessageButton
 from runtime.engine.masking import Mask
 from runtime.engine.phrases import PHRASES
 from runtime.engine.ports import History, Listener, Said, Services, StepFailed
 from runtime.engine.state import State
 from runtime.sdk.values import encode
+from runtime.translation import tr
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -53,7 +55,9 @@ class Turn:
         listener: Listener,
         *,
         traced: bool = True,
+        brake: Brake | None = None,
     ) -> None:
+        self.brake = brake or Brake()
         self.traced = traced
         """Whether to record the details that only a debugger needs. The chat API's turns are cheaper without."""
         self._began = time.monotonic()
@@ -80,13 +84,12 @@ class Turn:
 
     @property
     def place(self) -> events.Place | None:
-        stack = self.state.stack
-        return events.Place(flow=stack[-1].flow, node=stack[-1].node) if stack else None
+        return self.state.place
 
     def count(self, what: str) -> None:
         self.counts[what] += 1
         if self.counts[what] > LIMITS[what]:
-            raise StepFailed("limit", f"A turn takes at most {LIMITS[what]} {what}. Does a flow loop without asking?")
+            raise StepFailed("limit", _past_limit(what))
 
     def renew_limits(self) -> None:
         for what in LIMITS:
@@ -110,9 +113,11 @@ class Turn:
         self.intent = intent
         self.record(events.IntentEvent(payload=events.Understood(intent=intent, by=by)))
 
-    def finish(self) -> None:
+    def finish(self, *, keep_buttons: bool = False) -> None:
         for event in self.events if self.mask.names else ():  # again, now that every value of the turn is known
             self.mask.apply_to(event)
+        if keep_buttons:
+            return
         sent = (event.payload for event in self.events if isinstance(event, events.BotMessageEvent))
         self.state.buttons = {button.title.casefold(): button.payload for said in sent for button in said.buttons}
 
@@ -126,7 +131,9 @@ class Turn:
         except (TypeError, ValueError) as error:
             raise StepFailed("limit", str(error)) from None
         if size > MAX_SLOT_BYTES:
-            raise StepFailed("limit", f"The slots of a conversation hold at most {MAX_SLOT_BYTES:,} bytes.")
+            raise StepFailed(
+                "limit", tr("The slots of a conversation hold at most {most:,} bytes.", most=MAX_SLOT_BYTES)
+            )
         slots.update(changes)
         self.mask.learn_from(changes)
         self.record(events.SlotsChangedEvent(payload=events.ChangedSlots(slots=shown)))
@@ -150,7 +157,7 @@ class Turn:
         try:
             return how(source, scope)
         except expressions.ExpressionError as error:
-            raise StepFailed("template", f"{error} in: {source:.200}") from None
+            raise StepFailed("template", tr("{error} in: {source:.200}", error=error, source=source)) from None
 
     def render(self, template: str | None, slots: Slots | None = None) -> str:
         return self.evaluated(expressions.render, template, slots) if template else ""
@@ -226,6 +233,18 @@ def milliseconds_since(moment: float) -> float:
     return round((time.monotonic() - moment) * 1000, 1)
 
 
+def _past_limit(what: str) -> str:
+    names = {
+        "steps": tr("steps"),
+        "messages": tr("messages"),
+        "model calls": tr("model calls"),
+        "HTTP requests": tr("HTTP requests"),
+    }
+    return tr(
+        "A turn takes at most {most} {what}. Does a flow loop without asking?", most=LIMITS[what], what=names[what]
+    )
+
+
 def _content(message: events.Text | BotMessage) -> str:
     data = getattr(message, "data", None)
     return message.text if data is None else to_json(data).decode()
@@ -237,4 +256,4 @@ def _differ(old: object, new: object) -> bool:
 
 def _check_length(characters: int) -> None:
     if characters > MAX_REPLY_CHARACTERS:
-        raise StepFailed("limit", f"A reply holds at most {MAX_REPLY_CHARACTERS:,} characters.")
+        raise StepFailed("limit", tr("A reply holds at most {most:,} characters.", most=MAX_REPLY_CHARACTERS))

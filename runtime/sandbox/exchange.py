@@ -9,9 +9,10 @@ from typing import Any
 
 from runtime.engine.events import MessageButton, ScriptLog
 from runtime.engine.ports import Batches, Declined, Rejection, ScriptHost, ScriptJob, StepFailed
-from runtime.sandbox.process import Inbox, Worker
+from runtime.sandbox.process import Ended, Inbox, Worker
 from runtime.sdk import protocol
 from runtime.sdk.values import decode, decode_slots, encode, encode_slots
+from runtime.translation import tr
 
 _call_numbers = itertools.count()
 
@@ -45,14 +46,14 @@ class Exchange:
             if not self.finished:
                 self._worker.send(protocol.Cancel(call=self._call))
             if self._worker.spoilt and not self._worker.inboxes:
-                self._worker.end("The worker was spoilt.")
+                self._worker.end()
             if unfinished := [task for task in self._tasks if task.cancel()]:
                 await asyncio.wait(unfinished)
 
     def _start(self) -> None:
         job, worker = self._job, self._worker
         if worker.ended:
-            raise StepFailed("script", "The script's process ended before the script began.", script=job.script)
+            raise StepFailed("script", tr("The script's process ended before the script began."), script=job.script)
         start = protocol.Start(
             call=self._call,
             kind=job.kind,
@@ -70,7 +71,7 @@ class Exchange:
         worker.inboxes[self._call] = self._inbox
         worker.send(start)
 
-    def _handle(self, message: protocol.ToServer | BaseException) -> str | None:
+    def _handle(self, message: protocol.ToServer | Ended | BaseException) -> str | None:
         match message:
             case protocol.Output():
                 return message.text
@@ -90,6 +91,8 @@ class Exchange:
                 self._host.send_partial(message.data)
             case protocol.Request():
                 self._in_background(self._answer(message))
+            case Ended():
+                raise StepFailed("script", message.reason())
             case BaseException():
                 raise message
         return None
@@ -100,7 +103,8 @@ class Exchange:
             changes = decode_slots(finished.changed_slots)
             value = decode(outcome.value) if isinstance(outcome, protocol.Returned) else None
         except (LookupError, TypeError, ValueError, ArithmeticError) as error:
-            raise StepFailed("script", f"The script handed over a value that cannot be read: {error}") from None
+            fault = tr("The script handed over a value that cannot be read: {error}", error=error)
+            raise StepFailed("script", fault) from None
         self._host.set_slots(changes)
         if isinstance(outcome, protocol.Rejected):
             raise Rejection(outcome.message, outcome.field)

@@ -12,6 +12,7 @@ from runtime.sandbox.crew import Crew
 from runtime.sandbox.exchange import Exchange
 from runtime.sandbox.process import ForkServer, Worker
 from runtime.sdk.protocol import GRACE_SECONDS, Load
+from runtime.translation import tr
 
 IDLE_SECONDS = 120
 OUTDATED_IDLE_SECONDS = 5  # each save of a script leaves workers behind
@@ -36,7 +37,7 @@ class WorkerPool:
 
     def close(self) -> None:
         for worker in self.workers:
-            worker.end("The server is stopping.")
+            worker.end(lambda: tr("The server is stopping."))
         if self._sweep_timer:
             self._sweep_timer.cancel()
         if self._fork_server:
@@ -58,6 +59,9 @@ class WorkerPool:
             self._crews[key] = Crew(start_worker)
         return self._crews[key]
 
+    def _too_slow(self) -> str:
+        return tr("The script ran longer than {seconds:g} s (TALKLOOM_SCRIPT_TIMEOUT).", seconds=self._time_limit)
+
     def _sweep_later(self) -> None:
         self._sweep_timer = self._sweep_timer or asyncio.get_running_loop().call_later(SWEEP_SECONDS, self._sweep)
 
@@ -69,9 +73,9 @@ class WorkerPool:
             idle_limit = IDLE_SECONDS if newest[key[:2]] is crew else OUTDATED_IDLE_SECONDS
             for worker in crew.workers:
                 if worker.inboxes and now - worker.last_heard > self._time_limit + GRACE_SECONDS:
-                    worker.end(f"The script ran longer than {self._time_limit:g} s (TALKLOOM_SCRIPT_TIMEOUT).")
+                    worker.end(self._too_slow)
                 elif not worker.inboxes and now - worker.last_used > idle_limit:
-                    worker.end("The worker was idle.")
+                    worker.end()
         self._crews = {key: crew for key, crew in self._crews.items() if crew.workers or crew.has_queue}
         if self._crews:
             self._sweep_later()
@@ -92,7 +96,7 @@ class StageScripts:
             return exchange.result
         finally:
             if not exchange.finished:
-                worker.end("The call was given up.")
+                worker.end()
             crew.give_back(worker)
 
     async def stream(self, job: ScriptJob, host: ScriptHost, batches: Batches) -> AsyncGenerator[str, None]:

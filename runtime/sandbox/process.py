@@ -9,18 +9,34 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from runtime.engine.ports import StepFailed
 from runtime.sdk import protocol
+from runtime.translation import tr
 
 # Keys and the rest of the server's environment stay out.
 INHERITED_VARIABLES = ("PATH", "TZ", "TMPDIR", "SSL_CERT_FILE", "SSL_CERT_DIR")
 START_SECONDS = 30
 
-Inbox = asyncio.Queue[protocol.ToServer | BaseException]
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    reason: Callable[[], str]
+    """A function, so that each call that the worker ran words it in the language of its own author."""
+
+
+Inbox = asyncio.Queue[protocol.ToServer | Ended | BaseException]
+
+
+def _gone() -> str:
+    return tr("The script's process ended: it exited, ran out of memory or would not stop at its time limit.")
+
+
+def _garbled() -> str:
+    return tr("The script wrote into its worker's pipe.")
 
 
 class ForkServer:
@@ -102,9 +118,9 @@ class Worker(asyncio.Protocol):
         try:
             messages = [protocol.TO_SERVER.validate_json(line) for line in self._lines.feed(data)]
         except ValidationError:
-            return self.end("The script wrote into its worker's pipe.")
+            return self.end(_garbled)
         if len(self._lines.unfinished) > protocol.MAX_MESSAGE_BYTES:
-            return self.end("The script wrote into its worker's pipe.")
+            return self.end(_garbled)
         for message in messages:
             if isinstance(message, protocol.Heartbeat):
                 self.blocked = message.blocked
@@ -113,9 +129,9 @@ class Worker(asyncio.Protocol):
         return None
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.end("The script's process ended: it exited, ran out of memory or would not stop at its time limit.")
+        self.end()
 
-    def end(self, reason: str) -> None:
+    def end(self, reason: Callable[[], str] = _gone) -> None:
         """Fails the calls that it is running."""
         if self.ended:
             return
@@ -123,7 +139,7 @@ class Worker(asyncio.Protocol):
         self._kill()
         self._close_pipes()
         for inbox in self.inboxes.values():
-            inbox.put_nowait(StepFailed("script", reason))
+            inbox.put_nowait(Ended(reason))
         self._on_end(self)
 
     def _close_pipes(self) -> None:

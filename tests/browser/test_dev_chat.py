@@ -37,47 +37,20 @@ def test_logs_and_tracebacks_lead_to_the_script(studio):
     expect(studio.page.locator(".active-line-number")).to_have_text("5")
 
 
-def test_enter_sends_plain_text_but_not_while_composing(studio):
+def test_the_box_keeps_its_text_until_it_is_sent(studio):
     box = studio.textbox("Message to the bot")
     box.fill("<b>bold</b>")
     box.dispatch_event("keydown", {"key": "Enter", "isComposing": True})
     expect(box).to_have_value("<b>bold</b>")
 
+    studio.page.reload()
     box.press("Enter")
     expect(studio.chat.get_by_text("<b>bold</b>", exact=True)).to_be_visible()
     expect(box).to_be_empty()
 
-
-def test_the_conversation_comes_back_once_after_a_dropped_socket(studio):
-    sockets = []
-
-    def relay(socket):
-        socket.connect_to_server()
-        sockets.append(socket)
-
-    studio.page.route_web_socket("**/dev-chats/*", relay)
-    studio.page.reload()
-    expect(studio.chat).to_have_text(GREETING)
-
-    with studio.page.expect_response("**/dev-chats/*"):
-        sockets[0].close()
-    studio.say("still there?")
-    expect(studio.chat.get_by_text("still there?")).to_be_visible()
-    expect(studio.chat.get_by_text(GREETING)).to_have_count(1)
-
-
-def test_a_message_that_the_server_lost_goes_back_into_the_box(studio):
-    def without_the_last_turn(route):
-        log = route.fetch().json()
-        route.fulfill(json=log | {"turns": log["turns"][:1]})
-
-    studio.say("remember me")
-    expect(studio.chat).to_contain_text("I did not understand")
-    studio.page.route("**/dev-chats/*", without_the_last_turn)
-    studio.link("All bots").click()
-    studio.page.go_back()
-    expect(studio.chat).to_contain_text("Your message is back in the box.")
-    expect(studio.textbox("Message to the bot")).to_have_value("remember me")
+    studio.say("x" * 20_001)
+    expect(studio.chat).to_contain_text("at most 20000 characters")
+    expect(box).to_have_value("x" * 20_001)
 
 
 def test_each_partial_object_replaces_the_last_until_it_is_complete_or_taken_back(studio):

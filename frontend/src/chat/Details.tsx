@@ -1,70 +1,48 @@
-import { Tabs, Text } from "@mantine/core";
+import { Tabs } from "@mantine/core";
 import { t } from "i18next";
-import type { ReactNode } from "react";
-import type { ChatEvent } from "../api/types";
+import { lazy, Suspense } from "react";
+import { useShallow } from "zustand/shallow";
 import { useChat } from "../workspace/context";
+import { eventsOf, isLogged } from "./conversation";
 import classes from "./Details.module.css";
-import { EventRow, LogRow } from "./rows";
-import { useFollow } from "./useFollow";
+import { Slots } from "./Slots";
 
-const isLogged = (event: ChatEvent) => event.type === "ScriptLogEvent" || event.type === "FailureEvent";
+const EventList = lazy(() => import("./EventList"));
 
-function Rows({ empty, children }: { empty: string; children: ReactNode[] }) {
+function TabList() {
+  const slots = useChat((state) => Object.keys(state.slots).length);
+  const [turns, running] = useChat(useShallow((state) => [state.turns, state.running?.events] as const));
+  const events = eventsOf(turns, running);
+  const counts = { slots, events: events.length, logs: events.filter(isLogged).length };
   return (
-    <div {...useFollow()} className={classes.rows}>
-      {children.length ? (
-        children
-      ) : (
-        <Text size="xs" c="dimmed" px="md" py="xs">
-          {empty}
-        </Text>
-      )}
-    </div>
+    <Tabs.List>
+      {(["slots", "events", "logs"] as const).map((tab) => (
+        <Tabs.Tab key={tab} value={tab}>
+          {t(`chat.${tab}`)} {counts[tab] > 0 && <small>{counts[tab]}</small>}
+        </Tabs.Tab>
+      ))}
+    </Tabs.List>
   );
 }
 
 export function Details() {
-  const slots = Object.entries(useChat((state) => state.slots));
-  const events = useChat((state) => state.events);
-  const logs = events.filter(isLogged);
-  const counts = { slots: slots.length, events: events.length, logs: logs.length };
   return (
     <Tabs
       defaultValue="slots"
       keepMounted={false}
       classNames={{ root: classes.tabs, list: classes.list, tab: classes.tab, panel: classes.panel }}
     >
-      <Tabs.List>
-        {(["slots", "events", "logs"] as const).map((tab) => (
-          <Tabs.Tab key={tab} value={tab}>
-            {t(`chat.${tab}`)} {counts[tab] > 0 && <small>{counts[tab]}</small>}
-          </Tabs.Tab>
-        ))}
-      </Tabs.List>
+      <TabList />
       <Tabs.Panel value="slots">
-        <Rows empty={t("chat.noSlots")}>
-          {slots.map(([name, value]) => (
-            <dl key={name} className={classes.slot}>
-              <dt>{name}</dt>
-              <dd>{JSON.stringify(value)}</dd>
-            </dl>
-          ))}
-        </Rows>
+        <Slots />
       </Tabs.Panel>
-      <Tabs.Panel value="events">
-        <Rows empty={t("chat.noEvents")}>
-          {events.map((event, index) => (
-            <EventRow key={index} event={event} />
-          ))}
-        </Rows>
-      </Tabs.Panel>
-      <Tabs.Panel value="logs">
-        <Rows empty={t("chat.noLogs")}>
-          {logs.map((event, index) => (
-            <LogRow key={index} event={event} />
-          ))}
-        </Rows>
-      </Tabs.Panel>
+      {(["events", "logs"] as const).map((tab) => (
+        <Tabs.Panel key={tab} value={tab}>
+          <Suspense>
+            <EventList logsOnly={tab === "logs"} />
+          </Suspense>
+        </Tabs.Panel>
+      ))}
     </Tabs>
   );
 }

@@ -1,109 +1,83 @@
-import { Button, EmptyState, Group, Loader } from "@mantine/core";
+import { EmptyState, Loader } from "@mantine/core";
 import { IconMessageCircle } from "@tabler/icons-react";
 import { t } from "i18next";
-import { memo, useMemo } from "react";
-import type { Schemas } from "../api/types";
-import { ConnectLink } from "../model/ConnectLink";
+import { memo } from "react";
 import { Notice } from "../ui/Notice";
-import { useBot, useChat } from "../workspace/context";
-import { FlowLink } from "../workspace/FlowLink";
+import { useChat } from "../workspace/context";
 import { ProblemList } from "../workspace/Problems";
 import classes from "./chat.module.css";
-import { transcriptOf, type Content, type Entry } from "./conversation";
-import { ScriptLink } from "./ScriptLink";
+import { buttonTitle, payloadsOf, type Turn } from "./conversation";
+import { Bubble, Entries } from "./Entries";
+import { changedFrom } from "./rerun";
+import { TurnView } from "./TurnView";
 import { useFollow } from "./useFollow";
 
-function FailureNotice({ failure }: { failure: Schemas["Failure"] }) {
-  if (failure.cause === "no_model") {
-    return (
-      <Notice>
-        {t("chat.noModel")} <ConnectLink />
-      </Notice>
-    );
-  }
-  return (
-    <Notice tone="error">
-      {failure.message} {failure.script && <ScriptLink script={failure.script} line={failure.line} />}
-      {(failure.cause === "http" || failure.cause === "gave_up") && failure.place && (
-        <div>
-          <FlowLink {...failure.place}>{t(`chat.causes.${failure.cause}`, { node: failure.place.node })}</FlowLink>
-        </div>
-      )}
-    </Notice>
-  );
+function pressed(turns: Turn[], index: number): string | undefined {
+  const [message] = payloadsOf(turns[index]?.events ?? [], "UserMessageEvent");
+  return message && buttonTitle(turns.slice(0, index), message.text);
 }
 
-function Bubble({ from, content: { text, data }, partial }: { from: string; content: Content; partial?: true }) {
-  return (
-    <p className={classes.bubble} data-from={from} data-partial={partial}>
-      {data === undefined ? text : <code>{JSON.stringify(data, null, 2)}</code>}
-    </p>
-  );
-}
-
-const EntryView = memo(function EntryView({ entry }: { entry: Entry }) {
-  const { chat } = useBot();
-  if (entry.kind === "failure") return <FailureNotice failure={entry.failure} />;
-  return (
-    <>
-      <Bubble from={entry.kind} content={entry} />
-      {entry.kind === "bot" && entry.buttons.length > 0 && (
-        <Group gap={4}>
-          {entry.buttons.map(({ title, payload }, index) => (
-            <Button
-              key={index}
-              variant="default"
-              size="compact-sm"
-              radius="xl"
-              fz="xs"
-              fw={500}
-              px="sm"
-              onClick={() => void chat.send(payload)}
-            >
-              {title}
-            </Button>
-          ))}
-        </Group>
-      )}
-    </>
-  );
+/** Apart from the running turn, so that a streaming reply draws none of these again. */
+const StoredTurns = memo(function StoredTurns() {
+  const turns = useChat((state) => state.turns);
+  const rerun = useChat((state) => state.rerun);
+  return turns.map((turn, index) => (
+    <TurnView key={turn.number} turn={turn} button={pressed(turns, index)} before={changedFrom(rerun, turn)} />
+  ));
 });
 
-export function Transcript() {
-  const events = useChat((state) => state.events);
-  const partial = useChat((state) => state.partial);
-  const refusal = useChat((state) => state.refusal);
-  const waiting = useChat((state) => state.busy || state.connection === "connecting");
-  const entries = useMemo(() => transcriptOf(events), [events]);
-  const sent = entries.filter((entry) => entry.kind === "user").length;
+function UnstoredTurns() {
+  const queue = useChat((state) => state.queue);
+  const running = useChat((state) => state.running);
+  const turns = useChat((state) => state.turns);
+  const message = running && payloadsOf(running.events, "UserMessageEvent")[0];
+  const [first, ...later] = queue.map(({ id, request }, index) => {
+    if (request.type !== "message") return null;
+    const text = (index === 0 && message?.text) || request.text;
+    return <Bubble key={id} from="user" content={{ text: buttonTitle(turns, text) ?? text }} />;
+  });
+  if (!queue.length && !running) return null;
   return (
-    <div
-      {...useFollow(sent)}
-      className={classes.transcript}
-      role="log"
-      aria-label={t("chat.transcript")}
-      aria-busy={waiting}
-    >
-      {!entries.length && !waiting && !refusal && (
-        <EmptyState
-          my="auto"
-          size="sm"
-          icon={<IconMessageCircle />}
-          title={t("chat.empty")}
-          description={t("chat.emptyHint")}
-        />
+    <div className={classes.turn}>
+      {first}
+      {running && <Entries events={running.events.filter((event) => event.type !== "UserMessageEvent")} />}
+      {running?.partial ? (
+        <Bubble from="bot" content={running.partial} state="partial" />
+      ) : (
+        <Loader type="dots" size="sm" color="gray" ml="xs" aria-hidden />
       )}
-      {entries.map((entry, index) => (
-        <EntryView key={index} entry={entry} />
-      ))}
-      {partial && <Bubble from="bot" content={partial} partial />}
-      {waiting && !partial && <Loader type="dots" size="sm" color="gray" ml="xs" aria-hidden />}
-      {refusal && (
-        <div>
-          <Notice tone="error">{refusal.detail}</Notice>
-          {!!refusal.problems?.length && <ProblemList problems={refusal.problems} />}
-        </div>
-      )}
+      {later}
+    </div>
+  );
+}
+
+export function Transcript() {
+  const refusal = useChat((state) => state.refusal);
+  const busy = useChat((state) => state.queue.length > 0 || state.connection === "connecting");
+  const isEmpty = useChat((state) => !state.turns.length);
+  const latest = useChat((state) => state.queue.at(-1)?.id);
+  const { content, ...box } = useFollow(latest);
+  return (
+    <div {...box} className={classes.transcript} role="log" aria-label={t("chat.transcript")} aria-busy={busy}>
+      <div ref={content} className={classes.turns}>
+        {isEmpty && !busy && !refusal && (
+          <EmptyState
+            my="auto"
+            size="sm"
+            icon={<IconMessageCircle />}
+            title={t("chat.empty")}
+            description={t("chat.emptyHint")}
+          />
+        )}
+        <StoredTurns />
+        <UnstoredTurns />
+        {refusal && (
+          <div>
+            <Notice tone="error">{refusal.detail}</Notice>
+            {!!refusal.problems?.length && <ProblemList problems={refusal.problems} />}
+          </div>
+        )}
+      </div>
     </div>
   );
 }

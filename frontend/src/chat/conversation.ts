@@ -1,73 +1,84 @@
 /** A conversation is its log of events. All that the dev chat shows is a view of it. */
-import type { ChatEvent, Problem, Schemas } from "../api/types";
-import type { ServerFrame } from "./socket";
+import type { ChatEvent, Schemas } from "../api/types";
+import type { Request, ServerFrame } from "./socket";
 
+export type Turn = Schemas["DevTurn"];
 export type Content = Pick<Schemas["BotMessage"], "text"> & { data?: unknown };
 
-export interface Conversation {
+/** What stands for a sensitive value. */
+export const MASK = "••••";
+
+/** The turn that is running. */
+export interface Running {
   events: ChatEvent[];
-  slots: Schemas["DevConversation"]["slots"];
   /** The message that is being written: its text so far, or the latest state of its object. */
   partial: Content | null;
-  /** The node that runs, or that waits for the user. */
-  place: Schemas["Place"] | null;
-  refusal: { detail: string; problems?: Problem[] } | null;
 }
 
-export const EMPTY: Conversation = { events: [], slots: {}, partial: null, place: null, refusal: null };
+export const BEGUN: Running = { events: [], partial: null };
 
-export function stored({ turns, slots }: Schemas["DevConversation"]): Conversation {
-  const events = turns.flatMap((turn) => turn.events);
-  return { ...EMPTY, events, slots };
+export function afterFrame(running: Running, frame: Extract<ServerFrame, { type: "delta" | "data" | "event" }>) {
+  if (frame.type === "delta") return { ...running, partial: { text: (running.partial?.text ?? "") + frame.text } };
+  if (frame.type === "data") return { ...running, partial: { text: "", data: frame.data } };
+  const endsMessage = frame.event.type === "BotMessageEvent" || frame.event.type === "MessageAbortedEvent";
+  return { events: [...running.events, frame.event], partial: endsMessage ? null : running.partial };
 }
 
-/** The node that was entered last. The listen flow does not count: it runs after the node that waits for the user. */
-export const placeOf = ({ events }: Conversation, listenFlow: string | null | undefined) =>
-  events.findLast(
-    (event): event is Schemas["NodeEnteredEvent"] =>
-      event.type === "NodeEnteredEvent" && event.payload.flow !== listenFlow,
-  )?.payload;
+type Payloads = { [Event in ChatEvent as Event["type"]]: Event["payload"] };
 
-const userTexts = ({ events }: Conversation) =>
-  events.flatMap((event) => (event.type === "UserMessageEvent" ? [event.payload.text] : []));
+export const payloadsOf = <Type extends keyof Payloads>(events: ChatEvent[], type: Type) =>
+  events.flatMap((event) => (event.type === type ? [event.payload as Payloads[Type]] : []));
 
-/** The message that was shown but never stored, as when the server stops in the middle of a turn. */
-export const lostMessage = (shown: Conversation, kept: Conversation) => userTexts(shown)[userTexts(kept).length];
+const buttonsOf = (turn?: Turn) => payloadsOf(turn?.events ?? [], "BotMessageEvent").flatMap(({ buttons }) => buttons);
 
-export function afterFrame(conversation: Conversation, frame: ServerFrame): Partial<Conversation> {
-  switch (frame.type) {
-    case "delta":
-      return { partial: { text: (conversation.partial?.text ?? "") + frame.text } };
-    case "data":
-      return { partial: { text: "", data: frame.data } };
-    case "done":
-      return { slots: frame.slots, partial: null };
-    case "refused":
-      return { refusal: frame, partial: null };
-    case "event": {
-      const { event } = frame;
-      const endsMessage = event.type === "BotMessageEvent" || event.type === "MessageAbortedEvent";
-      return {
-        events: [...conversation.events, event],
-        place: event.type === "NodeEnteredEvent" ? event.payload : conversation.place,
-        partial: endsMessage ? null : conversation.partial,
-      };
-    }
+/** The title of the latest button among these turns that sends this text. */
+export function buttonTitle(turns: Turn[], text: string): string | undefined {
+  const sendsIt = ({ payload }: Schemas["MessageButton"]) => payload === text;
+  return buttonsOf(turns.findLast((turn) => buttonsOf(turn).some(sendsIt))).find(sendsIt)?.title;
+}
+
+export const buttonPayload = (turn: Turn | undefined, title: string | undefined) =>
+  buttonsOf(turn).find((button) => button.title === title)?.payload;
+
+/** A slot's value as an author writes it: JSON, but a text needs no quotes unless it could pass for JSON. */
+export function slotText(value: unknown): string {
+  if (typeof value !== "string") return JSON.stringify(value);
+  try {
+    JSON.parse(value);
+  } catch {
+    if (!value.includes("\n")) return value;
   }
+  return JSON.stringify(value);
 }
 
-export type Entry =
-  | { kind: "user"; text: string }
-  | ({ kind: "bot" } & Schemas["BotMessage"])
-  | { kind: "failure"; failure: Schemas["Failure"] };
-
-export function transcriptOf(events: ChatEvent[]): Entry[] {
-  const titles = new Map<string, string>();
-  return events.flatMap(({ type, payload }): Entry[] => {
-    if (type === "FailureEvent") return [{ kind: "failure", failure: payload }];
-    if (type === "UserMessageEvent") return [{ kind: "user", text: titles.get(payload.text) ?? payload.text }];
-    if (type !== "BotMessageEvent") return [];
-    for (const button of payload.buttons) titles.set(button.payload, button.title);
-    return [{ kind: "bot", ...payload }];
-  });
+/** What was sent for this turn, as far as its log tells. */
+export function requestOf({ events }: Turn): Request {
+  const [message] = payloadsOf(events, "UserMessageEvent");
+  if (message) return { type: "message", text: message.text };
+  const [deed] = payloadsOf(events, "AuthorEvent");
+  if (deed?.did === "start_at" && deed.place) return { type: "start_at", ...deed.place };
+  const [slot] = Object.entries(deed?.slots ?? {});
+  return slot
+    ? { type: "set_slot", name: slot[0], text: slot[1] === null ? null : slotText(slot[1]) }
+    : { type: "open" };
 }
+
+export const isMasked = (request: Request) => "text" in request && !!request.text?.includes(MASK);
+
+/** All that the bot said in a turn, as one text to compare. */
+export const replyOf = ({ events }: Turn) =>
+  payloadsOf(events, "BotMessageEvent")
+    .map(({ text, data, buttons }) =>
+      [data === undefined ? text : JSON.stringify(data), ...buttons.map(({ title }) => `[${title}]`)].join(" "),
+    )
+    .join("\n");
+
+export const eventsOf = (turns: Turn[], running: ChatEvent[] = []) => [
+  ...turns.flatMap((turn) => turn.events),
+  ...running,
+];
+
+export const isLogged = (event: ChatEvent) => event.type === "ScriptLogEvent" || event.type === "FailureEvent";
+
+type Standing = Pick<Schemas["DevConversation"], "place">;
+export const placeOf: (state: Standing, listenFlow: unknown) => Standing["place"] = ({ place }) => place;

@@ -1,5 +1,4 @@
 /** What the canvas knows of the dev chat. */
-import { useCallback } from "react";
 import { useBot, useChat } from "../workspace/context";
 
 /** Whether the conversation stands at this node. */
@@ -7,7 +6,4 @@ export const useIsLive = (flow: string, node: string) =>
   useChat(({ place }) => place?.node === node && place.flow === flow);
 
 /** A function that shows the dev chat and goes on with its conversation at a node. */
-export function useStartChatAt(): (flow: string, node: string) => void {
-  const { chat } = useBot();
-  return useCallback((flow, node) => chat.startAt({ flow, node }), [chat]);
-}
+export const useStartChatAt = (): ((flow: string, node: string) => void) => useBot().chat.startAt;

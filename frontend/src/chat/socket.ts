@@ -2,16 +2,25 @@ import { recheckSession } from "../api/client";
 import type { ChatEvent, Problem, Schemas } from "../api/types";
 
 // OpenAPI cannot describe a websocket, so these envelopes are spelt out around the generated types.
-export type ClientFrame = { type: "open" } | { type: "message"; text: string; id: string };
+export type Request =
+  | { type: "open" }
+  | { type: "message"; text: string }
+  | { type: "set_slot"; name: string; text: string | null }
+  | { type: "start_at"; flow: string; node: string };
+type ClientFrame = (Request | { type: "stop" }) & { id: string };
 export type ServerFrame =
   | { type: "delta"; text: string }
   | { type: "data"; data: unknown }
   | { type: "event"; event: ChatEvent }
-  | { type: "done"; slots: Schemas["DevConversation"]["slots"] }
-  | { type: "refused"; detail: string; problems?: Problem[] };
+  | ({ type: "done" } & Schemas["DevConversation"])
+  | { type: "refused"; detail: string; problems: Problem[] };
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 5000;
+// Well past what the server takes, so that it refuses the text; a frame of a megabyte would only end the connection.
+const LONGEST_TEXT = 50_000;
+
+const shortened = (_: string, value: unknown) => (typeof value === "string" ? value.slice(0, LONGEST_TEXT) : value);
 
 interface Listener {
   /** Catches up on what was missed. If that fails, the socket is opened anew. */
@@ -50,7 +59,9 @@ export function openSocket(path: string, listener: Listener) {
 
   dial();
   return {
-    send: (frame: ClientFrame) => socket.send(JSON.stringify(frame)),
+    send(frame: ClientFrame) {
+      if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(frame, shortened));
+    },
     close() {
       clearTimeout(retry);
       socket.onopen = socket.onmessage = socket.onclose = null;

@@ -1,113 +1,157 @@
 import { t } from "i18next";
 import { createStore } from "zustand/vanilla";
 import { api, unwrap } from "../api/client";
-import { serial } from "../draft/serial";
-import { afterFrame, EMPTY, lostMessage, stored, type Conversation } from "./conversation";
-import { openSocket, type ChatSocket, type ClientFrame } from "./socket";
+import { buttonPayload, buttonTitle, isMasked, requestOf, type Turn } from "./conversation";
+import { createCourier } from "./courier";
+import { requestAgain, rerunOf, type Rerun } from "./rerun";
+import type { Request } from "./socket";
+import { BLANK, firstState, keep, randomId, type ChatState, type Pending, type Refusal } from "./state";
 
-export interface ChatState extends Conversation {
-  connection: "connecting" | "open" | "lost";
-  /** Whether a turn is running. */
-  busy: boolean;
-  /** What is in the message box. */
-  typed: string;
-}
-
+export type { ChatState };
 export type ChatStore = ReturnType<typeof createChatStore>;
-
-// crypto.randomUUID exists only on HTTPS and localhost.
-const randomId = () =>
-  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /** The dev chat of one bot. It runs the saved draft, so each turn begins with `saveDraft`. */
 export function createChatStore(bot: string, saveDraft: () => Promise<boolean>) {
-  const store = createStore<ChatState>(() => ({ ...EMPTY, connection: "connecting", busy: false, typed: "" }));
+  const store = createStore<ChatState>(() => firstState(bot));
   const { getState, setState } = store;
-  const storageKey = `dev-chat/${bot}`;
-  const inTurn = serial();
-  let socket: ChatSocket | undefined;
-  let endTurn: (() => void) | undefined;
+  const courier = createCourier(bot, store, { saveDraft, onIdle, onSettled });
+  /** By id, for this page's life alone: the log masks what is sensitive in them. */
+  const sentHere = new Map<string | null, Request>();
+  const awaited = new Map<string, (refusal: Refusal | null) => void>();
+  let opened: string | undefined;
 
-  /** Resolves when the turn is over, to whether the server took the frame up. */
-  async function exchange(frame: ClientFrame): Promise<boolean> {
-    if (getState().connection !== "open") return false;
-    const before = getState().events.length;
-    setState({ busy: true, refusal: null });
-    await new Promise<void>((resolve) => {
-      endTurn = resolve;
-      socket?.send(frame);
+  const changeRerun = (changes: Partial<Rerun>) =>
+    setState(({ rerun }) => ({ rerun: rerun && { ...rerun, ...changes } }));
+  const unmasked = (id: string | null, logged: Request) => (isMasked(logged) && sentHere.get(id)) || logged;
+
+  /** `before` is the earlier reply to the step of a rerun that this request stands for. */
+  function enqueue(request: Request, before?: string): string {
+    const id = randomId();
+    sentHere.set(id, request);
+    if (before !== undefined)
+      changeRerun({ before: { ...getState().rerun?.before, [id]: before }, waitsFor: undefined });
+    setState(({ queue }) => ({ queue: [...queue, { id, request }], refusal: null }));
+    void courier.deliver();
+    return id;
+  }
+
+  /** A request of the author's own. A rerun that waits for a masked value takes it as that step. */
+  function ask(request: Request): string {
+    const { rerun } = getState();
+    const step = rerun?.waitsFor === "secret" ? rerun.steps[0] : undefined;
+    return enqueue(request, step?.request.type === request.type ? step.reply : undefined);
+  }
+
+  function onIdle() {
+    const { rerun, turns, conversation } = getState();
+    const isNew = opened !== conversation && !turns.length;
+    opened = conversation;
+    const step = rerun?.steps[0];
+    if (step && !rerun.waitsFor) {
+      const request = unmasked(step.id, requestAgain(step, turns.at(-1)));
+      if (isMasked(request)) changeRerun({ waitsFor: "secret" });
+      else enqueue(request, step.reply);
+    } else if (isNew && !step) enqueue({ type: "open" });
+  }
+
+  function onSettled(settled: Pending[], refusal: Refusal | null) {
+    const { rerun } = getState();
+    const own = settled.filter(({ id }) => rerun?.before[id] === undefined);
+    if (rerun && own.length < settled.length) {
+      changeRerun(refusal ? { waitsFor: "author" } : { steps: rerun.steps.slice(1) });
+    }
+    if (refusal) giveBack(own.map(({ request }) => request));
+    if (refusal && (refusal.problems?.length || !settled.every(({ id }) => awaited.has(id)))) setState({ refusal });
+    for (const { id } of settled) {
+      awaited.get(id)?.(refusal);
+      awaited.delete(id);
+    }
+  }
+
+  function giveBack(requests: Request[]) {
+    const texts = requests.flatMap((request) => (request.type === "message" ? [request.text] : []));
+    setState(({ typed }) => ({ typed: [...texts, typed].filter(Boolean).join("\n") }));
+  }
+
+  function goTo(conversation: string, changes: Partial<ChatState> = {}) {
+    const { conversation: left, earlier, turns, queue, rerun } = getState();
+    courier.stop();
+    const hasContent = turns.some((turn) => requestOf(turn).type !== "open");
+    const back = hasContent ? left : earlier;
+    setState({ ...BLANK, conversation, earlier: back === conversation ? null : back, ...changes });
+    giveBack(queue.flatMap(({ id, request, sent }) => (sent || rerun?.before[id] !== undefined ? [] : [request])));
+    opened = undefined;
+    courier.redial();
+  }
+
+  /** Goes on in a copy of the conversation as it was before this turn. */
+  async function goBefore(turn: Turn, changes: () => Partial<ChatState>) {
+    const { conversation } = getState();
+    const request = { params: { path: { bot, conversation } }, body: { turns: turn.number - 1 } };
+    try {
+      const copy = await unwrap(api.POST("/api/editor/bots/{bot}/dev-chats/{conversation}/rewind", request));
+      if (conversation === getState().conversation) goTo(copy.conversation, changes());
+    } catch (error) {
+      setState({ refusal: { detail: (error as Error).message } });
+    }
+  }
+
+  function rewind(turn: Turn) {
+    const previous = getState().turns.filter(({ number }) => number === turn.number - 1);
+    const request = unmasked(turn.id, requestOf(turn));
+    return goBefore(turn, () => {
+      if (request.type !== "message") return {};
+      if (isMasked(request)) return { refusal: { detail: t("chat.maskedMessage") } };
+      // The bot takes the title of one of its latest buttons for that button.
+      const title = buttonTitle(previous, request.text);
+      const text = title && buttonPayload(previous[0], title) === request.text ? title : request.text;
+      return { typed: [text, getState().typed].filter(Boolean).join("\n") };
     });
-    setState({ busy: false });
-    return getState().events.length !== before;
   }
 
-  const giveBack = (text: string) => setState(({ typed }) => ({ typed: typed ? `${text}\n${typed}` : text }));
-
-  function catchUp(kept: Conversation) {
-    const lost = lostMessage(getState(), kept);
-    setState({ ...kept, connection: "open", refusal: lost ? { detail: t("chat.cutOff") } : null });
-    if (lost) giveBack(lost);
+  async function rerun() {
+    const { turns, rerun: unfinished } = getState();
+    const again = rerunOf(turns);
+    if (turns[0])
+      await goBefore(turns[0], () => ({ rerun: { ...again, steps: [...again.steps, ...(unfinished?.steps ?? [])] } }));
   }
 
-  function dial() {
-    const conversation = sessionStorage.getItem(storageKey) ?? randomId();
-    sessionStorage.setItem(storageKey, conversation);
-    socket = openSocket(`/ws/bots/${encodeURIComponent(bot)}/dev-chats/${conversation}`, {
-      async onOpen(isCurrent) {
-        const params = { path: { bot, conversation } };
-        const log = await unwrap(api.GET("/api/editor/bots/{bot}/dev-chats/{conversation}", { params }));
-        if (!isCurrent()) return;
-        catchUp(stored(log));
-        if (!log.turns.length) void inTurn(() => exchange({ type: "open" }));
-      },
-      onFrame(frame) {
-        setState((state) => afterFrame(state, frame));
-        if (frame.type === "done" || frame.type === "refused") endTurn?.();
-      },
-      onDrop() {
-        setState({ connection: "lost", partial: null });
-        endTurn?.();
-      },
-    });
-  }
-
-  function hangUp() {
-    socket?.close();
-    socket = undefined;
-    setState({ connection: "connecting" });
-  }
-
-  function connect() {
-    dial();
-    return hangUp;
-  }
-
-  const send = (text: string) =>
-    inTurn(async () => {
-      if (await saveDraft()) return exchange({ type: "message", text, id: randomId() });
-      setState({ refusal: { detail: t("chat.notSaved") } });
-      return false;
-    });
-
-  async function sendTyped() {
-    const text = getState().typed.trim();
-    if (!text || getState().connection !== "open") return;
-    setState({ typed: "" });
-    if (!(await send(text))) giveBack(text);
-  }
-
-  const forget = () => sessionStorage.removeItem(storageKey);
-
-  async function restart() {
-    if (!(await saveDraft()) || !socket) return;
-    hangUp();
-    forget();
-    setState(EMPTY);
-    dial();
-  }
-
-  const startAt = (place: Conversation["place"]) => setState({ place });
-  const type = (typed: string) => setState({ typed });
-
-  return { ...store, connect, send, sendTyped, restart, startAt, forget, type };
+  return {
+    ...store,
+    forget: keep(bot, store),
+    connect() {
+      courier.dial();
+      return courier.hangUp;
+    },
+    show: (shown: boolean) => setState({ shown, inspected: null }),
+    inspect: (inspected: ChatState["inspected"]) => setState({ inspected }),
+    type: (typed: string) => setState({ typed }),
+    send: (text: string) => void ask({ type: "message", text }),
+    sendTyped() {
+      const text = getState().typed.trim();
+      if (!text) return;
+      ask({ type: "message", text });
+      setState({ typed: "" });
+    },
+    /** Null clears the slot. Resolves to why it could not be done, if so. */
+    setSlot: (name: string, text: string | null) =>
+      new Promise<Refusal | null>((resolve) => awaited.set(ask({ type: "set_slot", name, text }), resolve)),
+    startAt: (flow: string, node: string) => {
+      setState({ shown: true });
+      ask({ type: "start_at", flow, node });
+    },
+    stop() {
+      changeRerun({ waitsFor: "author" });
+      courier.stop();
+    },
+    restart: () => goTo(randomId()),
+    goBack: () => goTo(getState().earlier ?? getState().conversation),
+    rewind,
+    rerun,
+    continueRerun() {
+      changeRerun({ waitsFor: undefined });
+      void courier.deliver();
+    },
+    endRerun: () => setState({ rerun: null }),
+  };
 }

@@ -2,18 +2,30 @@ import { useLayoutEffect, useRef, type UIEvent } from "react";
 
 const NEAR_END_PX = 32;
 
-/** Props for a box that scrolls with its growing content. Scrolling up stops that until `resumeOn` changes. */
-export function useFollow(resumeOn?: unknown) {
+/**
+ * Props for a box that scrolls with its growing content, and the ref for that content.
+ * Scrolling up stops that until `resumeOn` gets a new value.
+ */
+export function useFollow(resumeOn?: string) {
   const ref = useRef<HTMLDivElement>(null);
+  const content = useRef<HTMLDivElement>(null);
   const following = useRef(true);
+  const top = useRef(0);
   useLayoutEffect(() => {
-    following.current = true;
+    if (resumeOn) following.current = true;
   }, [resumeOn]);
   useLayoutEffect(() => {
-    if (following.current) ref.current?.scrollTo({ top: ref.current.scrollHeight });
-  });
+    const observer = new ResizeObserver(() => {
+      if (following.current) ref.current?.scrollTo({ top: ref.current.scrollHeight });
+    });
+    for (const element of [ref.current, content.current]) if (element) observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
   function onScroll({ currentTarget: box }: UIEvent) {
-    following.current = box.scrollHeight - box.scrollTop - box.clientHeight < NEAR_END_PX;
+    // The content may have grown again before the event of the box's own scrolling arrives.
+    if (box.scrollHeight - box.scrollTop - box.clientHeight < NEAR_END_PX) following.current = true;
+    else if (box.scrollTop < top.current) following.current = false;
+    top.current = box.scrollTop;
   }
-  return { ref, onScroll, tabIndex: 0 };
+  return { ref, content, onScroll, tabIndex: 0 };
 }

@@ -1,7 +1,8 @@
 import { Center, EmptyState } from "@mantine/core";
-import { useDocumentTitle, useLocalStorage } from "@mantine/hooks";
+import { useDocumentTitle } from "@mantine/hooks";
 import { IconMessageCircle, IconRoute } from "@tabler/icons-react";
 import { t } from "i18next";
+import { lazy, Suspense } from "react";
 import { Panel } from "react-resizable-panels";
 import { Redirect } from "wouter";
 import { paths } from "../app/paths";
@@ -12,11 +13,13 @@ import { own } from "../draft/objects";
 import { ScriptPage } from "../scripts/ScriptPage";
 import { IconButton } from "../ui/IconButton";
 import { Divider, Split } from "../ui/Pane";
-import { useBot, useDraft } from "./context";
+import { useBot, useChat, useDraft } from "./context";
 import { FlowPage } from "./FlowPage";
 import { Sidebar } from "./Sidebar";
 import { useSelection } from "./useSelection";
 import classes from "./workspace.module.css";
+
+const Cause = lazy(() => import("../chat/cause/Cause"));
 
 /** The largest flow says most about a bot. */
 function mainFlow({ flows }: Files): string | undefined {
@@ -41,12 +44,15 @@ function Selected() {
   );
 }
 
+/** Lies over the flow or script, beside the chat. */
+function CauseDrawer() {
+  const isOpen = useChat((state) => !!state.inspected);
+  return <Suspense>{isOpen && <Cause />}</Suspense>;
+}
+
 export function ContentPage() {
-  const [chatOpen, setChatOpen] = useLocalStorage({
-    key: "dev-chat-open",
-    defaultValue: true,
-    getInitialValueInEffect: false,
-  });
+  const { chat } = useBot();
+  const chatOpen = useChat((state) => state.shown);
   return (
     <div className={classes.content}>
       <Split id="content" panelIds={["sidebar", "selected", ...(chatOpen ? ["chat"] : [])]}>
@@ -54,21 +60,22 @@ export function ContentPage() {
           <Sidebar />
         </Panel>
         <Divider label={t("workspace.resizeSidebar")} />
-        <Panel id="selected" minSize={540}>
+        <Panel id="selected" minSize={540} style={{ position: "relative" }}>
           <Selected />
+          <CauseDrawer />
         </Panel>
         {chatOpen && (
           <>
             <Divider label={t("workspace.resizeChat")} />
             <Panel id="chat" defaultSize="23%" minSize={260} maxSize={640}>
-              <DevChat onCollapse={() => setChatOpen(false)} />
+              <DevChat />
             </Panel>
           </>
         )}
       </Split>
       {!chatOpen && (
         <div className={classes.rail}>
-          <IconButton icon={IconMessageCircle} label={t("chat.show")} onClick={() => setChatOpen(true)} />
+          <IconButton icon={IconMessageCircle} label={t("chat.show")} onClick={() => chat.show(true)} />
         </div>
       )}
     </div>

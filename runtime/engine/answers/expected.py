@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from runtime.bot.model import Language
 from runtime.bot.slots import FieldType
+from runtime.translation import tr
 
 T = TypeVar("T")
 
@@ -31,7 +32,7 @@ class Unreadable(Exception):
         self.ambiguous = ambiguous
 
     def __str__(self) -> str:
-        return "can be read in more than one way" if self.ambiguous else "holds no value of the expected type"
+        return tr("can be read in more than one way") if self.ambiguous else tr("holds no value of the expected type")
 
 
 def only(readings: Iterable[T]) -> T:

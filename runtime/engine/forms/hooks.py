@@ -8,6 +8,7 @@ from runtime.engine.forms.open_form import OpenForm
 from runtime.engine.ports import StepFailed
 from runtime.engine.script_calls import ScriptCall
 from runtime.engine.state import FetchedChoices
+from runtime.translation import tr
 
 MAX_CHOICES = 500
 
@@ -26,7 +27,12 @@ async def fetch_choices(form: OpenForm, field: FormField) -> None:
     if isinstance(listed, dict):
         listed = list(listed.items())
     if not isinstance(listed, list | tuple) or len(listed) > MAX_CHOICES:
-        message = f"The choices of {field.name!r} must be a list of at most {MAX_CHOICES}, not {listed!r:.60}."
+        message = tr(
+            "The choices of {name!r} must be a list of at most {most}, not {given!r:.60}.",
+            name=field.name,
+            most=MAX_CHOICES,
+            given=listed,
+        )
         raise StepFailed("script", message, script=source.script)
     form.state.choices[field.name] = FetchedChoices(basis=basis, values=dict(map(_label_and_value, listed)))
     form.drop_stale_answers()
@@ -47,5 +53,6 @@ async def compute_required_fields(form: OpenForm) -> None:
     declared = [field.name for field in form.node.fields if field.required]
     names = await ScriptCall(form.turn, "required_fields", script, slots=form.slots).run(declared)
     if not isinstance(names, list | tuple) or not all(map(form.node.field, names)):
-        raise StepFailed("script", f"`run` must return names of this form's fields, not {names!r:.80}.", script=script)
+        message = tr("`run` must return names of this form's fields, not {given!r:.80}.", given=names)
+        raise StepFailed("script", message, script=script)
     form.state.required = list(names)

@@ -14,6 +14,7 @@ from runtime.engine.forms.open_form import REJECTED_SLOT, OpenForm
 from runtime.engine.ports import Rejection
 from runtime.engine.slot_values import Crash, Misfit
 from runtime.engine.state import Answer
+from runtime.translation import tr
 
 
 @dataclasses.dataclass(slots=True)
@@ -168,7 +169,7 @@ def _complete(form: OpenForm, values: dict[str, object]) -> Verdict:
 def _reject(form: OpenForm, rejection: Rejection, verdict: Verdict) -> Verdict:
     turn, state, blamed = form.turn, form.state, form.node.field(rejection.field)
     if rejection.field is not None and not blamed:
-        message = f"FieldError names {rejection.field!r}, which is no field of this form."
+        message = tr("FieldError names {name!r}, which is no field of this form.", name=rejection.field)
         script = form.node.validator.script if form.node.validator else None
         turn.record_failure(events.Failure(cause="script", message=message, script=script))
         rejection = Crash(turn.phrases.could_not_check)

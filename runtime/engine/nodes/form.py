@@ -17,6 +17,7 @@ from runtime.engine.ports import Declined, StepFailed
 from runtime.engine.routing import by_similarity
 from runtime.engine.state import FormState
 from runtime.engine.turn import Turn
+from runtime.translation import tr
 
 REQUESTED_SLOT = "requested_slot"
 
@@ -125,7 +126,7 @@ def _give_up(visit: Visit, form: OpenForm, verdict: Verdict) -> Step:
     visit.frame.form = None
     clear_requested_slot(visit.turn)
     if form.node.on_give_up is None:
-        raise StepFailed("gave_up", "The form gave up, and has no `on_give_up` edge.")
+        raise StepFailed("gave_up", tr("The form gave up, and has no `on_give_up` edge."))
     return form.node.on_give_up
 
 

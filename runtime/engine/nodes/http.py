@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 
 from runtime.bot import expressions
 from runtime.bot.nodes import HttpNode
@@ -12,8 +12,10 @@ from runtime.engine.nodes.step import Step, Visit
 from runtime.engine.nodes.work import value_of
 from runtime.engine.ports import StepFailed, WebRequest
 from runtime.engine.script_calls import idempotency_key
+from runtime.engine.slot_values import from_json_text
 from runtime.engine.turn import Turn
-from runtime.sdk.values import clean_text, decode, encode
+from runtime.sdk.values import clean_text
+from runtime.translation import tr
 
 STATUS_SLOT = "http_status"
 MAX_RECORDED_CHARACTERS = 20_000
@@ -45,7 +47,7 @@ async def _exchange(turn: Turn, node: HttpNode) -> None:
     turn.record(events.HttpCallEvent(payload=call))
     turn.set_slots({STATUS_SLOT: status})
     if not 200 <= status < 300:
-        raise StepFailed("http", f"The server answered {status}: {clean_text(text[:300])}")
+        raise StepFailed("http", tr("The server answered {status}: {text}", status=status, text=clean_text(text[:300])))
     if node.save:
         answer = _parsed(text, any(saving.path for saving in node.save))
         turn.assign_slots({saving.slot: _at(answer, saving.path) for saving in node.save})
@@ -73,7 +75,8 @@ def _request(turn: Turn, node: HttpNode) -> WebRequest:
         headers["content-type"] = "application/json"
     for header in node.headers:
         if not (text := turn.render(header.value)).isprintable():
-            raise StepFailed("http", f"The header {header.name} would hold a line break or a control character.")
+            fault = tr("The header {name} would hold a line break or a control character.", name=header.name)
+            raise StepFailed("http", fault)
         headers[header.name.lower()] = text
     url = turn.evaluated(expressions.render_url, node.url.strip())
     return WebRequest(turn.place, node.method, url, headers, to_json(body) if body else None, node.timeout)
@@ -81,10 +84,10 @@ def _request(turn: Turn, node: HttpNode) -> WebRequest:
 
 def _parsed(text: str, needs_json: bool) -> Any:
     try:
-        return decode(encode(from_json(text, allow_inf_nan=False)))
-    except (ValueError, TypeError) as error:
+        return from_json_text(text)
+    except ValueError as error:
         if needs_json:
-            raise StepFailed("http", f"The answer is no JSON that a slot can hold: {error}") from None
+            raise StepFailed("http", tr("The answer is no JSON that a slot can hold: {error}", error=error)) from None
         return clean_text(text)
 
 

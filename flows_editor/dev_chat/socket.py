@@ -1,0 +1,74 @@
+"""The dev chat's websocket."""
+
+import asyncio
+from contextlib import aclosing
+from typing import Any, cast
+
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.contrib.auth.models import User
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from flows_editor.dev_chat.replies import Reply, refusal, reply_to, under_way
+from flows_editor.dev_chat.requests import REQUEST, Stop
+from runtime.conversations.api.json_api import explain, not_json
+from runtime.conversations.store import Address
+from runtime.engine.ports import Json
+from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
+from runtime.sdk.values import json_object
+from runtime.translation import tr
+
+SIGNED_OUT = 4401
+
+
+class DevChat(AsyncWebsocketConsumer):
+    async def connect(self) -> None:
+        route = self.scope["url_route"]["kwargs"]
+        self.address = Address(route["bot"], "draft", route["conversation"])
+        self.one_at_a_time = asyncio.Lock()
+        self.relays: set[asyncio.Task[None]] = set()
+        self.user = cast(User, self.scope["user"])
+        await (self.accept() if self.user.is_authenticated else self.close())
+
+    async def disconnect(self, code: int) -> None:
+        for relay in self.relays:
+            relay.cancel()  # the reply goes on, and is stored
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if not await self._is_signed_in():
+            return await self.close(SIGNED_OUT)
+        try:
+            request = REQUEST.validate_python(json_object(text_data or bytes_data or ""))
+        except ValueError as error:
+            return await self._send(refusal(_fault(error)))
+        if not isinstance(request, Stop):
+            # A task, or the consumer would hear of neither a stop nor a disconnect until the turn is over.
+            relay = asyncio.create_task(self._relay(reply_to(self.address, request.message())))
+            self.relays.add(relay)
+            relay.add_done_callback(self.relays.discard)
+        elif reply := under_way.get((self.address, request.id)):
+            reply.brake.pull()
+        return None
+
+    async def _relay(self, reply: Reply) -> None:
+        async with self.one_at_a_time, aclosing(reply.frames()) as frames:
+            async for frame in frames:
+                await self._send(frame)
+
+    @database_sync_to_async
+    def _is_signed_in(self) -> bool:
+        """Asks anew for each request, since a socket can outlive its login."""
+        session: Any = self.scope["session"]
+        return bool(session.load()) and User.objects.filter(pk=self.user.pk, is_active=True).exists()
+
+    async def _send(self, frame: Json) -> None:
+        await self.send(text_data=to_json(frame).decode())
+
+
+def _fault(error: ValueError) -> str:
+    if not isinstance(error, ValidationError):
+        return not_json(error)
+    if any(fault["type"] == "string_too_long" and fault["loc"][-1] == "text" for fault in error.errors()):
+        return tr("A message holds at most {most} characters.", most=MAX_MESSAGE_CHARACTERS)
+    return explain(error.errors(), skip=1)

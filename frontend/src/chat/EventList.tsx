@@ -1,0 +1,82 @@
+/** The conversation's events as they are stored, or only what scripts have logged and what has failed. */
+import { Text } from "@mantine/core";
+import { t } from "i18next";
+import { memo, useState } from "react";
+import { useShallow } from "zustand/shallow";
+import type { ChatEvent } from "../api/types";
+import { useChat } from "../workspace/context";
+import { eventsOf, isLogged } from "./conversation";
+import classes from "./Details.module.css";
+import { LogLine } from "./LogLine";
+import { useFollow } from "./useFollow";
+
+const MOST_ROWS = 500;
+
+function gist({ type, payload }: ChatEvent): string {
+  switch (type) {
+    case "UserMessageEvent":
+    case "MessageAbortedEvent":
+    case "ReplyChangedEvent":
+      return payload.text;
+    case "BotMessageEvent":
+      return payload.data === undefined ? payload.text : JSON.stringify(payload.data);
+    case "IntentEvent":
+      return t(`chat.understood.${payload.by}`, { intent: payload.intent });
+    case "HttpCallEvent":
+      return t("chat.httpCall", { ...payload });
+    case "NodeEnteredEvent":
+      return `${payload.flow} › ${payload.node}`;
+    case "SlotsChangedEvent":
+      return Object.keys(payload.slots).join(", ");
+    case "ScriptLogEvent":
+    case "FailureEvent":
+    case "ValueRefusedEvent":
+      return payload.message;
+    case "ModelCallEvent":
+      return t("chat.milliseconds", { milliseconds: payload.milliseconds });
+    case "ScriptRunEvent":
+      return payload.script;
+    case "BranchTakenEvent":
+      return payload.when ?? t("chat.cause.otherwise");
+    case "AuthorEvent":
+      return payload.did;
+    case "FormValidationSuccessEvent":
+    case "FormValidationErrorEvent":
+      return payload.form_name;
+  }
+}
+
+const EventRow = memo(function EventRow({ event }: { event: ChatEvent }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <details className={classes.event} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>
+        <strong>{event.type.replace(/Event$/, "")}</strong> {gist(event)}
+      </summary>
+      {open && <pre>{JSON.stringify(event.payload, null, 2)}</pre>}
+    </details>
+  );
+});
+
+export default function EventList({ logsOnly }: { logsOnly: boolean }) {
+  const [turns, running] = useChat(useShallow((state) => [state.turns, state.running?.events] as const));
+  const { content, ...box } = useFollow();
+  const events = eventsOf(turns, running);
+  const rows = logsOnly
+    ? events.filter(isLogged).map((event, index) => <LogLine key={index} event={event} className={classes.log} />)
+    : events.map((event, index) => <EventRow key={index} event={event} />);
+  const none = t(logsOnly ? "chat.noLogs" : "chat.noEvents");
+  const hint = rows.length ? rows.length > MOST_ROWS && t("chat.latestOnly", { most: MOST_ROWS }) : none;
+  return (
+    <div {...box} className={classes.rows}>
+      <div ref={content}>
+        {hint && (
+          <Text size="xs" c="dimmed" px="md" py={4}>
+            {hint}
+          </Text>
+        )}
+        {rows.slice(-MOST_ROWS)}
+      </div>
+    </div>
+  );
+}
