@@ -2,6 +2,7 @@ import { Box, Group, Title } from "@mantine/core";
 import { IconLayoutSidebarRightCollapse, IconPlayerTrackNext, IconRefresh } from "@tabler/icons-react";
 import { t } from "i18next";
 import { Panel } from "react-resizable-panels";
+import { SaveAsTest } from "../tests/SaveAsTest";
 import { IconButton } from "../ui/IconButton";
 import { Divider, Pane, PaneBody, PaneHeader, Split } from "../ui/Pane";
 import { useBot, useChat } from "../workspace/context";
@@ -14,9 +15,11 @@ import { Transcript } from "./Transcript";
 
 function Tools() {
   const { chat } = useBot();
+  const conversation = useChat((state) => state.conversation);
   const isEmpty = useChat((state) => !state.turns.length);
   return (
     <Group gap={0} wrap="nowrap">
+      <SaveAsTest conversation={conversation} />
       <IconButton
         icon={IconPlayerTrackNext}
         label={t("chat.rerun.start")}

@@ -33,7 +33,9 @@ export default function SlotEditor({ name: given, value, onClose }: Props) {
   const editor = useRef<HTMLDivElement>(null);
   const isComplete = !!name.trim() && !!text.trim();
 
-  useEffect(() => void editor.current?.scrollIntoView({ block: "nearest" }), [error]);
+  useEffect(() => {
+    editor.current?.scrollIntoView({ block: "nearest" });
+  }, [error]);
 
   async function submit(text: string | null) {
     setBusy(true);

@@ -1,6 +1,7 @@
 /** Takes the queue's requests to the server, one at a time, and sends each again until its turn is stored. */
 import { t } from "i18next";
 import { api, unwrap } from "../api/client";
+import type { Schemas } from "../api/types";
 import { afterFrame, BEGUN } from "./conversation";
 import { openSocket, type ChatSocket, type ServerFrame } from "./socket";
 import type { ChatStateStore, Pending, Refusal } from "./state";
@@ -18,16 +19,21 @@ export function createCourier(bot: string, { getState, setState }: ChatStateStor
   /** The request that this socket is seeing to. */
   let current: Pending | undefined;
 
-  async function deliver() {
-    const [first] = getState().queue;
-    if (current || getState().connection !== "open") return;
-    if (!first) return office.onIdle();
-    const sending = (current = { ...first, sent: true });
-    const saved = first.sent || (await office.saveDraft());
+  function deliver() {
+    const { queue, connection } = getState();
+    if (current || connection !== "open") return;
+    if (queue[0]) void send(queue[0]);
+    else office.onIdle();
+  }
+
+  async function send(pending: Pending) {
+    const sending = (current = { ...pending, sent: true });
+    const saved = pending.sent || (await office.saveDraft());
     if (current !== sending) return;
-    if (!saved) return refuse({ detail: t("chat.notSaved") });
-    setState(({ queue }) => ({ queue: queue.with(0, sending), running: BEGUN }));
-    socket?.send({ ...first.request, id: first.id });
+    if (saved) {
+      setState(({ queue }) => ({ queue: queue.with(0, sending), running: BEGUN }));
+      socket?.send({ ...pending.request, id: pending.id });
+    } else refuse({ detail: t("chat.notSaved") });
   }
 
   function settle(count: number, refusal: Refusal | null) {
@@ -35,23 +41,29 @@ export function createCourier(bot: string, { getState, setState }: ChatStateStor
     current = undefined;
     setState({ queue: queue.slice(count), running: null });
     office.onSettled(queue.slice(0, count), refusal);
-    void deliver();
+    deliver();
   }
 
   /** What is queued behind a refused request was meant to follow it. */
   const refuse = (refusal: Refusal) => settle(getState().queue.length, refusal);
 
   function onFrame(frame: ServerFrame) {
-    if (frame.type === "refused") return refuse(frame);
-    const { turns, running, place } = getState();
-    if (frame.type !== "done") {
+    const { running, place } = getState();
+    if (frame.type === "refused") refuse(frame);
+    else if (frame.type === "done") finish(frame);
+    else {
       const entered = frame.type === "event" && frame.event.type === "NodeEnteredEvent" ? frame.event.payload : place;
-      return setState({ running: afterFrame(running ?? BEGUN, frame), place: entered });
+      setState({ running: afterFrame(running ?? BEGUN, frame), place: entered });
     }
-    // A copy of this tab has had a turn in between.
-    if (frame.turns.some(({ number }) => number !== (turns.at(-1)?.number ?? 0) + 1)) return redial();
-    setState({ turns: [...turns, ...frame.turns], slots: frame.slots, place: frame.place, asked: frame.asked });
-    settle(1, null);
+  }
+
+  function finish({ turns: added, slots, place, asked }: Schemas["DevConversation"]) {
+    const { turns } = getState();
+    const follows = added.every(({ number }) => number === (turns.at(-1)?.number ?? 0) + 1);
+    if (follows) {
+      setState({ turns: [...turns, ...added], slots, place, asked });
+      settle(1, null);
+    } else redial(); // a copy of this tab has had a turn in between
   }
 
   function dial() {

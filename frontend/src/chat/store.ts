@@ -31,7 +31,7 @@ export function createChatStore(bot: string, saveDraft: () => Promise<boolean>) 
     if (before !== undefined)
       changeRerun({ before: { ...getState().rerun?.before, [id]: before }, waitsFor: undefined });
     setState(({ queue }) => ({ queue: [...queue, { id, request }], refusal: null }));
-    void courier.deliver();
+    courier.deliver();
     return id;
   }
 
@@ -127,7 +127,7 @@ export function createChatStore(bot: string, saveDraft: () => Promise<boolean>) 
     inspect: (inspected: ChatState["inspected"]) => setState({ inspected }),
     type: (typed: string) => setState({ typed }),
     send: (text: string) => void ask({ type: "message", text }),
-    sendTyped() {
+    sendTyped: () => {
       const text = getState().typed.trim();
       if (!text) return;
       ask({ type: "message", text });
@@ -140,7 +140,7 @@ export function createChatStore(bot: string, saveDraft: () => Promise<boolean>) 
       setState({ shown: true });
       ask({ type: "start_at", flow, node });
     },
-    stop() {
+    stop: () => {
       changeRerun({ waitsFor: "author" });
       courier.stop();
     },
@@ -148,9 +148,9 @@ export function createChatStore(bot: string, saveDraft: () => Promise<boolean>) 
     goBack: () => goTo(getState().earlier ?? getState().conversation),
     rewind,
     rerun,
-    continueRerun() {
+    continueRerun: () => {
       changeRerun({ waitsFor: undefined });
-      void courier.deliver();
+      courier.deliver();
     },
     endRerun: () => setState({ rerun: null }),
   };
