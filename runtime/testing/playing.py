@@ -12,10 +12,11 @@ from runtime.bot.conversation_tests import ConversationTest, Step
 from runtime.bot.model import Bot
 from runtime.engine.events import Event, SlotsChangedEvent
 from runtime.engine.forms.open_form import ATTEMPTS_SLOT, REJECTED_SLOT
-from runtime.engine.memory import MemoryConversation
+from runtime.engine.interventions import Impossible
 from runtime.engine.nodes.form import REQUESTED_SLOT
 from runtime.engine.ports import Listener, Services
 from runtime.testing.given import as_slots
+from runtime.testing.happenings import SteppedConversation
 from runtime.testing.recorded_model import RecordedModel
 from runtime.testing.stand_ins import StandInPorts, by_full_name
 
@@ -32,15 +33,17 @@ class PlayedStep:
     model: RecordedModel
     ports: StandInPorts
     unused_stand_ins: list[str]
+    refusals: list[str]
+    """Why its slots could not be set."""
 
     @property
     def complaints(self) -> dict[str, list[str]]:
         """By the step's key that they are about."""
-        return {"model": self.model.complaints, "stand_ins": self.ports.complaints}
+        return {"set_slots": self.refusals, "model": self.model.complaints, "stand_ins": self.ports.complaints}
 
 
 async def play(bot: Bot, test: ConversationTest, services: Services) -> list[PlayedStep]:
-    conversation = MemoryConversation(bot, services, Listener())
+    conversation = SteppedConversation(bot, services, Listener())
     conversation.state.slots.update(as_slots(bot, test.slots))
     # In UTC, where an hour is an hour even as the clocks change.
     now = test.beginning.replace(tzinfo=test.beginning.tzinfo or ZoneInfo(bot.settings.timezone)).astimezone(UTC)
@@ -52,11 +55,15 @@ async def play(bot: Bot, test: ConversationTest, services: Services) -> list[Pla
         model, ports = RecordedModel(step.model), StandInPorts(file_wide | own, services.scripts)
         conversation.services = replace(services, model=model if test.has_model else None, scripts=ports, web=ports)
         now += step.pause
-        turn = await conversation.send(step.user, now)
+        try:
+            events, refusals = await conversation.take(step, now), []
+        except Impossible as refusal:
+            events, refusals = [], [str(refusal)]
         await asyncio.sleep(0)  # a turn without scripts never waits, and the server has others to answer
         awaited -= ports.used
         unused = (own.keys() - ports.used) | (awaited if number == len(test.steps) else set())
-        played.append(PlayedStep(step, turn.events, deepcopy(turn.state.slots), model, ports, sorted(unused)))
+        slots = deepcopy(conversation.state.slots)
+        played.append(PlayedStep(step, events, slots, model, ports, sorted(unused), refusals))
     return played
 
 

@@ -43,7 +43,7 @@ def printable(text: str) -> str:
 
 
 def _step(step: StepResult) -> Iterator[str]:
-    yield f"Step {step.number}, " + ("opening the chat" if step.user is None else f"user: {step.user:.200}")
+    yield f"Step {step.number}, " + ("without a message" if step.user is None else f"user: {step.user:.200}")
     for difference in step.differences:
         yield f"  {difference.subject}: {indent(difference.message, '    ').lstrip()}".rstrip()
         yield from (f"    {line.rstrip()}" for line in _diff(difference))

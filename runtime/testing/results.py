@@ -19,7 +19,7 @@ class StepResult(Record):
     number: int
     """From 1."""
     user: str | None
-    """None opened the chat."""
+    """None opened the chat, set slots or started at a node."""
     bot: list[str]
     buttons: list[MessageButton]
     slots: dict[str, str]

@@ -5,6 +5,7 @@ import pytest
 import yaml
 from playwright.sync_api import expect
 
+from tests.browser.studio import GREETING
 from tests.support.bots import write_files
 
 GUESTHOUSE = Path(__file__).parents[2] / "examples" / "guesthouse"
@@ -154,3 +155,20 @@ def test_a_test_is_written_without_yaml(studio, open_guesthouse):
         "bot": "Order taken.",
         "slots": {"http_status": 200, "number": "17"},
     }
+
+
+def test_a_chat_is_saved_as_a_test_that_passes(studio):
+    page = studio.page
+    studio.link("Tests").click()
+    studio.link("Go to the dev chat").click()
+    studio.say("/restart")
+    expect(studio.chat.get_by_text(GREETING)).to_have_count(2)
+    studio.button("Save as test").click()
+    studio.rename("Name", "Greets again")
+    expect(studio.dialog.get_by_role("img", name="Passed")).to_be_visible()
+    studio.link("Open the test").click()
+    expect(step(studio, 1).get_by_role("textbox")).to_have_value(GREETING)
+    expect(step(studio, 2).get_by_role("textbox", name="Message")).to_have_value("/restart")
+    expect(studio.textbox("Clock")).to_have_value(re.compile(r"^\d{4}-\d\d-\d\d \d\d:\d\d$"))
+    studio.link("Overview").click()
+    expect(page.get_by_role("status", name="Test results")).to_have_text("The test passes")

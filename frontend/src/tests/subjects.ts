@@ -8,6 +8,7 @@ const KEYS = [
   "slots",
   "events",
   "model",
+  "set_slots",
   "stand_ins",
   "failure",
 ] as const;

@@ -10,9 +10,10 @@ from aiohttp import web
 from runtime.bot.checks import runnable_bot
 from runtime.bot.folder import read_folder
 from runtime.engine import events
-from runtime.engine.memory import MemoryConversation
+from runtime.engine.interventions import SetSlot, StartAt
 from runtime.engine.ports import Listener
 from runtime.testing.document import as_document, write_document
+from runtime.testing.happenings import SteppedConversation
 from runtime.testing.reading import read_tests
 from runtime.testing.recording.conversation import NothingToRecord, PastTurn, record
 from runtime.testing.report import as_text
@@ -30,16 +31,17 @@ def example(name):
 
 @pytest.fixture
 def talk(toolbox, chat_model, model_server):
-    """An item is a message, None to open the chat, or the time that passes."""
+    """An item is a message, None to open the chat, an intervention, or the time that passes."""
 
     async def turns_of(bot, *items, model=True):
-        conversation = MemoryConversation(bot, toolbox.services("test", chat_model if model else None), Listener())
+        conversation = SteppedConversation(bot, toolbox.services("test", chat_model if model else None), Listener())
         turns, now = [], BEGINNING
         for item in items:
             if isinstance(item, timedelta):
                 now += item
             else:
-                turn = await conversation.send(item, now)
+                act = conversation.intervene if isinstance(item, SetSlot | StartAt) else conversation.send
+                turn = await act(item, now)
                 turns.append(PastTurn(turn.events, deepcopy(turn.state), now))
         return turns
 
@@ -157,6 +159,20 @@ async def test_actions_are_recorded_on_request(talk, passing_file, result_of):
     turns = await talk(bot, "/draw", "/crash")
     assert not (await result_of(bot, file_of(bot, turns)[0])).passed
     assert "fails: 'ZeroDivisionError" in await passing_file(bot, turns, actions=True)
+
+
+async def test_edited_slots_and_a_start_at_a_node(talk, passing_file):
+    seat = {"type": "choice", "choices": [{"label": "By the window", "value": "w"}, "Aisle"]}
+    fields = {"guests": "integer", "zip": "text", "day": "date", "seat": seat}
+    bot = make_bot(
+        {"book": flow(form(fields), text("{{ guests + 1 }} {{ zip }} {{ day.year }} {{ seat }} {{ more }}"))}
+    )
+    edits = {"guests": "four", "zip": "12345", "more": '["4", 4]', "day": "tomorrow", "seat": "By the window"}
+    items = [StartAt("book", "details"), *(SetSlot(*edit) for edit in edits.items()), SetSlot("zip", None)]
+    source = await passing_file(bot, await talk(bot, *items, StartAt("book", "step1"), model=False))
+    assert "  - start_at: book/details\n    bot: guests?\n" in source
+    assert "  - set_slots:\n      guests: 4\n    bot: zip?\n" in source
+    assert "bot: 5 12345 2031 w " in source
 
 
 async def test_seconds_are_kept_where_they_end_a_session(talk, passing_file):

@@ -74,6 +74,11 @@ PASSING = {
         slots: {a: 4, b: "4", c: 007, d: 1.5, e: true, f: 2031-06-01, g: 9:30, zip: 12345, day: "2031-06-01"}
         steps: [{user: /types, bot: int str str float bool date time str date}]
     """,
+    "what an author does": """
+        steps:
+          - {start_at: details, bot: guests?}
+          - {set_slots: {guests: 2, day: 2031-06-01}, contains: zip?, slots: {guests: 2, day: 2031-06-01}}
+    """,
     "a real action": "steps: [{user: /act, bot: Total 7.}]",
     "the step's stand-in before the file's": """
         stand_ins: {work: {slots: {total: 1}}, order: }
@@ -129,6 +134,7 @@ async def test_passes(result_of, source):
     [
         ("bot: Hello.", "bot", '+ "Well?"'),
         ("bot: ['Well?', Hello.]", "bot", '- "'),
+        ("set_slots: {guests: many}, bot: []", "set_slots", "guests has the type integer"),
         ("bot: []", "bot", '+ "Hello."'),
         ("contains: hello", "contains", 'No message contains "hello".'),
         ("not_contains: Well", "not_contains", 'A message contains "Well".'),
@@ -194,6 +200,8 @@ async def test_chunks_reach_a_real_post_processor_as_recorded(result_of):
         ("steps: [{user: hi, contain: x}]", "steps[0].contain: unknown key; did you mean `contains`?"),
         ("steps: [{user: hi}, {bot: x}]", "steps[1]: add `user` or `open: true`"),
         ("steps: [{after: soon, bot: x}]", "steps[0].after: 'soon' is no length of time"),
+        ("steps: [{start_at: gone, bot: x}]", "steps[0].start_at: there is no node 'gone'"),
+        ("steps: [{start_at: work, user: hi, bot: x}]", "steps[0]: a step has only one of"),
         ("now: 2031\nsteps: [{bot: x}]", "now: '2031' is no date and time"),
         ("slots: {day: 01.06.2031}\nsteps: [{bot: x}]", "slots.day: this slot has the type date; write it like 2031"),
         ("steps: [{events: FailEvent}]", "there is no event 'FailEvent'; use FailureEvent"),
