@@ -29,7 +29,7 @@ class Rewound(Schema):
 @router.get("/bots/{bot}/dev-chats/{conversation}", response=DevConversation)
 def read_dev_chat(request: HttpRequest, bot: str, conversation: str) -> DevConversation:
     turns = store.latest_turns(store.Address(existing_bot(bot).id, "draft", conversation), DEV_CHAT_TURNS)
-    return DevConversation.of([outcome for _, outcome in turns])
+    return DevConversation.of(turns)
 
 
 @router.post("/bots/{bot}/dev-chats/{conversation}/rewind", response=Rewound)

@@ -133,9 +133,9 @@ def _turns_of(address: Address) -> QuerySet[Turn]:
     return Turn.objects.filter(conversation__bot=bot, conversation__stage=stage, conversation__name=name)
 
 
-def latest_turns(address: Address, most: int) -> list[tuple[int, Outcome]]:
+def latest_turns(address: Address, most: int) -> list[Outcome]:
     rows = _turns_of(address).order_by("-number").values_list("events", "state", "number", "message_id")[:most]
-    return [(row[2], _outcome(*row)) for row in reversed(list(rows))]
+    return [_outcome(*row) for row in reversed(list(rows))]
 
 
 @transaction.atomic

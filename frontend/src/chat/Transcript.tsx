@@ -6,23 +6,29 @@ import { Notice } from "../ui/Notice";
 import { useChat } from "../workspace/context";
 import { ProblemList } from "../workspace/Problems";
 import classes from "./chat.module.css";
-import { buttonTitle, payloadsOf, type Turn } from "./conversation";
+import { buttonsOf, buttonTitle, payloadsOf, type Turn } from "./conversation";
 import { Bubble, Entries } from "./Entries";
 import { changedFrom } from "./rerun";
 import { TurnView } from "./TurnView";
 import { useFollow } from "./useFollow";
 
-function pressed(turns: Turn[], index: number): string | undefined {
-  const [message] = payloadsOf(turns[index]?.events ?? [], "UserMessageEvent");
-  return message && buttonTitle(turns.slice(0, index), message.text);
+/** For each turn, the title of the button that sent its message. In one pass, since a chat can be long. */
+function pressedButtons(turns: Turn[]) {
+  const titles = new Map<string | undefined, string>();
+  return turns.map((turn) => {
+    const pressed = titles.get(payloadsOf(turn.events, "UserMessageEvent")[0]?.text);
+    for (const { payload, title } of buttonsOf(turn)) titles.set(payload, title);
+    return pressed;
+  });
 }
 
 /** Apart from the running turn, so that a streaming reply draws none of these again. */
 const StoredTurns = memo(function StoredTurns() {
   const turns = useChat((state) => state.turns);
   const rerun = useChat((state) => state.rerun);
+  const pressed = pressedButtons(turns);
   return turns.map((turn, index) => (
-    <TurnView key={turn.number} turn={turn} button={pressed(turns, index)} before={changedFrom(rerun, turn)} />
+    <TurnView key={turn.number} turn={turn} button={pressed[index]} before={changedFrom(rerun, turn)} />
   ));
 });
 
@@ -34,7 +40,7 @@ function UnstoredTurns() {
   const [first, ...later] = queue.map(({ id, request }, index) => {
     if (request.type !== "message") return null;
     const text = (index === 0 && message?.text) || request.text;
-    return <Bubble key={id} from="user" content={{ text: buttonTitle(turns, text) ?? text }} />;
+    return <Bubble key={id} from="user" content={{ text: buttonTitle(turns.at(-1), text) ?? text }} />;
   });
   if (!queue.length && !running) return null;
   return (

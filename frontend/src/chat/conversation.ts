@@ -29,13 +29,10 @@ type Payloads = { [Event in ChatEvent as Event["type"]]: Event["payload"] };
 export const payloadsOf = <Type extends keyof Payloads>(events: ChatEvent[], type: Type) =>
   events.flatMap((event) => (event.type === type ? [event.payload as Payloads[Type]] : []));
 
-const buttonsOf = (turn?: Turn) => payloadsOf(turn?.events ?? [], "BotMessageEvent").flatMap(({ buttons }) => buttons);
+export const buttonsOf = (turn?: Turn) => payloadsOf(turn?.events ?? [], "BotMessageEvent").flatMap(({ buttons }) => buttons);
 
-/** The title of the latest button among these turns that sends this text. */
-export function buttonTitle(turns: Turn[], text: string): string | undefined {
-  const sendsIt = ({ payload }: Schemas["MessageButton"]) => payload === text;
-  return buttonsOf(turns.findLast((turn) => buttonsOf(turn).some(sendsIt))).find(sendsIt)?.title;
-}
+export const buttonTitle = (turn: Turn | undefined, payload: string) =>
+  buttonsOf(turn).find((button) => button.payload === payload)?.title;
 
 export const buttonPayload = (turn: Turn | undefined, title: string | undefined) =>
   buttonsOf(turn).find((button) => button.title === title)?.payload;

@@ -23,7 +23,7 @@ export interface Rerun {
 export function rerunOf(turns: Turn[]): Rerun {
   const steps = turns.map((turn, index): Step => {
     const request = requestOf(turn);
-    const button = request.type === "message" ? buttonTitle(turns.slice(index - 1, index), request.text) : undefined;
+    const button = request.type === "message" ? buttonTitle(turns[index - 1], request.text) : undefined;
     return { id: turn.id, request, button, reply: replyOf(turn) };
   });
   // The bot may have got a greeting since.

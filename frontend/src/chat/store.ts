@@ -1,7 +1,7 @@
 import { t } from "i18next";
 import { createStore } from "zustand/vanilla";
 import { api, unwrap } from "../api/client";
-import { buttonPayload, buttonTitle, isMasked, requestOf, type Turn } from "./conversation";
+import { buttonTitle, isMasked, requestOf, type Turn } from "./conversation";
 import { createCourier } from "./courier";
 import { requestAgain, rerunOf, type Rerun } from "./rerun";
 import type { Request } from "./socket";
@@ -97,14 +97,13 @@ export function createChatStore(bot: string, saveDraft: () => Promise<boolean>) 
   }
 
   function rewind(turn: Turn) {
-    const previous = getState().turns.filter(({ number }) => number === turn.number - 1);
+    const previous = getState().turns.find(({ number }) => number === turn.number - 1);
     const request = unmasked(turn.id, requestOf(turn));
     return goBefore(turn, () => {
       if (request.type !== "message") return {};
       if (isMasked(request)) return { refusal: { detail: t("chat.maskedMessage") } };
       // The bot takes the title of one of its latest buttons for that button.
-      const title = buttonTitle(previous, request.text);
-      const text = title && buttonPayload(previous[0], title) === request.text ? title : request.text;
+      const text = buttonTitle(previous, request.text) ?? request.text;
       return { typed: [text, getState().typed].filter(Boolean).join("\n") };
     });
   }
