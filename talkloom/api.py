@@ -6,6 +6,7 @@ from ninja.security import django_auth
 from flows_editor.api import (
     archives,
     bots,
+    clips,
     deployments,
     dev_chats,
     drafts,
@@ -26,6 +27,19 @@ editor_api = JsonApi(
     auth=django_auth,
     docs_decorator=login_required,
 )
-AUTHORING = (archives, bots, deployments, dev_chats, drafts, history, model, renaming, script_help, tests, trials)
+AUTHORING = (
+    archives,
+    bots,
+    clips,
+    deployments,
+    dev_chats,
+    drafts,
+    history,
+    model,
+    renaming,
+    script_help,
+    tests,
+    trials,
+)
 for module in (accounts, *AUTHORING):
     editor_api.add_router("", module.router)

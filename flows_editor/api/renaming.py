@@ -1,5 +1,21 @@
 """Renaming something along with all that refers to it."""
 
+from django.http import HttpRequest
 from ninja import Router
 
+from flows_editor import drafts
+from flows_editor.api.bots import existing_bot
+from flows_editor.renaming.following import consequences
+from flows_editor.renaming.results import Consequences, Renaming
+from runtime.bot.documents import is_test, parse_bot
+from runtime.testing.document import read_document
+
 router = Router(tags=["renaming"])
+
+
+@router.post("/bots/{bot}/draft/renamings", response=Consequences)
+def follow_renaming(request: HttpRequest, bot: str, renaming: Renaming) -> Consequences:
+    """What must change in the saved draft, which has the new name already. It stores nothing."""
+    files = drafts.draft_files(existing_bot(bot).id)
+    tests = {path: read_document(path, text) for path, text in files.items() if is_test(path)}
+    return consequences(parse_bot(bot, files), tests, renaming)
