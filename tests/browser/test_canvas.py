@@ -1,4 +1,49 @@
+import json
+
 from playwright.sync_api import expect
+
+from tests.support.bots import action, bot_files, flow, form, form_validator, run, text
+from tests.support.clients import import_bot
+
+
+def open_bot(studio, server, bot, flows, scripts=None, tests=None):
+    files = bot_files(flows, scripts) | {f"tests/{name}.yaml": json.dumps(test) for name, test in (tests or {}).items()}
+    import_bot(server, bot, files)
+    studio.page.goto(f"/bots/{bot}/flows/{next(iter(flows))}")
+    expect(studio.card("Start")).to_be_visible()
+
+
+def saved(studio):
+    studio.save()
+    bot = studio.page.url.split("/")[4]
+    return studio.page.request.get(f"/api/editor/bots/{bot}/draft").json()
+
+
+def links(studio, flow_id):
+    return {node["id"]: node.get("next") for node in saved(studio)["flows"][flow_id]["content"]["nodes"]}
+
+
+def press(studio, *keys):
+    for key in keys:
+        studio.page.keyboard.press(key)
+
+
+def pick(studio, key, typed):
+    press(studio, key)
+    studio.dialog.get_by_role("combobox").fill(typed)
+    press(studio, "Enter")
+
+
+def middle(element):
+    box = element.evaluate("element => element.getBoundingClientRect().toJSON()")
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def drag_between(studio, start, end):
+    studio.page.mouse.move(*start)
+    studio.page.mouse.down()
+    studio.page.mouse.move(*end, steps=6)
+    studio.page.mouse.up()
 
 
 def transform(card):
@@ -38,8 +83,7 @@ def test_the_start_edge_sets_the_entry_and_deleting_can_be_undone(studio):
     studio.add_node("Text response")
     studio.textbox("Message").fill("Second thoughts.")
 
-    studio.edge("greet", "text").focus()
-    studio.page.keyboard.press("Enter")
+    studio.page.mouse.click(*middle(studio.edge("greet", "text").locator("path").first))
     studio.page.keyboard.press("Backspace")
     expect(studio.edge("greet", "text")).to_have_count(0)
     studio.button("Undo").click()
@@ -66,9 +110,162 @@ def test_references_follow_a_new_id_and_a_taken_id_is_not_applied(studio):
     expect(studio.edge("form", "hello / 100%?")).to_be_attached()
     expect(studio.textbox("Node id")).to_have_value("hello / 100%?")
 
+    studio.button("Undo").click()
+    expect(studio.textbox("Node id")).to_have_value("greet")
+
     studio.card("Start").click()
     studio.textbox("Flow id").fill("begrüßung")
     studio.page.keyboard.press("Enter")
     studio.save()
     studio.page.reload()
     expect(studio.link("begrüßung start")).to_have_attribute("aria-current", "page")
+
+
+def test_nodes_are_dragged_in_selected_together_and_pasted_into_another_bot(studio, shared_server):
+    page = studio.page
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    first_bot = page.url
+    flows = {"main": flow(text("Hi", id="greet"), run("work.py") | {"id": "work"})}
+    open_bot(studio, shared_server, "dragging", flows, {"work.py": action("pass")})
+    area = page.get_by_role("application", name="Graph of main").bounding_box()
+
+    drag_between(studio, middle(studio.button("Add: Form")), middle(studio.edge("greet", "work").locator("path").first))
+    expect(studio.edge("form", "work")).to_be_attached()
+    drag_between(studio, middle(studio.button("Add: Set slots")), (area["x"] + 40, area["y"] + 20))
+    expect(studio.card("Set slots set")).to_be_attached()
+    press(studio, "ControlOrMeta+z", "f")
+    x, y = middle(studio.outlet("Action work"))
+    drag_between(studio, (x, y), (x, y + 50))
+    page.get_by_role("menuitem", name="Text response").click()
+    assert links(studio, "main") == {"greet": "form", "form": "work", "work": "text", "text": None}
+
+    studio.button("Fit the flow to the view").click()
+    page.keyboard.down("Shift")
+    drag_between(studio, (area["x"] + 20, middle(studio.card("Form form"))[1]), middle(studio.card("Action work")))
+    page.keyboard.up("Shift")
+    expect(studio.inspector).to_contain_text("2 nodes selected")
+    studio.card("Text response greet").click(modifiers=["ControlOrMeta"])
+    expect(studio.inspector).to_contain_text("3 nodes selected")
+    before = transform(studio.card("Action work"))
+    studio.drag(studio.card("Form form"), studio.card("Form form"), right=60)
+    assert transform(studio.card("Action work")) != before
+    press(studio, "ControlOrMeta+z")
+    assert transform(studio.card("Action work")) == before
+
+    press(studio, "ControlOrMeta+d")
+    expect(studio.card("Action work_2")).to_contain_text("work_2.py")
+    press(studio, "ControlOrMeta+z", "ControlOrMeta+a", "ControlOrMeta+x")
+    expect(studio.canvas).to_contain_text("This flow has no nodes")
+    studio.save()
+
+    page.goto(first_bot)
+    studio.card("Start").click()
+    press(studio, "ControlOrMeta+v")
+    expect(studio.inspector).to_contain_text("4 nodes selected")
+    pasted = {"greet": None, "greet_2": "form", "form": "work", "work": "text", "text": None}
+    report = page.get_by_role("status", name="Report")
+    for foreign, cause in [("Dear Ada", "holds no nodes"), ('{"talkloom": "nodes", "nodes": [{}]}', "damaged")]:
+        page.evaluate("text => navigator.clipboard.writeText(text)", foreign)
+        press(studio, "ControlOrMeta+v")
+        expect(report).to_contain_text(cause)
+    assert links(studio, "welcome") == pasted
+    assert saved(studio)["scripts"]["work.py"]["content"] == action("pass")
+
+
+def test_a_flow_is_built_by_keys_alone_and_typing_touches_no_node(studio):
+    page = studio.page
+    studio.button("Add node").focus()
+    press(studio, "Tab", "ArrowDown")
+    expect(studio.textbox("Node id")).to_have_value("greet")
+    pick(studio, "a", "condi")
+    expect(studio.edge("greet", "condition")).to_be_attached()
+    press(studio, "Enter")
+    page.keyboard.type("a > 12")
+    press(studio, "Backspace", "Delete", "ControlOrMeta+a", "ControlOrMeta+x", "ControlOrMeta+v", "F6")
+    pick(studio, "c", "a > 1")
+    studio.dialog.get_by_role("combobox", name="Connect to which node?").press("Enter")
+    expect(studio.edge("condition", "greet")).to_have_text("a > 1")
+
+    press(studio, "ArrowUp")
+    pick(studio, "i", "text")
+    before = transform(studio.card("Text response text"))
+    press(studio, "ControlOrMeta+ArrowRight")
+    assert transform(studio.card("Text response text")) != before
+    expect(studio.edge("text", "condition")).to_be_attached()
+    press(studio, "d", "ControlOrMeta+c", "ControlOrMeta+v", "e", "PageDown", "Shift+ArrowDown")
+    expect(studio.inspector).to_contain_text("2 nodes selected")
+    press(studio, "Delete", "?")
+    expect(studio.dialog).to_contain_text("Make this the first node")
+    press(studio, "Escape")
+    assert links(studio, "welcome") == {"text_2": None, "condition": None}
+    assert studio.canvas.locator(".react-flow [tabindex='0']").count() == 0
+
+
+def test_search_and_problems_lead_to_the_input_in_a_large_flow(studio, shared_server):
+    page = studio.page
+    asking = form({"name": "text", "guests": {"type": "integer", "max": "four"}})
+    steps = [text(f"Line {number}") for number in range(80)]
+    open_bot(studio, shared_server, "large", {"long": flow(*steps, asking, text("Grüße aus Köln"))})
+    expect(studio.card("Form details")).to_have_count(0)
+    page.locator("[data-minimap]").click()
+    expect(studio.card("Start")).to_have_count(0)
+
+    pick(studio, "ControlOrMeta+k", "koln")
+    expect(studio.textbox("Message")).to_be_focused()
+    expect(studio.card("Text response step81")).to_be_in_viewport()
+    studio.card("Form details").get_by_role("link").hover()
+    expect(page.get_by_role("tooltip")).to_contain_text("'four' is no limit")
+    for _ in range(2):
+        studio.button("1 problem").click()
+        studio.dialog.get_by_role("link").click()
+        expect(studio.textbox("Maximum")).to_be_focused()
+        studio.fold("Limits").click()
+    pick(studio, "ControlOrMeta+k", "name")
+    expect(studio.textbox("Name")).to_have_value("name")
+    studio.fold("Giving up").click()
+    studio.textbox("Failed answers in a row").press_sequentially("1.5")
+    assert isinstance(saved(studio)["flows"]["long"]["content"]["nodes"][80]["max_attempts"], int)
+    pick(studio, "ControlOrMeta+k", "go to sett")
+    expect(page.get_by_role("heading", name="Special flows")).to_be_visible()
+
+
+def test_a_renamed_field_is_followed_in_one_step_even_if_the_server_is_away(studio, shared_server):
+    page = studio.page
+    asking = form({"guests": "integer"}, validator={"script": "check.py", "active": False})
+    check = form_validator("print('guests')\nreturn {'more': slots['guests']}")
+    flows = {"book": flow(asking, text("{{ guests }} guests", id="done"))}
+    test = {"steps": [{"user": "/book", "slots": {"guests": None}}]}
+    open_bot(studio, shared_server, "renaming", flows, {"check.py": check}, {"first": test})
+    report, done = page.get_by_role("status", name="Report"), studio.card("Text response done")
+    studio.card("Form details").click()
+
+    studio.rename("Name", "big party")
+    expect(report).to_contain_text("Nothing can refer to big party")
+    studio.rename("Name", "party")
+    expect(done).to_contain_text("{{ party }} guests")
+    draft = saved(studio)
+    assert "slots['party']" in draft["scripts"]["check.py"]["content"]
+    assert list(draft["tests"]["first"]["content"]["steps"][0]["slots"]) == ["party"]
+    expect(report.get_by_role("list", name="1 place to check")).to_contain_text("scripts/check.py:5")
+    studio.button("Undo").click()
+    expect(done).to_contain_text("{{ guests }} guests")
+    expect(studio.textbox("Name")).to_have_value("big party")
+    studio.button("Redo").click()
+
+    page.route("**/renamings", lambda route: route.abort())
+    studio.rename("Name", "people")
+    expect(report).to_contain_text("may still use the old name")
+    expect(studio.card("Form details")).to_contain_text("people")
+
+    def edit_while_the_server_answers(route):
+        answer = route.fetch()
+        done.click(position={"x": 200, "y": 10})
+        studio.textbox("Message").fill("Welcome, {{ party }}!")
+        route.fulfill(response=answer)
+
+    page.unroute("**/renamings")
+    page.route("**/renamings", edit_while_the_server_answers, times=1)
+    report.get_by_role("button", name="Try again").click()
+    expect(done).to_contain_text("Welcome, {{ people }}!")
+    report.get_by_role("link", name="scripts/check.py").click()
+    expect(studio.code).to_contain_text("slots['people']")

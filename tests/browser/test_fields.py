@@ -22,7 +22,7 @@ def test_limits_hold_and_references_follow_a_form_and_its_field(studio):
     expect(studio.textbox("Maximum")).to_have_attribute("aria-invalid", "true")
     studio.textbox("Maximum").fill("4")
     studio.add_node("Text response")
-    studio.textbox("Message").fill("{{ party }} noted.")
+    studio.textbox("Message").fill("{{ guests }} noted.")
     studio.add_node("Ask again")
 
     studio.button("Fit the flow to the view").click()
@@ -30,6 +30,8 @@ def test_limits_hold_and_references_follow_a_form_and_its_field(studio):
     expect(studio.outlet("Form form", "on_give_up")).to_be_visible()
     studio.textbox("Name").fill("party")
     studio.rename("Node id", "table")
+    expect(studio.card("Text response text")).to_contain_text("{{ party }} noted.")
+    studio.button("Dismiss the report").click()
     expect(studio.card("Ask again reask")).to_contain_text("Back to table › party")
     expect(studio.canvas.get_by_label("Way back from reask to table")).to_be_attached()
     studio.card("Start").click()

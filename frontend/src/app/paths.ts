@@ -1,5 +1,6 @@
 /** Every URL of the editor. */
 import type { Problem } from "../api/types";
+import type { Place } from "../draft/changes";
 import { flowOfFile, scriptOfFile, testOfFile } from "../draft/files";
 
 const bot = (id: string) => `/bots/${encodeURIComponent(id)}`;
@@ -17,14 +18,18 @@ export const paths = {
     `${bot(id)}/scripts/${encodeURI(script)}${line ? `?line=${line}` : ""}`,
 };
 
-export function pathOfProblem(id: string, { file, node, line }: Problem): string {
+/** With a location, the page goes on to that input. */
+export function pathOfPlace(id: string, { file, node, line, location }: Place): string {
+  const at = location ? `?at=${encodeURIComponent(location.join("."))}` : "";
   const flow = flowOfFile(file);
   const script = scriptOfFile(file);
   const test = testOfFile(file);
   if (test) return paths.tests(id, test);
-  if (flow) return paths.flow(id, flow, node);
-  return script ? paths.script(id, script, line) : paths.settings(id);
+  if (flow) return paths.flow(id, flow, node) + at;
+  return script ? paths.script(id, script, line) : paths.settings(id) + at;
 }
+
+export const pathOfProblem = (id: string, problem: Problem) => pathOfPlace(id, problem);
 
 /** The router decodes all but the reserved characters, which a node's id may hold. */
 export const decodeReserved = (segment: string) => segment.replace(/%(2[346BCF]|3[ABDF]|40)/g, decodeURIComponent);

@@ -1,21 +1,21 @@
-import { IconCode } from "@tabler/icons-react";
+import { IconCheck, IconCode } from "@tabler/icons-react";
 import { Handle, Position, useUpdateNodeInternals, type NodeProps } from "@xyflow/react";
 import { t } from "i18next";
-import { memo, useEffect, useRef } from "react";
+import { memo, useEffect, useRef, type CSSProperties } from "react";
 import { useShallow } from "zustand/shallow";
-import { placeOf } from "../chat/conversation";
+import { useIsLive } from "../chat/live";
 import { findExit } from "../draft/exits";
 import { rolesOf } from "../draft/flows";
 import { kindOf } from "../draft/nodes";
-import { same } from "../draft/objects";
 import { problemsOfNode } from "../draft/problems";
 import { activeScripts } from "../draft/scriptUses";
-import { useChat, useDraft } from "../workspace/context";
-import { ProblemMark } from "../workspace/Problems";
+import { useCoverage } from "../tests/coverage";
+import { useDraft } from "../workspace/context";
 import classes from "./Cards.module.css";
 import type { StartCard, StepCard } from "./elements";
 import { Exits } from "./Exits";
-import { KindIcon } from "./KindIcon";
+import { Faults } from "./Faults";
+import { KindIcon, tintOf } from "./KindIcon";
 import { Summary } from "./Summary";
 
 /** xyflow looks for handles only when a card changes size, and the bottom one can come and go without that. */
@@ -28,11 +28,16 @@ function useMeasuredHandle(card: string, shown: boolean) {
   }, [card, shown, measure]);
 }
 
+/** xyflow passes a card its position too, which changes with each frame of a drag. */
+export function StepCardView({ id, data, selected }: NodeProps<StepCard>) {
+  return <Step id={id} {...data} selected={selected} />;
+}
+
 /** Subscribes to plain values about its own node, so that a change elsewhere in the flow does not draw it again. */
-export const StepCardView = memo(function StepCardView({ id, data: { flowId, node }, selected }: NodeProps<StepCard>) {
-  const problems = useDraft((state) => problemsOfNode(state.status.problems, flowId, node).length);
-  const listenFlow = useDraft((state) => state.files.settings.listen_flow);
-  const live = useChat((state) => same(placeOf(state, listenFlow), { flow: flowId, node: node.id }));
+const Step = memo(function Step({ id, flowId, node, selected }: StepCard["data"] & { id: string; selected: boolean }) {
+  const problems = useDraft(useShallow((state) => problemsOfNode(state.status.problems, flowId, node)));
+  const live = useIsLive(flowId, node.id);
+  const coverage = useCoverage(flowId, node.id);
   const kind = kindOf(node);
   const scripts = activeScripts(node);
   const hasNext = !!findExit(node, "next");
@@ -41,15 +46,23 @@ export const StepCardView = memo(function StepCardView({ id, data: { flowId, nod
     <div
       className={classes.card}
       data-selected={selected || undefined}
+      data-coverage={coverage}
       data-live={live || undefined}
-      data-faulty={problems > 0 || undefined}
+      data-faulty={problems.length > 0 || undefined}
+      style={{ "--tint": tintOf(kind) } as CSSProperties}
     >
       <Handle type="target" position={Position.Top} className={classes.inlet} isConnectableStart={false} />
       {live && <span className={classes.live}>{t("canvas.live")}</span>}
+      {coverage && (
+        <span className={classes.coverage}>
+          {coverage === "visited" && <IconCheck size={11} />}
+          {t(`canvas.coverage.${coverage}`)}
+        </span>
+      )}
       <div className={classes.header}>
         <KindIcon kind={kind} />
         <strong>{node.id}</strong>
-        {problems ? <ProblemMark count={problems} /> : <small>{t(`kindsShort.${kind}`)}</small>}
+        {problems[0] ? <Faults first={problems[0]} problems={problems} /> : <small>{t(`kindsShort.${kind}`)}</small>}
       </div>
       <Summary node={node} />
       {scripts.length > 0 && (

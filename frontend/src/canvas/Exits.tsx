@@ -1,14 +1,9 @@
 import { Handle, Position } from "@xyflow/react";
 import { t } from "i18next";
 import type { FlowNode } from "../api/types";
-import { exitRows, wayBack, type Exit } from "../draft/exits";
+import { exitRows, wayBack } from "../draft/exits";
 import classes from "./Cards.module.css";
-import { BACK } from "./elements";
-
-function Label({ exit: { kind, text } }: { exit: Exit }) {
-  if (kind === "branch") return <code>{text || "…"}</code>;
-  return <span>{kind === "option" ? text || "…" : t(`exits.${kind}`)}</span>;
-}
+import { BACK, exitName } from "./elements";
 
 /** A row with a handle for each exit but `next`, which is named below them where it is the last resort. */
 export function Exits({ node, selected }: { node: FlowNode; selected: boolean }) {
@@ -16,7 +11,7 @@ export function Exits({ node, selected }: { node: FlowNode; selected: boolean })
     <>
       {exitRows(node, selected).map((exit) => (
         <div key={exit.id} className={classes.branch} data-kind={exit.kind}>
-          <Label exit={exit} />
+          {exit.kind === "branch" ? <code>{exitName(node, exit)}</code> : <span>{exitName(node, exit)}</span>}
           <Handle type="source" id={exit.id} position={Position.Right} className={classes.outlet} />
         </div>
       ))}

@@ -1,4 +1,3 @@
-import { ThemeIcon } from "@mantine/core";
 import {
   IconArrowBackUp,
   IconArrowsExchange,
@@ -15,6 +14,7 @@ import {
   IconWorld,
 } from "@tabler/icons-react";
 import type { NodeKind } from "../draft/nodes";
+import classes from "./Cards.module.css";
 
 const LOOKS = {
   start: { Glyph: IconPlayerPlay, hue: "gray" },
@@ -32,11 +32,15 @@ const LOOKS = {
   builtin: { Glyph: IconSettings, hue: "gray" },
 };
 
+export const tintOf = (kind: NodeKind | "start") => `var(--mantine-color-${LOOKS[kind].hue}-light)`;
+
+/** Not Mantine's ThemeIcon, which is too slow to draw 500 times. */
 export function KindIcon({ kind }: { kind: NodeKind | "start" }) {
   const { Glyph, hue } = LOOKS[kind];
+  const style = { background: tintOf(kind), color: `var(--mantine-color-${hue}-light-color)` };
   return (
-    <ThemeIcon variant="light" color={hue} size={22}>
+    <span className={classes.icon} style={style}>
       <Glyph size={14} />
-    </ThemeIcon>
+    </span>
   );
 }

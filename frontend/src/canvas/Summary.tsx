@@ -60,7 +60,15 @@ export function Summary({ node }: { node: FlowNode }) {
       return line(<code>{`${node.method ?? "GET"} ${node.url.replace(/^https?:\/\//, "") || "…"}`}</code>);
     case "call":
     case "jump":
-      return line(node.flow ? <FlowLink flow={node.flow}>{node.flow}</FlowLink> : <i>{t("control.chooseFlow")}</i>);
+      return line(
+        node.flow ? (
+          <FlowLink flow={node.flow} tabIndex={-1}>
+            {node.flow}
+          </FlowLink>
+        ) : (
+          <i>{t("control.chooseFlow")}</i>
+        ),
+      );
     case "reask":
       return line(t("canvas.backTo", { form: node.form || "…", field: node.field || "…" }));
     case "builtin":

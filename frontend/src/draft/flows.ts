@@ -34,13 +34,16 @@ function release(files: Files, id: string, successor?: string) {
 
 export const removeFlow = (files: Files, id: string) => release(files, id);
 
-/** All that names the flow follows the new id, and so do the buttons that start it. */
 export function renameFlow(files: Files, from: string, to: string) {
   assign(files.flows, { [to]: own(files.flows, from) });
   release(files, from, to);
-  for (const button of allNodes(files).flatMap((node) => (node.type === "response" ? (node.buttons ?? []) : []))) {
-    if (button.payload?.split("{")[0]?.trim() === `/${from}`) button.payload = button.payload.replace(from, to);
-  }
+}
+
+/** The id that a flow has after an edit, an undo or a redo that renamed it. */
+export function flowRenamedTo(before: Files["flows"], after: Files["flows"], id: string): string | undefined {
+  const added = Object.keys(after).filter((key) => !own(before, key));
+  const replaced = !own(after, id) && Object.keys(after).length === Object.keys(before).length;
+  return replaced && added.length === 1 ? added[0] : undefined;
 }
 
 export function usersOfScript(flows: Files["flows"], script: string): { flow: string; node: string }[] {

@@ -7,8 +7,18 @@ export const nodesOf = (flow: Flow): FlowNode[] => flow.nodes ?? [];
 export const findNode = (flow: Flow, id: string | undefined) => nodesOf(flow).find((node) => node.id === id);
 export const formsOf = (flow: Flow) => nodesOf(flow).filter((node) => node.type === "form");
 
-export function connect(flow: Flow, source: string, exit: string, target: string | undefined) {
-  findExit(findNode(flow, source), exit)?.leadTo(target);
+/** Where an edge begins. Without a node that is the flow's start, whose edge leads to the entry. */
+export interface Outlet {
+  node: string | undefined;
+  exit: string;
+}
+
+export const targetOf = (flow: Flow, { node, exit }: Outlet) =>
+  node === undefined ? nodesOf(flow)[0]?.id : findExit(findNode(flow, node), exit)?.target;
+
+export function connect(flow: Flow, { node, exit }: Outlet, target: string | undefined) {
+  if (node !== undefined) findExit(findNode(flow, node), exit)?.leadTo(target);
+  else if (target !== undefined) makeEntry(flow, target);
 }
 
 export function makeEntry(flow: Flow, id: string) {
@@ -16,22 +26,35 @@ export function makeEntry(flow: Flow, id: string) {
   if (index > 0) moveItem(nodesOf(flow), index, 0);
 }
 
-function redirect(flow: Flow, from: string, to: string | undefined) {
+export function renameNode(flow: Flow, from: string, to: string) {
+  const node = findNode(flow, from);
+  if (!node) return;
+  node.id = to;
   for (const exit of nodesOf(flow).flatMap(exitsOf)) {
     if (exit.target === from) exit.leadTo(to);
   }
 }
 
-export function renameNode(flow: Flow, from: string, to: string) {
-  const node = findNode(flow, from);
-  if (!node) return;
-  node.id = to;
-  redirect(flow, from, to);
+export function removeNodes(flow: Flow, ids: string[]) {
+  const removed = new Set(ids);
+  const passed = new Set<FlowNode>();
+  let entry = nodesOf(flow)[0];
+  while (entry && removed.has(entry.id) && !passed.has(entry)) {
+    passed.add(entry);
+    entry = findNode(flow, entry.next ?? undefined);
+  }
+  flow.nodes = nodesOf(flow).filter((node) => !removed.has(node.id));
+  if (entry) makeEntry(flow, entry.id);
+  for (const exit of flow.nodes.flatMap(exitsOf)) {
+    if (exit.target !== undefined && removed.has(exit.target)) exit.leadTo(undefined);
+  }
 }
 
-export function removeNode(flow: Flow, id: string) {
-  const [entry] = nodesOf(flow);
-  flow.nodes = nodesOf(flow).filter((node) => node.id !== id);
-  if (entry?.id === id && entry.next) makeEntry(flow, entry.next);
-  redirect(flow, id, undefined);
+/** The id that a node has after an edit, an undo or a redo that renamed it. */
+export function renamedTo(before: Flow, after: Flow, id: string): string | undefined {
+  if (findNode(after, id) || nodesOf(before).length !== nodesOf(after).length) return undefined;
+  const index = nodesOf(before).findIndex((node) => node.id === id);
+  const successor = nodesOf(after)[index];
+  const isNew = successor && !findNode(before, successor.id);
+  return isNew && successor.type === nodesOf(before)[index]?.type ? successor.id : undefined;
 }

@@ -2,23 +2,23 @@
 import { Graph, layout } from "@dagrejs/dagre";
 import type { Flow, FlowNode, Position } from "../api/types";
 import { exitRows, exitsOf } from "./exits";
-import { findNode, nodesOf } from "./graph";
+import { nodesOf } from "./graph";
 import { activeScripts } from "./scriptUses";
 
 export const GRID = 8;
 export const CARD_WIDTH = 224;
 export const MAX_LISTED_FIELDS = 5;
-const START_HEIGHT = 72;
+export const START_HEIGHT = 72;
 const ROW = 28;
-const GAP = 40;
-const ORIGIN = { x: 0, y: 0 };
+export const GAP = 40;
+export const ORIGIN = { x: 0, y: 0 };
 
 export type Positions = Map<string, Position>;
 
-const snap = (value: number) => Math.round(value / GRID) * GRID;
+export const snap = (value: number) => Math.round(value / GRID) * GRID;
 
 /** An estimate, since the layout comes before any card is measured. It leaves room for the card to be selected. */
-function heightOf(node: FlowNode): number {
+export function heightOf(node: FlowNode): number {
   return 44 + summaryHeight(node) + ROW * (exitRows(node, true).length + Math.min(activeScripts(node).length, 1));
 }
 
@@ -92,18 +92,4 @@ export function startPosition(flow: Flow, positions: Positions): Position {
   const entry = positions.get(nodesOf(flow)[0]?.id ?? "") ?? ORIGIN;
   const column = [...positions.values()].filter(({ x }) => Math.abs(x - entry.x) < CARD_WIDTH);
   return { x: entry.x, y: Math.min(entry.y, ...column.map(({ y }) => y)) - START_HEIGHT - GAP };
-}
-
-/** A place for a new node: below the given node, or else the last, and clear of all others. */
-export function freePosition(flow: Flow, positions: Positions, added: FlowNode, below: string | undefined): Position {
-  const anchor = findNode(flow, below) ?? nodesOf(flow).at(-1);
-  if (!anchor) return ORIGIN;
-  const at = (node: FlowNode) => positions.get(node.id) ?? ORIGIN;
-  const spot = { x: at(anchor).x, y: snap(at(anchor).y + heightOf(anchor) + GAP) };
-  const covers = (node: FlowNode) =>
-    Math.abs(at(node).x - spot.x) < CARD_WIDTH + GRID &&
-    spot.y < at(node).y + heightOf(node) + GRID &&
-    at(node).y < spot.y + heightOf(added) + GRID;
-  while (nodesOf(flow).some(covers)) spot.x += CARD_WIDTH + GAP;
-  return spot;
 }

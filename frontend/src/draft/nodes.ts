@@ -10,6 +10,7 @@ export const NODE_GROUPS = {
   steer: ["condition", "call", "jump", "builtin"],
 } as const;
 export type NodeKind = (typeof NODE_GROUPS)[keyof typeof NODE_GROUPS][number];
+export const NODE_KINDS: NodeKind[] = Object.values(NODE_GROUPS).flat();
 
 export function kindOf(node: FlowNode): NodeKind {
   if (node.type !== "response") return node.type;

@@ -7,6 +7,7 @@ export type Location = (string | number)[];
 
 /** The faults of a node's own settings and of the scripts that it runs. */
 export function problemsOfNode(problems: Problem[], flow: string, node: FlowNode): Problem[] {
+  if (!problems.length) return problems;
   const scripts = scriptsRunBy(node).map(scriptFile);
   return problems.filter(({ file, node: id }) => (file === flowFile(flow) ? id === node.id : scripts.includes(file)));
 }

@@ -28,7 +28,15 @@ export function FieldList(props: NodeProps<FormNode>) {
       summary={(field) => <SlotSummary slot={field} />}
       afterRemove={(field, files) => follow(files, field.name)}
     >
-      {(field, index) => <SlotSettings of={field} names={names} follow={follow} earlier={names.slice(0, index)} />}
+      {(field, index) => (
+        <SlotSettings
+          of={field}
+          names={names}
+          follow={follow}
+          renames={{ kind: "slot", flow: flowId, form: node.id }}
+          earlier={names.slice(0, index)}
+        />
+      )}
     </ListEditor>
   );
 }

@@ -1,9 +1,7 @@
 import { Button, Select, SimpleGrid, Title } from "@mantine/core";
 import { IconTrash } from "@tabler/icons-react";
 import { t } from "i18next";
-import { navigate } from "wouter/use-browser-location";
 import type { Flow } from "../api/types";
-import { paths } from "../app/paths";
 import { KindIcon } from "../canvas/KindIcon";
 import { removeFlow, renameFlow } from "../draft/flows";
 import { makeEntry, nodesOf } from "../draft/graph";
@@ -12,6 +10,7 @@ import { Pane, PaneBody, PaneHeader } from "../ui/Pane";
 import { useBot } from "../workspace/context";
 import { flowIdFault } from "../workspace/names";
 import { IdInput } from "./IdInput";
+import { rename } from "./renaming";
 import { Section } from "./Section";
 import { TriggerSettings } from "./TriggerSettings";
 import { useFlowEditing } from "./useEditing";
@@ -23,10 +22,8 @@ export function FlowInspector({ flowId, flow }: { flowId: string; flow: Flow }) 
   const problems = editing.problems.filter((problem) => problem.location?.[0] !== "trigger");
   const ids = nodesOf(flow).map((node) => node.id);
 
-  function rename(id: string) {
-    bot.draft.edit((files) => renameFlow(files, flowId, id));
-    navigate(paths.flow(bot.id, id), { replace: true });
-  }
+  const onRename = (id: string) =>
+    rename(bot, { kind: "flow" }, flowId, id, () => bot.draft.edit((files) => renameFlow(files, flowId, id)));
 
   return (
     <Pane label={t("inspector.title")}>
@@ -39,7 +36,7 @@ export function FlowInspector({ flowId, flow }: { flowId: string; flow: Flow }) 
       <PaneBody>
         <Section>
           <SimpleGrid cols={2} spacing="xs">
-            <IdInput label={t("flows.id")} id={flowId} faultOf={(id) => flowIdFault(bot, id)} onRename={rename} />
+            <IdInput label={t("flows.id")} id={flowId} faultOf={(id) => flowIdFault(bot, id)} onRename={onRename} />
             <Select
               label={t("flows.entry")}
               data={[...new Set(ids)]}

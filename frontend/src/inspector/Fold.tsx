@@ -2,13 +2,21 @@ import { Badge, Stack, UnstyledButton } from "@mantine/core";
 import { IconChevronRight } from "@tabler/icons-react";
 import { useState, type PropsWithChildren } from "react";
 import { isSet } from "../draft/objects";
+import type { Location } from "../draft/problems";
 import { ProblemMark } from "../workspace/Problems";
 import type { Editing } from "./editing";
 import classes from "./inspector.module.css";
+import { markFold } from "./seeking";
 
-export function Toggle({ open, onClick, children }: PropsWithChildren<{ open: boolean; onClick: () => void }>) {
+interface ToggleProps {
+  open: boolean;
+  hides: Location[];
+  onClick: () => void;
+}
+
+export function Toggle({ open, hides, onClick, children }: PropsWithChildren<ToggleProps>) {
   return (
-    <UnstyledButton className={classes.toggle} aria-expanded={open} onClick={onClick}>
+    <UnstyledButton className={classes.toggle} aria-expanded={open} onClick={onClick} {...markFold(hides)}>
       <IconChevronRight size={14} className={classes.chevron} />
       {children}
     </UnstyledButton>
@@ -30,7 +38,11 @@ export function Fold<Part>({ title, of, keys, children }: PropsWithChildren<Prop
   const count = keys.flatMap((key): unknown => of.value[key]).filter(isSet).length;
   return (
     <div className={classes.fold}>
-      <Toggle open={state.open} onClick={() => setState({ open: !state.open, faults })}>
+      <Toggle
+        open={state.open}
+        hides={keys.map((key) => [...of.location, key])}
+        onClick={() => setState({ open: !state.open, faults })}
+      >
         {title}
         {count > 0 && <Badge size="xs">{count}</Badge>}
         <ProblemMark count={faults} />

@@ -32,8 +32,7 @@ export function FormSettings(props: NodeProps<FormNode>) {
                 label={t("form.maxAttempts")}
                 description={t("form.maxAttemptsHint")}
                 placeholder={String(catalog.defaults.max_attempts)}
-                allowDecimal={false}
-                {...bindNumber(editing, "max_attempts")}
+                {...bindNumber(editing, "max_attempts", "whole")}
               />
               <NextSelect
                 label={t("exits.on_give_up")}
@@ -80,7 +79,7 @@ export function FormSettings(props: NodeProps<FormNode>) {
         />
       </Section>
       <LlmSettings {...props} />
-      <Section title={t("form.validation")} hint={t("form.validationHint")}>
+      <Section at={["validator"]} title={t("form.validation")} hint={t("form.validationHint")}>
         <ValidatorToggle label={t("form.validationActive")} of={editing} kind="form_validator" />
       </Section>
     </>

@@ -35,7 +35,7 @@ export function HttpSettings(props: NodeProps<Schemas["HttpNode"]>) {
           <NumberInput
             label={t("http.timeout")}
             placeholder={String(catalog.defaults.timeout)}
-            {...bindNumber(editing, "timeout")}
+            {...bindNumber(editing, "timeout", "decimal")}
           />
         </SimpleGrid>
         <NextSelect

@@ -12,6 +12,7 @@ import { within, type Editing } from "./editing";
 import { Toggle } from "./Fold";
 import classes from "./inspector.module.css";
 import { ItemActions, Section, type Level } from "./Section";
+import { markAt } from "./seeking";
 
 type ItemOf<Part, Key> = NonNullable<Part[Key & keyof Part]> extends (infer Item extends object)[] ? Item : never;
 
@@ -84,6 +85,7 @@ export function ListEditor<Part extends object, Key extends KeyOf<Part, object[]
           align="flex-start"
           role="group"
           aria-label={label}
+          {...markAt(editing.location)}
         >
           {children(editing, index)}
           <IconButton icon={IconX} label={t("common.remove", { name })} onClick={() => remove(item, index)} />
@@ -91,10 +93,14 @@ export function ListEditor<Part extends object, Key extends KeyOf<Part, object[]
       );
     }
     return (
-      <div key={index} role="group" aria-label={label}>
+      <div key={index} role="group" aria-label={label} {...markAt(editing.location)}>
         <div className={classes.row}>
           {look === "folds" ? (
-            <Toggle open={opened === index} onClick={() => setOpened(opened === index ? -1 : index)}>
+            <Toggle
+              open={opened === index}
+              hides={[editing.location]}
+              onClick={() => setOpened(opened === index ? -1 : index)}
+            >
               <strong>{name}</strong>
               {summary?.(item)}
               <ProblemMark count={editing.problems.length} />
@@ -123,6 +129,7 @@ export function ListEditor<Part extends object, Key extends KeyOf<Part, object[]
   return (
     <Section
       level={level}
+      at={[...of.location, key]}
       title={t(`lists.${words}.title`)}
       hint={look === "folds" && level !== "page" && items.length ? undefined : t(`lists.${words}.hint`)}
       add={{ label: t(`lists.${words}.add`), onClick: add }}

@@ -4,6 +4,7 @@ import type { Schemas } from "../api/types";
 import { bindText } from "./bind";
 import type { Editing } from "./editing";
 import { LinesInput } from "./LinesInput";
+import { markAt } from "./seeking";
 
 /** What tells the bot that a message has an intent, be it a trigger's or a named one. */
 export function MeaningInputs({ of }: { of: Editing<Pick<Schemas["Intent"], "description" | "examples">> }) {
@@ -19,6 +20,7 @@ export function MeaningInputs({ of }: { of: Editing<Pick<Schemas["Intent"], "des
         label={t("trigger.examples")}
         description={t("trigger.examplesHint")}
         minRows={4}
+        {...markAt([...of.location, "examples"])}
         lines={of.value.examples}
         onChange={(examples) => of.set({ examples })}
       />

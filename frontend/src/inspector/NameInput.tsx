@@ -1,36 +1,53 @@
-import { TextInput } from "@mantine/core";
 import { t } from "i18next";
-import { useRef } from "react";
 import type { Files } from "../draft/files";
+import { useBot } from "../workspace/context";
 import type { Editing } from "./editing";
+import { IdInput } from "./IdInput";
+import { rename, type Renamed } from "./renaming";
+import { markAt } from "./seeking";
 
 export interface Naming {
   /** All names in the list, this one included. */
   names: string[];
+  /** Updates the settings that hold nothing but the name. */
   follow?: (files: Files, from: string, to: string) => void;
+  /** What it is, if texts and scripts can refer to it. */
+  renames?: Renamed;
 }
 
-/** The name of a list's item. What refers to it follows as it is typed, past any name that is empty or taken. */
-export function NameInput<Part extends { name: string }>({ of, names, follow }: Naming & { of: Editing<Part> }) {
+/** The name of a list's item. */
+export function NameInput<Part extends { name: string }>({
+  of,
+  names,
+  follow,
+  renames,
+}: Naming & { of: Editing<Part> }) {
+  const bot = useBot();
   const { name } = of.value;
-  const lastUsable = useRef<string>(undefined);
 
-  function rename(to: string) {
-    if (name && names.filter((other) => other === name).length === 1) lastUsable.current = name;
-    const from = lastUsable.current;
-    of.edit((part, _, files) => {
-      part.name = to;
-      if (from && to && !names.includes(to)) follow?.(files, from, to);
-    }, "name");
+  function onRename(to: string) {
+    const edit = () =>
+      of.edit((part, _, files) => {
+        part.name = to;
+        if (name) follow?.(files, name, to);
+      });
+    if (renames) rename(bot, renames, name, to, edit);
+    else edit();
+  }
+
+  function faultOf(wanted: string) {
+    if (!wanted) return t("report.nameEmpty");
+    return names.includes(wanted) ? t("common.nameTaken") : undefined;
   }
 
   return (
-    <TextInput
-      className="mono"
+    <IdInput
       label={t("field.name")}
-      value={name}
+      id={name}
       error={of.errorAt("name")}
-      onChange={(event) => rename(event.target.value)}
+      faultOf={faultOf}
+      onRename={onRename}
+      {...markAt([...of.location, "name"])}
     />
   );
 }

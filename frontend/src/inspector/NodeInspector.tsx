@@ -9,6 +9,7 @@ import { findNode, renameNode } from "../draft/graph";
 import { kindOf } from "../draft/nodes";
 import { own } from "../draft/objects";
 import { followForm } from "../draft/references";
+import { CommandButton } from "../palette/CommandButton";
 import { IconButton } from "../ui/IconButton";
 import { Pane, PaneBody, PaneHeader } from "../ui/Pane";
 import { useBot } from "../workspace/context";
@@ -19,8 +20,10 @@ import { FormSettings } from "./FormSettings";
 import { HttpSettings } from "./HttpSettings";
 import { IdInput } from "./IdInput";
 import { NextSelect } from "./NextSelect";
+import { rename } from "./renaming";
 import { ResponseSettings } from "./ResponseSettings";
 import { Section } from "./Section";
+import { markAt } from "./seeking";
 import { SetSettings } from "./SetSettings";
 import { useEditing, type NodeProps } from "./useEditing";
 import { WaitSettings } from "./WaitSettings";
@@ -58,7 +61,7 @@ function nextWording(node: FlowNode) {
 
 export function NodeInspector(props: NodeProps) {
   const { flowId, flow, node } = props;
-  const { draft } = useBot();
+  const bot = useBot();
   const edits = useFlowEdits(flowId);
   const editing = useEditing(props);
   const kind = kindOf(node);
@@ -68,13 +71,13 @@ export function NodeInspector(props: NodeProps) {
     return findNode(flow, id) && t("common.nameTaken");
   }
 
-  function rename(id: string) {
-    draft.edit((files) => {
-      renameNode(own(files.flows, flowId) ?? {}, node.id, id);
-      if (node.type === "form") followForm(files, flowId, node.id, id);
-    });
-    edits.open(id);
-  }
+  const onRename = (id: string) =>
+    rename(bot, { kind: "node", flow: flowId }, node.id, id, () =>
+      bot.draft.edit((files) => {
+        renameNode(own(files.flows, flowId) ?? {}, node.id, id);
+        if (node.type === "form") followForm(files, flowId, node.id, id);
+      }),
+    );
 
   return (
     <Pane label={t("inspector.title")}>
@@ -83,12 +86,20 @@ export function NodeInspector(props: NodeProps) {
         <Title order={2} size="h3" flex={1}>
           {t(`kinds.${kind}`)}
         </Title>
-        <IconButton icon={IconTrash} label={t("inspector.delete")} onClick={() => edits.remove(node.id)} />
+        <CommandButton id="startChat" />
+        <IconButton icon={IconTrash} label={t("inspector.delete")} onClick={() => edits.remove([node.id])} />
       </PaneHeader>
       <PaneBody>
         <Section>
           <SimpleGrid cols={2} spacing="xs">
-            <IdInput label={t("inspector.id")} id={node.id} faultOf={idFault} onRename={rename} />
+            <IdInput
+              label={t("inspector.id")}
+              id={node.id}
+              faultOf={idFault}
+              onRename={onRename}
+              error={editing.errorAt("id")}
+              {...markAt(["id"])}
+            />
             {findExit(node, "next") && <NextSelect {...nextWording(node)} from={props} of={editing} at="next" />}
           </SimpleGrid>
         </Section>

@@ -2,8 +2,10 @@ import { Button, Group, Stack, Text, Title } from "@mantine/core";
 import { IconArrowDown, IconArrowUp, IconPlus, IconTrash } from "@tabler/icons-react";
 import { t } from "i18next";
 import type { PropsWithChildren } from "react";
+import type { Location } from "../draft/problems";
 import { IconButton } from "../ui/IconButton";
 import classes from "./inspector.module.css";
+import { markAt } from "./seeking";
 
 /** Where a section stands: on a page, in the inspector, or among the inputs of another. */
 export type Level = "page" | "pane" | "inner";
@@ -12,18 +14,21 @@ const HEADINGS = { page: { order: 2 }, pane: { order: 3 }, inner: { order: 4, fz
 
 interface SectionProps {
   level?: Level;
+  /** What it edits, so that a link can lead here. */
+  at?: Location;
   title?: string;
   hint?: string;
   add?: { label: string; onClick: () => void };
 }
 
-export function Section({ level = "pane", title, hint, add, children }: PropsWithChildren<SectionProps>) {
+export function Section({ level = "pane", at, title, hint, add, children }: PropsWithChildren<SectionProps>) {
   return (
     <Stack
       component="section"
       className={level === "pane" ? classes.section : undefined}
       gap={level === "inner" ? "xs" : "sm"}
       aria-label={title}
+      {...(at && markAt(at))}
     >
       {title && (
         <div>

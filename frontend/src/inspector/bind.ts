@@ -2,35 +2,44 @@
 import type { ChangeEvent } from "react";
 import { nonEmpty } from "../draft/objects";
 import type { Editing } from "./editing";
+import { markAt } from "./seeking";
 
 export type KeyOf<Part, Value> = string &
   { [Key in keyof Part]-?: NonNullable<Part[Key]> extends Value ? Key : never }[keyof Part];
 
-function bound<Part>({ value, set, errorAt }: Editing<Part>, key: string) {
+function bound<Part>({ value, location, set, errorAt }: Editing<Part>, key: string) {
   return {
     stored: value[key as keyof Part] as unknown,
-    error: errorAt(key),
+    marks: { error: errorAt(key), ...markAt([...location, key]) },
     store: (changed: unknown) => set({ [key]: changed } as Partial<Part>),
   };
 }
 
 /** `empty` is what an empty input stores; a key that must be there needs "". */
 export function bindText<Part>(editing: Editing<Part>, key: KeyOf<Part, string>, empty?: "") {
-  const { stored, error, store } = bound(editing, key);
+  const { stored, marks, store } = bound(editing, key);
   return {
     value: (stored ?? "") as string,
-    error,
+    ...marks,
     onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) => store(event.target.value || empty),
   };
 }
 
-export function bindNumber<Part>(editing: Editing<Part>, key: KeyOf<Part, number>) {
-  const { stored, error, store } = bound(editing, key);
+const MAX_NUMBER = 999_999_999;
+
+/** Stores only what the server's model takes, whatever is typed or pasted. */
+export function bindNumber<Part>(editing: Editing<Part>, key: KeyOf<Part, number>, kind: "whole" | "decimal") {
+  const { stored, marks, store } = bound(editing, key);
   return {
     value: (stored ?? "") as number | "",
-    error,
-    // Mantine gives a half-typed number, such as "1.", as a text.
-    onChange: (typed: number | string) => store(Number.isNaN(parseFloat(String(typed))) ? undefined : Number(typed)),
+    ...marks,
+    allowDecimal: kind === "decimal",
+    isAllowed: ({ floatValue = 0 }: { floatValue: number | undefined }) => floatValue <= MAX_NUMBER,
+    onChange(typed: number | string) {
+      // Mantine gives a half-typed number, such as "1.", as a text.
+      const number = Math.min(parseFloat(String(typed)), MAX_NUMBER);
+      store(Number.isNaN(number) ? undefined : kind === "whole" ? Math.trunc(number) : number);
+    },
   };
 }
 
@@ -53,25 +62,25 @@ export function bindName<Part>(
   names: string[],
   { none, labelOf = (name) => name }: { none?: string; labelOf?: (name: string) => string } = {},
 ) {
-  const { stored, error, store } = bound(editing, key);
+  const { stored, marks, store } = bound(editing, key);
   const value = (stored ?? "") as string;
   const data = [...new Set([...names, value])].filter(Boolean).map((name) => ({ value: name, label: labelOf(name) }));
   return {
     data: none ? [{ value: "", label: none }, ...data] : data,
     value: none ? value : value || null,
     searchable: data.length > 12,
-    error,
+    ...marks,
     onChange: (name: string | null) => store(name || undefined),
   };
 }
 
 export function bindNames<Part>(editing: Editing<Part>, key: KeyOf<Part, string[]>, names: string[]) {
-  const { stored, error, store } = bound(editing, key);
+  const { stored, marks, store } = bound(editing, key);
   const value = (stored ?? []) as string[];
   return {
     data: [...new Set([...names, ...value])].filter(Boolean),
     value,
-    error,
+    ...marks,
     onChange: (chosen: string[]) => store(nonEmpty(chosen)),
   };
 }

@@ -6,12 +6,15 @@ import { assign } from "../draft/objects";
 import { hasProblemUnder, problemAt, problemsUnder, type Location } from "../draft/problems";
 import type { CreateScript } from "../draft/scripts";
 import { Prose } from "../ui/Prose";
+import { markAt } from "./seeking";
 
 /** Changes the part in place. Edits that name the same `typingIn` are undone together. */
 type Edit<Part> = (recipe: (part: Part, create: CreateScript, files: Files) => unknown, typingIn?: string) => void;
 
 export interface Editing<Part> {
   value: Part;
+  /** From the node, the flow or the settings. */
+  location: Location;
   /** Their locations start at this part. */
   problems: Problem[];
   edit: Edit<Part>;
@@ -20,15 +23,27 @@ export interface Editing<Part> {
   hasErrorUnder: (...location: Location) => boolean;
 }
 
-export function editingOf<Part extends object>(value: Part, problems: Problem[], edit: Edit<Part>): Editing<Part> {
+export function editingOf<Part extends object>(
+  value: Part,
+  problems: Problem[],
+  edit: Edit<Part>,
+  at: Location = [],
+): Editing<Part> {
   return {
     value,
+    location: at,
     problems,
     edit,
     set: (changes) => edit((part) => assign(part, changes), Object.keys(changes).join()),
     errorAt(...location) {
       const problem = problemAt(problems, location);
-      return problem && <Prose>{problem.message}</Prose>;
+      return (
+        problem && (
+          <span {...markAt([...at, ...location])}>
+            <Prose>{problem.message}</Prose>
+          </span>
+        )
+      );
     },
     hasErrorUnder: (...location) => hasProblemUnder(problems, location),
   };
@@ -45,12 +60,16 @@ export function within<Outer extends object, Part extends object>(
     if (!Reflect.get(holder, key)) Reflect.set(holder, key, {});
     return Reflect.get(holder, key) as object;
   }
-  return editingOf(value, problemsUnder(outer.problems, location), (recipe, typingIn) =>
-    outer.edit(
-      (holder, create, files) =>
-        recipe(location.reduce(step, holder) as Part, (kind, ...owner) => create(kind, name, ...owner), files),
-      typingIn && `${location.join("/")}/${typingIn}`,
-    ),
+  return editingOf(
+    value,
+    problemsUnder(outer.problems, location),
+    (recipe, typingIn) =>
+      outer.edit(
+        (holder, create, files) =>
+          recipe(location.reduce(step, holder) as Part, (kind, ...owner) => create(kind, name, ...owner), files),
+        typingIn && `${location.join("/")}/${typingIn}`,
+      ),
+    [...outer.location, ...location],
   );
 }
 
@@ -65,11 +84,15 @@ export function spelledOut<Key extends string, Item extends object, Part extends
     ({
       [key]: (part[key] ?? []).map((item: string | Item) => (typeof item === "string" ? expand(item) : item)),
     }) as { [_ in Key]?: Item[] };
-  return editingOf(inFull(outer.value), outer.problems, (recipe, typingIn) =>
-    outer.edit((part, ...rest) => {
-      const full = inFull(part);
-      recipe(full, ...rest);
-      assign<object>(part, { [key]: full[key]?.map(shorten) });
-    }, typingIn),
+  return editingOf(
+    inFull(outer.value),
+    outer.problems,
+    (recipe, typingIn) =>
+      outer.edit((part, ...rest) => {
+        const full = inFull(part);
+        recipe(full, ...rest);
+        assign<object>(part, { [key]: full[key]?.map(shorten) });
+      }, typingIn),
+    outer.location,
   );
 }

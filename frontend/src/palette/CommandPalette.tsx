@@ -1,3 +1,36 @@
+import { UnstyledButton, VisuallyHidden } from "@mantine/core";
+import { useTimeout, useWindowEvent } from "@mantine/hooks";
+import { IconSearch } from "@tabler/icons-react";
+import { t } from "i18next";
+import { lazy, Suspense, useEffect, useState } from "react";
+import { useSeeking } from "../inspector/seeking";
+import { useBot } from "../workspace/context";
+import { onPageKey } from "./commands";
+import { Keys } from "./Keys";
+import classes from "./palette.module.css";
+import { openDialog, useOverlays } from "./store";
+
+const Overlays = lazy(() => import("./Overlays"));
+
+/** Soon enough that the palette misses no letter typed after its key, and late enough not to slow the first paint. */
+const LOAD_AFTER_MS = 1500;
+
 export function CommandPalette() {
-  return null;
+  const bot = useBot();
+  const wanted = useOverlays(({ dialog, report }) => !!(dialog ?? report));
+  const [due, setDue] = useState(false);
+  useTimeout(() => setDue(true), LOAD_AFTER_MS, { autoInvoke: true });
+  useWindowEvent("keydown", (event) => onPageKey(event, bot), { capture: true });
+  useEffect(() => () => useOverlays.setState({}, true), []);
+  useSeeking();
+  return (
+    <>
+      <UnstyledButton className={classes.search} onClick={() => openDialog("palette")}>
+        <IconSearch size={14} />
+        <VisuallyHidden>{t("commands.search")}</VisuallyHidden>
+        <Keys keys="mod+k" />
+      </UnstyledButton>
+      <Suspense>{(due || wanted) && <Overlays />}</Suspense>
+    </>
+  );
 }

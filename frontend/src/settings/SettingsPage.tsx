@@ -1,4 +1,4 @@
-import { Checkbox, NumberInput, Select, SimpleGrid, Textarea, TextInput, Title } from "@mantine/core";
+import { Checkbox, NumberInput, Select, SimpleGrid, Stack, Textarea, TextInput, Title } from "@mantine/core";
 import { t } from "i18next";
 import type { Settings } from "../api/types";
 import { OVERRIDES, SPECIAL_FLOWS } from "../draft/flows";
@@ -6,17 +6,17 @@ import { own } from "../draft/objects";
 import { bindFlag, bindNumber, type KeyOf } from "../inspector/bind";
 import { within } from "../inspector/editing";
 import { Fold } from "../inspector/Fold";
+import { markAt } from "../inspector/seeking";
 import { useSettingsEditing } from "../inspector/useEditing";
 import { useFlowNames } from "../inspector/useNames";
 import { Page, Sheet } from "../ui/Page";
-import { Prose } from "../ui/Prose";
 import { useBot } from "../workspace/context";
 import { Vocabulary } from "./Vocabulary";
 
 type Key = KeyOf<Settings, string>;
 
 /** The part of JSON Schema that this page reads. */
-type Properties = Partial<Record<Key, { description?: string; default?: string | null; enum?: string[] }>>;
+type Properties = Partial<Record<Key, { default?: string | null; enum?: string[] }>>;
 
 const TIME_ZONES = ["UTC", ...Intl.supportedValuesOf("timeZone")];
 const NO_FLOW = "";
@@ -31,12 +31,13 @@ export default function SettingsPage() {
   const set = (key: Key, value: string | undefined) => editing.set({ [key]: value });
 
   function field(key: Key) {
-    const { description, default: fallback } = properties[key] ?? {};
+    const description = own<string>(t("settingHints", { returnObjects: true }), key);
     return {
       label: t(`settings.${key}`),
-      description: description && <Prose>{description}</Prose>,
+      description,
       error: editing.errorAt(key),
-      value: settings[key] ?? fallback ?? "",
+      value: settings[key] ?? properties[key]?.default ?? "",
+      ...markAt([key]),
     };
   }
 
@@ -60,40 +61,42 @@ export default function SettingsPage() {
 
   return (
     <Page title={t("workspace.settings")} lead={t("settings.lead")} width={800}>
-      <Sheet>
-        <Title order={2}>{t("settings.general")}</Title>
-        <SimpleGrid cols={2}>
-          <TextInput {...field("name")} onChange={(event) => set("name", event.target.value)} />
-          <Select {...choice("language", t("languages", { returnObjects: true }))} />
-          <Select {...choice("timezone", {}, TIME_ZONES)} searchable />
-          <Select {...choice("understanding", t("understanding", { returnObjects: true }))} />
-        </SimpleGrid>
-        <Textarea
-          {...field("instructions")}
-          minRows={4}
-          onChange={(event) => set("instructions", event.target.value || undefined)}
-        />
-      </Sheet>
-      <Sheet>
-        <Title order={2}>{t("settings.specialFlows")}</Title>
-        {flowSelects(SPECIAL_FLOWS)}
-        <Fold title={t("settings.overrides")} of={editing} keys={OVERRIDES}>
-          {flowSelects(OVERRIDES)}
-        </Fold>
-      </Sheet>
-      <Vocabulary of={editing} />
-      <Sheet>
-        <Title order={2}>{t("settings.session")}</Title>
-        <SimpleGrid cols={2}>
-          <NumberInput
-            label={t("settings.expiry")}
-            description={t("settings.expiryHint")}
-            placeholder={t("settings.never")}
-            {...bindNumber(session, "expires_after_minutes")}
+      <Stack gap="lg" data-editor>
+        <Sheet>
+          <Title order={2}>{t("settings.general")}</Title>
+          <SimpleGrid cols={2}>
+            <TextInput {...field("name")} onChange={(event) => set("name", event.target.value)} />
+            <Select {...choice("language", t("languages", { returnObjects: true }))} />
+            <Select {...choice("timezone", {}, TIME_ZONES)} searchable />
+            <Select {...choice("understanding", t("understanding", { returnObjects: true }))} />
+          </SimpleGrid>
+          <Textarea
+            {...field("instructions")}
+            minRows={4}
+            onChange={(event) => set("instructions", event.target.value || undefined)}
           />
-          <Checkbox mt={30} label={t("settings.carryOver")} {...bindFlag(session, "carry_over_slots", true)} />
-        </SimpleGrid>
-      </Sheet>
+        </Sheet>
+        <Sheet>
+          <Title order={2}>{t("settings.specialFlows")}</Title>
+          {flowSelects(SPECIAL_FLOWS)}
+          <Fold title={t("settings.overrides")} of={editing} keys={OVERRIDES}>
+            {flowSelects(OVERRIDES)}
+          </Fold>
+        </Sheet>
+        <Vocabulary of={editing} />
+        <Sheet>
+          <Title order={2}>{t("settings.session")}</Title>
+          <SimpleGrid cols={2}>
+            <NumberInput
+              label={t("settings.expiry")}
+              description={t("settings.expiryHint")}
+              placeholder={t("settings.never")}
+              {...bindNumber(session, "expires_after_minutes", "decimal")}
+            />
+            <Checkbox mt={30} label={t("settings.carryOver")} {...bindFlag(session, "carry_over_slots", true)} />
+          </SimpleGrid>
+        </Sheet>
+      </Stack>
     </Page>
   );
 }

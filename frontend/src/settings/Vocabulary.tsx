@@ -71,7 +71,7 @@ export function Vocabulary({ of }: { of: Editing<Settings> }) {
         >
           {(intent) => (
             <>
-              <NameInput of={intent} names={intents} follow={followIntent} />
+              <NameInput of={intent} names={intents} follow={followIntent} renames={{ kind: "intent" }} />
               <MeaningInputs of={intent} />
             </>
           )}
@@ -97,7 +97,7 @@ export function Vocabulary({ of }: { of: Editing<Settings> }) {
           newItem={(others) => newNamed("slot", others)}
           summary={(slot) => <SlotSummary slot={slot} />}
         >
-          {(slot) => <SlotSettings of={slot} names={namesOf(of.value.slots)} />}
+          {(slot) => <SlotSettings of={slot} names={namesOf(of.value.slots)} renames={{ kind: "slot" }} />}
         </ListEditor>
       </Sheet>
     </>

@@ -8,6 +8,7 @@ import { spelledOut, within, type Editing } from "../inspector/editing";
 import { LinesInput } from "../inspector/LinesInput";
 import { ListEditor } from "../inspector/ListEditor";
 import { ScriptChoice } from "../inspector/ScriptChoice";
+import { markAt } from "../inspector/seeking";
 
 type Source = "list" | "script" | "slot";
 
@@ -51,6 +52,7 @@ function ListedChoices({ of }: { of: Editing<FormField> }) {
           label={t("field.choices")}
           placeholder={t("field.choicesHint")}
           minRows={2}
+          {...markAt([...of.location, "choices"])}
           lines={labels}
           error={of.errorAt("choices")}
           onChange={(lines) => of.set({ choices: lines })}

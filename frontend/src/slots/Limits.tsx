@@ -23,7 +23,7 @@ export function Limits({ of, offers }: { of: Editing<FormField>; offers: (key: L
       }
       case "min_length":
       case "max_length":
-        return <NumberInput key={key} label={label} allowDecimal={false} {...bindNumber(of, key)} />;
+        return <NumberInput key={key} label={label} {...bindNumber(of, key, "whole")} />;
       case "pattern":
         return (
           <TextInput

@@ -4,7 +4,13 @@ import { Link } from "wouter";
 import { paths } from "../app/paths";
 import { useBot } from "./context";
 
-export function FlowLink({ flow, node, children }: PropsWithChildren<{ flow: string; node?: string }>) {
+interface Props {
+  flow: string;
+  node?: string;
+  tabIndex?: number;
+}
+
+export function FlowLink({ flow, node, tabIndex, children }: PropsWithChildren<Props>) {
   return (
     // On a card, the click must neither drag nor select it: that would lead back to the card's own flow.
     <Anchor
@@ -12,6 +18,7 @@ export function FlowLink({ flow, node, children }: PropsWithChildren<{ flow: str
       href={paths.flow(useBot().id, flow, node)}
       className="nodrag"
       inherit
+      tabIndex={tabIndex}
       onClick={(event: MouseEvent) => event.stopPropagation()}
     >
       {children}

@@ -4,12 +4,13 @@ import { t } from "i18next";
 import { useState } from "react";
 import { Link } from "wouter";
 import type { Problem } from "../api/types";
-import { pathOfProblem } from "../app/paths";
+import { pathOfPlace } from "../app/paths";
+import type { Place } from "../draft/changes";
 import { Prose } from "../ui/Prose";
 import { useBot, useProblems } from "./context";
 import classes from "./workspace.module.css";
 
-const placeOf = ({ file, line, node, location = [] }: Problem) =>
+export const placeName = ({ file, line, node, location = [] }: Place) =>
   [line ? `${file}:${line}` : file, node, location.join(".")].filter(Boolean).join(" › ");
 
 export function ProblemList({ problems, onJump }: { problems: Problem[]; onJump?: () => void }) {
@@ -18,11 +19,11 @@ export function ProblemList({ problems, onJump }: { problems: Problem[]; onJump?
     <ul className={classes.problems} aria-label={t("problems.title")}>
       {problems.map((problem, index) => (
         <li key={index}>
-          <Link href={pathOfProblem(id, problem)} onClick={onJump}>
+          <Link href={pathOfPlace(id, problem)} onClick={onJump}>
             <IconAlertCircle size={15} />
             <span>
               <Prose>{problem.message}</Prose>
-              <small>{placeOf(problem)}</small>
+              <small>{placeName(problem)}</small>
             </span>
           </Link>
         </li>
