@@ -4,13 +4,12 @@ import asyncio
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from datetime import UTC
-from itertools import chain
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from runtime.bot.conversation_tests import ConversationTest, Step
 from runtime.bot.model import Bot
-from runtime.engine.events import Event, SlotsChangedEvent
+from runtime.engine.events import Event
 from runtime.engine.forms.open_form import ATTEMPTS_SLOT, REJECTED_SLOT
 from runtime.engine.interventions import Impossible
 from runtime.engine.nodes.form import REQUESTED_SLOT
@@ -30,6 +29,7 @@ class PlayedStep:
     step: Step
     events: list[Event]
     slots: dict[str, Any]
+    changed: list[str]
     model: RecordedModel
     ports: StandInPorts
     unused_stand_ins: list[str]
@@ -47,7 +47,7 @@ async def play(bot: Bot, test: ConversationTest, services: Services) -> list[Pla
     conversation.state.slots.update(as_slots(bot, test.slots))
     # In UTC, where an hour is an hour even as the clocks change.
     now = test.beginning.replace(tzinfo=test.beginning.tzinfo or ZoneInfo(bot.settings.timezone)).astimezone(UTC)
-    file_wide, played = by_full_name(bot, test.stand_ins), []
+    file_wide, played, slots = by_full_name(bot, test.stand_ins), [], deepcopy(conversation.state.slots)
     # A file-wide stand-in may be a mere precaution, unless it expects a request.
     awaited = {name for name, stand_in in file_wide.items() if stand_in.request}
     for number, step in enumerate(test.steps, 1):
@@ -62,12 +62,12 @@ async def play(bot: Bot, test: ConversationTest, services: Services) -> list[Pla
         await asyncio.sleep(0)  # a turn without scripts never waits, and the server has others to answer
         awaited -= ports.used
         unused = (own.keys() - ports.used) | (awaited if number == len(test.steps) else set())
-        slots = deepcopy(conversation.state.slots)
-        played.append(PlayedStep(step, events, slots, model, ports, sorted(unused), refusals))
+        before, slots = slots, deepcopy(conversation.state.slots)
+        changed = changed_slots(before, slots)
+        played.append(PlayedStep(step, events, slots, changed, model, ports, sorted(unused), refusals))
     return played
 
 
-def changed_slots(events: list[Event]) -> list[str]:
+def changed_slots(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
     """Without those in which the engine keeps its own books."""
-    changes = (event.payload.slots for event in events if isinstance(event, SlotsChangedEvent))
-    return [name for name in dict.fromkeys(chain.from_iterable(changes)) if name not in _BOOKKEEPING]
+    return [name for name in after | before if name not in _BOOKKEEPING and before.get(name) != after.get(name)]

@@ -10,7 +10,7 @@ from runtime.engine.events import MessageButton, NodeEnteredEvent, Place, UserMe
 from runtime.engine.ports import Services
 from runtime.testing.expectations import buttons_of, differences_of, said
 from runtime.testing.faults import expects_nothing, problems_of
-from runtime.testing.playing import PlayedStep, changed_slots, play
+from runtime.testing.playing import PlayedStep, play
 from runtime.testing.reading import Tests
 from runtime.testing.results import ConversationResult, Coverage, RunResult, StepResult
 from runtime.testing.showing import Display
@@ -52,9 +52,7 @@ async def _run_one(bot: Bot, path: str, test: ConversationTest | FaultyBot, serv
 def _step_result(number: int, played: PlayedStep, show: Display) -> StepResult:
     # From the event, where the engine has masked the answer to a sensitive question, whatever its spelling.
     heard = (show.text(event.payload.text) for event in played.events if isinstance(event, UserMessageEvent))
-    slots = show.expectable(
-        {name: played.slots.get(name) for name in (*changed_slots(played.events), *played.step.slots)}
-    )
+    slots = show.expectable({name: played.slots.get(name) for name in (*played.changed, *played.step.slots)})
     return StepResult(
         number=number,
         user=next(heard, None),

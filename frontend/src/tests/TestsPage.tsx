@@ -21,7 +21,7 @@ function NoTests({ onAdd }: { onAdd: () => void }) {
   return (
     <Center h="100%" p="lg" bg="var(--sunken)">
       <EmptyState icon={<IconFlask />} title={t("tests.empty.title")} description={t("tests.empty.lead")}>
-        <Group gap="xs" justify="center">
+        <Group gap="xs" justify="center" mt="xs">
           <Button variant="default" onClick={onAdd}>
             {t("tests.empty.write")}
           </Button>

@@ -45,12 +45,14 @@ def record(bot: Bot, turns: Sequence[PastTurn], *, actions: bool = False) -> tup
     # Over all turns, since a later one can reveal that a value in an earlier one is sensitive.
     show = Display(bot, [turn.state.slots for turn in turns], also_sensitive=turns[-1].state.sensitive)
     now, pauses = clock_of([turn.at for turn in whole], bot.settings)
-    steps, notes = [], list[str]()
+    steps, notes = list[dict[str, Any]](), list[str]()
     for number, (turn, pause) in enumerate(zip(whole, pauses, strict=True), 1):
         masked = show.events(turn.events)
         stand_ins, remarks = _stand_ins(bot, masked, turn.state.slots, actions)
+        changed = changed_slots(whole[number - 2].state.slots if steps else {}, turn.state.slots)
+        slots = show.expectable({name: turn.state.slots.get(name) for name in changed})
         given = {"after": pause, **_happening(masked), "model": model_replies(masked), "stand_ins": stand_ins}
-        steps.append({key: value for key, value in given.items() if value} | _expectations(masked, turn.state, show))
+        steps.append({key: value for key, value in given.items() if value} | _expectations(masked, slots))
         notes += (tr("Step {number}: {note}", number=number, note=note) for note in remarks)
     if hidden := [
         str(number) for number, step in enumerate(steps, 1) if MASK in repr([step.get(key) for key in _GIVEN])
@@ -105,11 +107,11 @@ def _stand_ins(
     return stand_ins, notes
 
 
-def _expectations(happened: list[events.Event], state: State, show: Display) -> dict[str, Any]:
+def _expectations(happened: list[events.Event], slots: dict[str, Any]) -> dict[str, Any]:
     failures = (event.payload for event in happened if isinstance(event, events.FailureEvent))
     others = {
         "buttons": [button.title for button in buttons_of(happened)],
-        "slots": show.expectable({name: state.slots.get(name) for name in changed_slots(happened)}),
+        "slots": slots,
         "events": [{"type": "FailureEvent", "payload": {"cause": failure.cause}} for failure in failures],
     }
     return {"bot": said(happened)} | {key: value for key, value in others.items() if value}

@@ -78,6 +78,7 @@ async def test_the_guesthouse_by_rules_across_midnight(talk, passing_file):
     assert "start_date: 2031-06-01\n" in source
     assert "      - Book a room\n" in source
     assert "requested_slot" not in source
+    assert "  - user: Book a room\n    bot: What name shall I book it under?\n  - user:" in source
 
 
 async def test_the_cargo_bikes_with_calls_chunks_and_a_failing_model(talk, passing_file, model_server):

@@ -99,11 +99,13 @@ export function Texts<Part extends object>({ of, list, label }: Labelled<Part> &
 
 /** Follows each keystroke, except while the name is another row's. */
 function NameBox({
+  label,
   name,
   taken,
   offered,
   onChange,
 }: {
+  label: string;
   name: string;
   taken: string[];
   offered: string[];
@@ -113,8 +115,8 @@ function NameBox({
   return (
     <Autocomplete
       className="mono"
-      aria-label={t("tests.row.name")}
-      placeholder={t("tests.row.name")}
+      aria-label={label}
+      placeholder={label}
       data={offered.filter((other) => !taken.includes(other))}
       comboboxProps={{ width: "auto", position: "bottom-start" }}
       value={clash ?? name}
@@ -132,12 +134,14 @@ function NameBox({
 interface EntriesProps<Part, Value> extends Labelled<Part> {
   map: KeyOf<Part, Record<string, Value>>;
   names?: string[];
+  nameLabel?: string;
 }
 
 export function Entries<Part extends object, Value>({
   of,
   map,
   names = [],
+  nameLabel = t("tests.row.name"),
   first,
   children,
   ...props
@@ -159,7 +163,7 @@ export function Entries<Part extends object, Value>({
         const rename = (typed: string) => store(entries.with(index, [typed, value]), `${map}/${index}`);
         return (
           <>
-            <NameBox name={name} taken={taken} offered={names} onChange={rename} />
+            <NameBox label={nameLabel} name={name} taken={taken} offered={names} onChange={rename} />
             {children(value, name)}
           </>
         );

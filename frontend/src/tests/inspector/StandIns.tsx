@@ -1,4 +1,5 @@
 import { NumberInput, Textarea } from "@mantine/core";
+import { t } from "i18next";
 import type { Schemas } from "../../api/types";
 import { bindText } from "../../inspector/bind";
 import { within, type Editing } from "../../inspector/editing";
@@ -86,7 +87,15 @@ type Holder = Pick<Schemas["Step"], "stand_ins">;
 export function StandIns({ of, label }: { of: Editing<Holder>; label: string }) {
   const places = useNames(standInPlaces);
   return (
-    <Entries<Holder, StandIn> of={of} map="stand_ins" label={label} names={places} first={{}} boxed>
+    <Entries<Holder, StandIn>
+      of={of}
+      map="stand_ins"
+      label={label}
+      nameLabel={t("tests.step.node")}
+      names={places}
+      first={{}}
+      boxed
+    >
       {(standIn, name) => <StandInKeys of={within(of, ["stand_ins", name], standIn)} name={name} />}
     </Entries>
   );
