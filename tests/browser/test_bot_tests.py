@@ -172,3 +172,7 @@ def test_a_chat_is_saved_as_a_test_that_passes(studio):
     expect(studio.textbox("Clock")).to_have_value(re.compile(r"^\d{4}-\d\d-\d\d \d\d:\d\d$"))
     studio.link("Overview").click()
     expect(page.get_by_role("status", name="Test results")).to_have_text("The test passes")
+    page.get_by_role("region", name="Test coverage").get_by_role("link", name="1 of 1").click()
+    expect(studio.canvas.get_by_text("Tested", exact=True)).to_be_visible()
+    studio.button("Test coverage: 1 of 1").click()
+    expect(studio.canvas.get_by_text("Tested", exact=True)).to_be_hidden()
