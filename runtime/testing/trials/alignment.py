@@ -1,11 +1,14 @@
 """Which part of a script's output stands for which part of its input."""
 
 import re
+from collections import Counter
 from difflib import SequenceMatcher
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
-LONGEST_OUTPUT = 5000  # aligning takes quadratic time at worst
+# Aligning takes cubic time at worst. Past that many pairs of equal words, the commonest words anchor no match.
+LONGEST_OUTPUT = 5000
+MOST_PAIRS = 50_000
 _TOKEN = re.compile(r"\w+|\W")
 
 
@@ -21,7 +24,9 @@ def align(text: str, output: str) -> Alignment:
     (ours, our_starts), (theirs, their_starts) = _tokens(text), _tokens(output[:LONGEST_OUTPUT])
     places: list[int | None] = [None] * len(text)
     kept: list[int] = []
-    for change, *block in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
+    counts = Counter(theirs)
+    repetitive = sum(counts[token] for token in ours) > MOST_PAIRS
+    for change, *block in SequenceMatcher(None, ours, theirs, autojunk=repetitive).get_opcodes():
         start, end, first, last = our_starts[block[0]], our_starts[block[1]], *(their_starts[at] for at in block[2:])
         if change in ("insert", "delete"):
             continue

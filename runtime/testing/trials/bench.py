@@ -25,6 +25,7 @@ from runtime.engine.ports import Listener, Said, Services, StepFailed
 from runtime.engine.state import Frame, State
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS, Incoming, Turn
 from runtime.sdk.probe import EPILOGUE
+from runtime.sdk.values import decode, encode
 from runtime.testing.given import as_moment, declared_types
 from runtime.testing.trials.excerpt import excerpt
 from runtime.testing.trials.ports import SampleModel, WatchedScripts
@@ -114,8 +115,8 @@ class Bench:
 
 
 def _untyped(text: str) -> object:
-    with suppress(ValueError, RecursionError):
-        return json.loads(text, parse_constant=str)
+    with suppress(ValueError, TypeError, RecursionError):
+        return decode(encode(json.loads(text, parse_constant=str)))  # JSON can say what no slot can hold
     return text if (moment := as_moment(text)) is None else moment
 
 
@@ -138,8 +139,8 @@ class Run:
         services = replace(bench.services, model=self.model, scripts=self.scripts)
         self.turn = Turn(bench.bot, state, message, services, _no_history, Listener())
         if message.text:
-            self.turn.record(events.UserMessageEvent(payload=events.Text(text=message.text)))
             self.turn.entities = find_entities(self.turn, None)
+            self.turn.record(events.UserMessageEvent(payload=events.Text(text=message.text)))
 
     def open_form(self) -> OpenForm:
         assert isinstance(self.node, FormNode)
@@ -155,10 +156,11 @@ class Run:
     def report(self) -> TrialReport:
         records = [event.payload for event in self.turn.events]
         changes = (record.slots for record in records if isinstance(record, events.ChangedSlots))
+        slots = {name: value for changed in changes for name, value in changed.items()}
         return TrialReport(
             logs=[record for record in records if isinstance(record, events.ScriptLog)],
             said=[record for record in records if isinstance(record, events.BotMessage)],
-            slots={name: value for slots in changes for name, value in slots.items() if name not in self._form_slots},
+            slots={name: value for name, value in slots.items() if name not in self._form_slots},
             failure=next((record for record in records if isinstance(record, events.Failure)), None),
             asked_model=self.model.asked,
         )

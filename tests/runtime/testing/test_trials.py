@@ -161,6 +161,12 @@ async def test_an_action_runs_once_with_typed_slots_a_message_and_a_sample_reply
         bench(bot, slots={"n": "many"})
 
 
+@pytest.mark.parametrize("text", ["1e999", "NaN", "[" * 300 + "]" * 300, "9" * 5000, "{"], ids=lambda text: text[:5])
+async def test_a_slot_that_is_no_usable_json_is_text(bench, text):
+    bot = draft(hook("extractor", "return api.get_slot('x')"))
+    assert (await try_once(bench(bot, slots={"x": text}))).returned == text
+
+
 async def test_a_hook_is_held_to_what_the_form_expects(bench):
     source = hook("required_fields", "return [api.get_slot('x')]")
     bot = draft(source, form({"x": "text", "y": "text"}, required_fields_script="a.py"))

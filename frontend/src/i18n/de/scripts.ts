@@ -36,7 +36,7 @@ export const scripts: Translation<typeof english> = {
     delete: "Skript löschen",
     deleteNamed: "%{script} löschen?",
     stillUsed: "Es wird hier verwendet:",
-    deleteBreaks: "Was es ausführt, hat ein Problem, bis es ein anderes Skript erhält oder entfernt wird.",
+    deleteBreaks: "Wo das Skript ausgeführt oder importiert wird, kommt es zu Fehlern, bis Sie die Stelle ändern.",
     deleteUndo: "Mit „Rückgängig“ holen Sie es zurück.",
     kinds: {
       field_validator: "Feldvalidierung",

@@ -33,7 +33,7 @@ export const scripts = {
     delete: "Delete script",
     deleteNamed: "Delete %{script}?",
     stillUsed: "It is used here:",
-    deleteBreaks: "Whatever runs it has a problem until it gets another script or is removed.",
+    deleteBreaks: "What runs or imports it will fail until you change that.",
     deleteUndo: "Undo brings it back.",
     kinds: {
       field_validator: "Field validation",
