@@ -19,11 +19,11 @@ from scripts_store.assist.messages import (
 from scripts_store.assist.roles import Roles
 from scripts_store.assist.slot_names import names_at
 from scripts_store.assist.source import Source
-from scripts_store.assist.typed_copy import OUTLINE, TYPED, typed_copy
+from scripts_store.assist.typed_copy import OUTLINE, typed_copy
 from scripts_store.assist.workspace import OFFERED_PACKAGES, Workspace
 
 MAX_SUGGESTIONS = 2000
-SECONDS_FOR_KINDS = 0.03
+SECONDS_FOR_KINDS = 0.025
 """To tell a class from a function, jedi may have to read another module. After this long, the rest get no icon."""
 
 _MODULES = ["shared", "scripts", *OFFERED_PACKAGES, *sorted(m for m in sys.stdlib_module_names if m[0] != "_")]
@@ -76,7 +76,7 @@ class Cursor:
 
     def signature(self) -> Signature | None:
         script, line, column = self._ask_at(self._offset)
-        found = [each for each in script.get_signatures(line, column) if each.name != TYPED]
+        found = script.get_signatures(line, column)
         fitting = next((each for each in found if each.index is not None), found[0] if found else None)
         return fitting and explaining.signature(fitting)
 

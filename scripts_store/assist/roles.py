@@ -32,7 +32,7 @@ class Roles:
         self.answers = self._named("validated_slots")
         """The names of the dict that holds a form's answers."""
         alias = rf"^ *(\w+) *= *{self.tracker_pattern}\.slots *$"
-        self.slot_dicts: set[str] = set(re.findall(alias, source.code, re.MULTILINE))
+        self.slot_dicts: set[str] = set(re.findall(alias, source.code, re.MULTILINE) if ".slots" in source.code else ())
 
     @property
     def tracker_pattern(self) -> str:
@@ -72,4 +72,5 @@ def _apparent_kind(code: str) -> ScriptKind | None:
 
 
 def _any_of(names: set[str]) -> str:
-    return rf"(?<![\w.])(?:{'|'.join(sorted(names))})" if names else "(?!)"
+    """Each name comes before the test of what precedes it, since a pattern that opens with letters is found faster."""
+    return "(?:" + "|".join(rf"{name}(?<![\w.]{name})" for name in sorted(names)) + ")" if names else r"(?:\0)"

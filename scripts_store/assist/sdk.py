@@ -16,7 +16,6 @@ from datetime import date, datetime, time
 from typing import Any, Literal, TypeVar
 from builtins import bool, dict, float, int, list, str
 Model = TypeVar("Model")
-def _typed(kind, value): return kind()
 """
 
 

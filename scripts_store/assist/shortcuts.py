@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from jedi.inference.value.instance import TreeInstance
+from jedi.inference.value.instance import SelfAttributeFilter, TreeInstance
 from jedi.inference.value.klass import ClassFilter
 
 _with_type_arguments = TreeInstance.get_annotated_class_object
@@ -24,6 +24,8 @@ def _class_of(instance: Any) -> Any:
 
 def _members(class_filter: Any) -> list[Any]:
     """jedi tries every name of the module on each class and base, and `builtins` has thousands."""
+    if isinstance(class_filter, SelfAttributeFilter) and class_filter.parent_context.get_root_context().is_stub():
+        return []  # a stub assigns nothing to `self`
     spellings = _defined_in(class_filter._parser_scope, class_filter._used_names)
     return [name for spelling in spellings for name in class_filter.get(spelling)]
 

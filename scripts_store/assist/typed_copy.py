@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from runtime.sdk.kinds import SHAPES
 from scripts_store.assist.messages import KnownSlot, ScriptContext
@@ -11,8 +12,6 @@ from scripts_store.assist.source import Source
 
 OUTLINE = "_sdk"
 """The module with the SDK's outline."""
-TYPED = "_typed"
-"""Its function that gives a value a type."""
 
 _USUAL_TYPES = run_parameters("FormValidator") | run_parameters("AdvancedStreamProcessor")
 _KEY = r"""\s*["'](?P<key>\w+)["']\s*"""
@@ -24,15 +23,14 @@ Edit = tuple[int, int, str]
 
 def typed_copy(source: Source, roles: Roles, context: ScriptContext, cursor: int) -> tuple[Source, int]:
     """The copy, and where the cursor is in it."""
-    edits = [*_annotations(roles, cursor), *_casts(source, roles, context)]
+    edits = [*_annotations(roles, cursor), *_typed_reads(source, roles, context, cursor)]
     head = _head(roles, context)
     pieces, done, moved = [head], 0, cursor + len(head)
     for start, end, text in sorted(edits):
-        pieces += [source.text[done:start], text]
-        done = end
-        # What ends an expression comes before a cursor at its end; a cursor at a name stays with that name.
-        if end < cursor or (end == cursor and not text.startswith(":")):
-            moved += len(text) - (end - start)
+        if start >= done:  # or else it is a default within a read that has been replaced
+            pieces += [source.text[done:start], text]
+            done = end
+            moved += len(text) - (end - start) if start < cursor else 0
     return Source("".join(pieces) + source.text[done:]), moved
 
 
@@ -52,7 +50,8 @@ def _annotations(roles: Roles, cursor: int) -> Iterator[Edit]:
             yield start, end, f": {_qualified(types[parameter.role])}"
 
 
-def _casts(source: Source, roles: Roles, context: ScriptContext) -> Iterator[Edit]:
+def _typed_reads(source: Source, roles: Roles, context: ScriptContext, cursor: int) -> Iterator[Edit]:
+    """`validated_slots["start"]` becomes `date()`, unless the cursor is in it."""
     readers: list[tuple[str, dict[str, KnownSlot]]] = [
         (rf"{roles.tracker_pattern}\.get_slot\({_KEY}{_FURTHER_ARGUMENTS}", context.slots)
     ]
@@ -61,11 +60,11 @@ def _casts(source: Source, roles: Roles, context: ScriptContext) -> Iterator[Edi
         readers.append((rf"{receiver}\.(?:get|pop|setdefault)\({_KEY}{_FURTHER_ARGUMENTS}", known))
     for pattern, known in readers:
         for read in re.finditer(pattern, source.text):
-            if (slot := known.get(read["key"])) and slot.type != "Any":
-                yield read.start(), read.start(), f"{OUTLINE}.{TYPED}({_qualified(slot.type)}, "
-                yield read.end(), read.end(), ")"
+            if (slot := known.get(read["key"])) and slot.type != "Any" and not read.start() <= cursor < read.end():
+                yield read.start(), read.end(), f"{_qualified(slot.type)}()"
 
 
+@cache
 def _qualified(annotation: str) -> str:
     """The script may not have imported these names, or may use them for something else."""
     return re.sub(r"\b(?!None)\w+", rf"{OUTLINE}.\g<0>", annotation)

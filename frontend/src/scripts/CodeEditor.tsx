@@ -1,9 +1,15 @@
 import { useComputedColorScheme } from "@mantine/core";
 import { t } from "i18next";
-import { useEffect, useRef, type KeyboardEvent } from "react";
+import { useEffect, useRef, useState } from "react";
 import { MONOSPACE } from "../app/theme";
-import { useBot } from "../workspace/context";
-import { modelOf } from "./models";
+import { own } from "../draft/objects";
+import { useBot, useDraft } from "../workspace/context";
+import classes from "./assist/assist.module.css";
+import { HintList } from "./assist/HintList";
+import { keepUndoKeys, leaveByEscapeAndTab, withholdPaletteKey } from "./assist/keys";
+import "./assist/providers";
+import { useLineJump } from "./assist/useLineJump";
+import { openScript, type OpenScript } from "./models";
 import { editor } from "./monaco";
 
 export interface CodeEditorProps {
@@ -12,6 +18,8 @@ export interface CodeEditorProps {
   compact?: boolean;
   /** Puts the cursor on this line. */
   line?: number;
+  /** Takes the focus, and leaves the cursor where it last was. */
+  autoFocus?: boolean;
 }
 
 const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
@@ -32,8 +40,12 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
     useShadows: false,
   },
   stickyScroll: { enabled: false },
-  // Suggestions are mere words from the text, so Enter should start a line.
-  acceptSuggestionOnEnter: "off",
+  acceptSuggestionOnEnter: "smart",
+  wordBasedSuggestions: "off",
+  // The names of fields and slots stand in strings.
+  quickSuggestions: { other: true, strings: true, comments: false },
+  // Scripts hold the bot's own sentences, with their dashes and quotation marks.
+  unicodeHighlight: { ambiguousCharacters: false },
 };
 
 const COMPACT: typeof OPTIONS = {
@@ -45,32 +57,65 @@ const COMPACT: typeof OPTIONS = {
   lineDecorationsWidth: 8,
 };
 
-/** With nothing left to undo, Monaco lets the key through, and it would then undo an edit elsewhere in the draft. */
-function keepUndoKeys(event: KeyboardEvent) {
-  if (event.key.toLowerCase() === "z") event.stopPropagation();
+interface Shown {
+  script: OpenScript;
+  view: editor.IStandaloneCodeEditor;
 }
 
-export default function CodeEditor({ script, compact, line }: CodeEditorProps) {
-  const { draft } = useBot();
+function show(script: OpenScript, frame: HTMLElement, compact?: boolean) {
+  const widgets = document.body.appendChild(document.createElement("div"));
+  widgets.className = `monaco-editor nokey ${classes.widgets}`;
+  const view = editor.create(frame, {
+    ...OPTIONS,
+    ...(compact && COMPACT),
+    model: script.model,
+    overflowWidgetsDomNode: widgets,
+    ariaLabel: t("code.label", { script: script.name }),
+  });
+  view.restoreViewState(script.viewState);
+  leaveByEscapeAndTab(view);
+  // Not on leaving: by then the frame has no size, and a second editor of the script may be opening.
+  const remember = () => frame.isConnected && Object.assign(script, { viewState: view.saveViewState() });
+  view.onDidChangeCursorSelection(remember);
+  view.onDidScrollChange(remember);
+  // The list of hints takes its room from the editor.
+  view.onDidLayoutChange(() => {
+    const cursor = view.getPosition();
+    if (cursor && view.hasTextFocus()) view.revealPosition(cursor);
+  });
+  view.onDidDispose(() => widgets.remove());
+  return view;
+}
+
+export default function CodeEditor({ script: name, compact, line, autoFocus }: CodeEditorProps) {
+  const bot = useBot();
+  const exists = useDraft((state) => own(state.files.scripts, name) !== undefined);
   const frame = useRef<HTMLDivElement>(null);
+  const [latest, setLatest] = useState<Shown>();
+  const shown = exists && latest?.script.name === name ? latest : undefined;
   const scheme = useComputedColorScheme("light", { getInitialValueInEffect: false });
 
   useEffect(() => editor.setTheme(scheme), [scheme]);
   useEffect(() => {
-    if (!frame.current) return;
-    const view = editor.create(frame.current, {
-      ...OPTIONS,
-      ...(compact && COMPACT),
-      model: modelOf(draft, script),
-      ariaLabel: t("scripts.code", { script }),
-    });
-    if (line) {
-      view.setPosition({ lineNumber: line, column: 1 });
-      view.revealLineInCenter(line);
-      view.focus();
-    }
+    if (!frame.current || !exists) return;
+    const script = openScript(bot, name);
+    const view = show(script, frame.current, compact);
+    if (autoFocus) view.focus();
+    setLatest({ script, view });
     return () => view.dispose();
-  }, [draft, script, compact, line]);
+  }, [bot, name, exists, compact, autoFocus]);
+  useLineJump(shown?.view, line);
 
-  return <div ref={frame} className="nokey" style={{ height: "100%" }} onKeyDown={keepUndoKeys} />;
+  return (
+    <div className={`nokey ${classes.editor}`}>
+      {/* Monaco's context menu lies in this frame, and finds the theme's colours by that class. */}
+      <div
+        ref={frame}
+        className={`monaco-component ${classes.code}`}
+        onKeyDown={keepUndoKeys}
+        onKeyDownCapture={withholdPaletteKey}
+      />
+      {shown && <HintList {...shown} />}
+    </div>
+  );
 }

@@ -1,33 +1,55 @@
 /** One text model per script, bound to that script for good: a keystroke cannot land in another. */
 import { scriptFile } from "../draft/files";
 import { own } from "../draft/objects";
-import type { DraftState, DraftStore } from "../draft/store";
-import { editor, MarkerSeverity } from "./monaco";
+import type { DraftStore } from "../draft/store";
+import type { OpenBot } from "../workspace/openBots";
+import { watchHints, type HintStore } from "./assist/hints";
+import { editor, Range } from "./monaco";
 
-const modelsByDraft = new WeakMap<DraftStore, Map<string, editor.ITextModel>>();
+export interface OpenScript {
+  bot: OpenBot;
+  name: string;
+  model: editor.ITextModel;
+  hints: HintStore;
+  /** The cursor and the scroll position, while no editor shows the script. */
+  viewState: editor.ICodeEditorViewState | null;
+}
 
-function markProblems(model: editor.ITextModel, script: string, { problems }: DraftState["status"]) {
-  const markers = problems
-    .filter((problem) => problem.file === scriptFile(script))
-    .map(({ message, line }) => {
-      const row = Math.min(line ?? 1, model.getLineCount());
-      return {
-        message,
-        severity: MarkerSeverity.Error,
-        startLineNumber: row,
-        startColumn: model.getLineFirstNonWhitespaceColumn(row),
-        endLineNumber: row,
-        endColumn: model.getLineMaxColumn(row),
-      };
-    });
-  editor.setModelMarkers(model, "talkloom", markers);
+const byDraft = new WeakMap<DraftStore, Map<string, OpenScript>>();
+const byModel = new WeakMap<editor.ITextModel, OpenScript>();
+
+/** Replaces only the lines that differ, so that the cursor stays where it is. */
+function difference(model: editor.ITextModel, text: string): editor.IIdentifiedSingleEditOperation {
+  const before = model.getValue().split(/(?<=\n)/);
+  const after = text.split(/(?<=\n)/);
+  const shortest = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && before[head] === after[head]) head++;
+  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const startOf = (line: number) => model.getPositionAt(before.slice(0, line).join("").length);
+  return {
+    range: Range.fromPositions(startOf(head), startOf(before.length - tail)),
+    text: after.slice(head, after.length - tail).join(""),
+  };
+}
+
+/** Takes over a change from elsewhere. Ctrl+Z can take it back only if the author saw it happen. */
+function follow(model: editor.ITextModel, text: string) {
+  if (model.isAttachedToEditor()) {
+    model.pushStackElement();
+    model.pushEditOperations(null, [difference(model, text)], () => null);
+    model.pushStackElement();
+  } else {
+    model.setValue(text);
+    model.setEOL(editor.EndOfLineSequence.LF);
+  }
 }
 
 function createModel(draft: DraftStore, script: string): editor.ITextModel {
   let text = own(draft.getState().files.scripts, script) ?? "";
   let following = false;
   const model = editor.createModel(text, "python");
-  markProblems(model, script, draft.getState().status);
+  model.setEOL(editor.EndOfLineSequence.LF);
 
   model.onDidChangeContent(() => {
     if (following) return;
@@ -35,25 +57,30 @@ function createModel(draft: DraftStore, script: string): editor.ITextModel {
     draft.edit((files) => (files.scripts[script] = text), scriptFile(script));
   });
 
-  draft.subscribe((state, previous) => {
-    const latest = own(state.files.scripts, script);
-    if (latest !== undefined && latest !== text) {
-      text = latest;
-      following = true;
-      // As an edit of its own, so that Monaco's undo can bring back what it replaces.
-      model.pushStackElement();
-      model.pushEditOperations(null, [{ range: model.getFullModelRange(), text }], () => null);
-      model.pushStackElement();
-      following = false;
-    }
-    if (state.status !== previous.status) markProblems(model, script, state.status);
+  const unsubscribe = draft.subscribe(() => {
+    const latest = own(draft.getState().files.scripts, script);
+    if (latest === undefined) model.dispose();
+    if (latest === undefined || latest === text) return;
+    text = latest;
+    following = true;
+    follow(model, text);
+    following = false;
   });
+  model.onWillDispose(unsubscribe);
   return model;
 }
 
-export function modelOf(draft: DraftStore, script: string): editor.ITextModel {
-  const models = modelsByDraft.get(draft) ?? new Map<string, editor.ITextModel>();
-  const model = models.get(script) ?? createModel(draft, script);
-  modelsByDraft.set(draft, models.set(script, model));
-  return model;
+/** The script must exist. Its model lasts until it is deleted or renamed. */
+export function openScript(bot: OpenBot, name: string): OpenScript {
+  const scripts = byDraft.get(bot.draft) ?? new Map<string, OpenScript>();
+  const known = scripts.get(name);
+  if (known) return known;
+  const model = createModel(bot.draft, name);
+  const script = { bot, name, model, hints: watchHints({ bot, name, model }), viewState: null };
+  byDraft.set(bot.draft, scripts.set(name, script));
+  byModel.set(model, script);
+  model.onWillDispose(() => scripts.delete(name));
+  return script;
 }
+
+export const scriptOf = (model: editor.ITextModel) => byModel.get(model);

@@ -5,10 +5,27 @@ import "monaco-editor/languages/definitions/python/register";
 import { editor } from "monaco-editor/editor";
 import EditorWorker from "monaco-editor/editor/editor.worker?worker";
 
-export { editor, MarkerSeverity } from "monaco-editor/editor";
+export { editor, KeyCode, languages, MarkerSeverity, MarkerTag, Range } from "monaco-editor/editor";
+export type { CancellationToken, IPosition, IRange } from "monaco-editor/editor";
 
 // Left to itself Monaco starts its worker from a blob, which the content security policy forbids.
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
+
+type Palette = Record<"surface" | "border" | "chosen" | "text" | "accent", string>;
+
+const widgetColors = ({ surface, border, chosen, text, accent }: Palette) => ({
+  focusBorder: accent,
+  "editorUnnecessaryCode.opacity": "#000000a0",
+  "menu.border": border,
+  "textLink.foreground": accent,
+  "editorWidget.background": surface,
+  "editorWidget.border": border,
+  "menu.background": surface,
+  "list.activeSelectionBackground": chosen,
+  "list.activeSelectionForeground": text,
+  "list.highlightForeground": accent,
+  "list.focusHighlightForeground": accent,
+});
 
 editor.defineTheme("light", {
   base: "vs",
@@ -19,7 +36,12 @@ editor.defineTheme("light", {
     { token: "comment", foreground: "70707c" },
     { token: "number", foreground: "b8480b" },
   ],
-  colors: { "editor.background": "#ffffff", "editorLineNumber.foreground": "#8b8b98" },
+  colors: {
+    ...widgetColors({ surface: "#ffffff", border: "#dcdce2", chosen: "#ecebfc", text: "#1c1c22", accent: "#4a44c4" }),
+    "editor.background": "#ffffff",
+    "editorLineNumber.foreground": "#70707c",
+    "editorWarning.foreground": "#d9730d",
+  },
 });
 
 editor.defineTheme("dark", {
@@ -31,5 +53,10 @@ editor.defineTheme("dark", {
     { token: "comment", foreground: "8b8b98" },
     { token: "number", foreground: "ffb478" },
   ],
-  colors: { "editor.background": "#131316", "editorLineNumber.foreground": "#70707c" },
+  colors: {
+    ...widgetColors({ surface: "#212127", border: "#3a3a44", chosen: "#2b2950", text: "#ececf1", accent: "#aca8f5" }),
+    "editor.background": "#131316",
+    "editorLineNumber.foreground": "#8b8b98",
+    "editorWarning.foreground": "#ffb478",
+  },
 });

@@ -28,7 +28,7 @@ def key_in(node: ast.AST, is_the_dict: Callable[[ast.AST], bool]) -> Key | None:
         case _:
             return None
     name = text_in(key)
-    return Key(name, key, use) if name is not None and is_the_dict(owner) else None
+    return Key(name, key, use) if name and is_the_dict(owner) else None
 
 
 def _without_keys_call(node: ast.expr) -> ast.expr:

@@ -51,7 +51,7 @@ def _blamed_fields(tree: Tree) -> Iterator[Key]:
                 func=ast.Name(id="FieldError") | ast.Attribute(attr="FieldError"), args=given, keywords=named
             ):
                 for key in given[:1] + [keyword.value for keyword in named if keyword.arg == "field"]:
-                    if (name := text_in(key)) is not None:
+                    if name := text_in(key):
                         yield Key(name, key, "read")
 
 

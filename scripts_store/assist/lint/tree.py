@@ -45,7 +45,7 @@ class Tree:
     def unknown_name(self, node: Located, rule: str, message: str, name: str, meant: str | None) -> Hint:
         """About the last place where `name` stands in the node."""
         start, end = self.source.offsets_of(node)
-        if (found := self.source.text.rfind(name, start, end)) < 0 or not name:  # it is spelt with escapes
+        if (found := self.source.text.rfind(name, start, end)) < 0:  # it is spelt with escapes
             return self.hint(node, rule, message)
         hint = Hint(span=self.source.span(found, found + len(name)), severity="warning", message=message, rule=rule)
         if meant:

@@ -1,0 +1,128 @@
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.bots import bot_files, flow, form
+from tests.support.clients import import_bot
+
+AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
+FIELDS = {"start": "date", "note": {"type": "text", "required": False}}
+VALIDATOR = """import re
+from shared import FormValidator
+
+
+class form_validator(FormValidator):
+    async def run(self, tracker_api, validated_slots):
+        print( validated_slots["strat"] )
+        if validated_slots["note"]:
+            tracker_api.utter("Noted.")
+        """
+SCRIPTS = {"check.py": VALIDATOR, "long.py": "".join(f"line_{number} = 0\n" for number in range(1, 301))}
+
+
+@pytest.fixture
+def bot(studio, shared_server, request):
+    name = f"help-{request.node.name[5:20]}"
+    import_bot(shared_server, name, bot_files({"go": flow(form(FIELDS, validator={"script": "check.py"}))}, SCRIPTS))
+    return name
+
+
+def saved(studio, bot):
+    studio.page.keyboard.press("ControlOrMeta+s")
+    expect(studio.save_state).to_have_text("Saved")
+    scripts = studio.page.request.get(f"/api/editor/bots/{bot}/draft").json()["scripts"]
+    return {name: script["content"] for name, script in scripts.items()}
+
+
+def follow_link(page, address):
+    page.evaluate("address => history.pushState(null, '', address)", address)
+
+
+def is_uncovered(locator):
+    return locator.evaluate("""element => {
+        const { left, right, top, bottom } = element.getBoundingClientRect();
+        const corners = [[left + 8, top + 8], [right - 8, bottom - 8]];
+        return corners.every(corner => element.contains(document.elementFromPoint(...corner)));
+    }""")
+
+
+def test_writing_a_validator_with_help(studio, bot):
+    page, keys = studio.page, studio.page.keyboard
+    hints = page.get_by_role("list", name="Hints").get_by_role("listitem")
+    suggestions = page.locator(".suggest-widget.visible")
+    page.goto(f"/bots/{bot}/flows/go/nodes/details")
+    expect(hints).to_contain_text(["Did you mean start?", "note is optional", "utter does nothing without await"])
+    expect(page.locator(".squiggly-warning")).not_to_have_count(0)
+    page.evaluate(AXE.read_text())
+    violations = page.evaluate("axe.run('.nokey:has(> ul)')")["violations"]
+    assert [found["id"] for found in violations if found["impact"] in ("serious", "critical")] == []
+
+    studio.button("Add await").click()
+    expect(hints).to_have_count(2)
+    hints.first.get_by_text("Line 7").click()
+    keys.press("ControlOrMeta+.")
+    expect(page.locator(".action-widget").first).to_contain_text("Change to start")
+    keys.press("Enter")
+    expect(hints).to_have_count(1)
+    studio.button("Read it with .get()").click()
+    expect(studio.inspector).to_contain_text("No mistakes found")
+
+    keys.press("ControlOrMeta+End")
+    keys.type('day = validated_slots["')
+    expect(suggestions.locator(".monaco-list-row")).to_have_text([re.compile("start.*date"), re.compile("optional")])
+    assert is_uncovered(suggestions)
+    keys.press("Enter")
+    keys.type('"].isow')
+    expect(suggestions).to_contain_text("isoweekday")
+    keys.press("Tab")
+    keys.type("()\ntracker_api.set_slot(")
+    expect(page.locator(".parameter-hints-widget .parameter.active")).to_have_text("name: str")
+    keys.type('"day", day)')
+    studio.button("Format").click()
+    expect(studio.code).to_contain_text('print(validated_slots["start"])')
+    text = saved(studio, bot)["check.py"]
+    assert 'if validated_slots.get("note"):\n            await tracker_api.utter(' in text
+    assert text.endswith('day = validated_slots["start"].isoweekday()\n        tracker_api.set_slot("day", day)\n')
+
+    studio.button("Expand the editor").click()
+    studio.dialog.locator(".view-line").get_by_text('"note"').hover()
+    hover = page.locator(".monaco-hover", has_text="An optional field")
+    expect(hover).to_be_visible()
+    assert is_uncovered(hover)
+    keys.press("ControlOrMeta+End")
+    keys.type("= 1")
+    saved(studio, bot)
+    expect(studio.dialog.get_by_role("listitem")).to_have_text([re.compile("syntax error")])
+
+
+def test_moving_about_keeps_each_scripts_text_and_place(studio, bot):
+    page, keys = studio.page, studio.page.keyboard
+    long, check = (f"/bots/{bot}/scripts/{name}.py" for name in ("long", "check"))
+    editor = page.get_by_role("textbox", name="Code of long.py")
+    page.goto(f"{long}?line=200")
+    expect(editor).to_be_focused()
+    for key in ("ControlOrMeta+z", "Escape", "ControlOrMeta+Home"):
+        keys.press(key)
+    expect(studio.code).not_to_contain_text("line_200")
+    follow_link(page, f"{long}?line=200")
+    keys.type("a_")
+
+    follow_link(page, check)
+    expect(studio.code).to_contain_text("form_validator")
+    follow_link(page, long)
+    expect(studio.code).to_contain_text("a_line_200")
+    editor.focus()
+    keys.type("b_")
+    keys.press("Escape")
+    keys.press("Escape")
+    keys.press("Tab")
+    expect(studio.button("Format")).to_be_focused()
+    assert saved(studio, bot) == SCRIPTS | {"long.py": SCRIPTS["long.py"].replace("line_200", "a_b_line_200")}
+
+    page.context.add_cookies([{"name": "talkloom_language", "value": "de", "url": page.url.partition("/bots")[0]}])
+    page.goto(f"{check}?line=1")
+    expect(page.get_by_role("list", name="Hinweise")).to_contain_text("Meinten Sie start?")
+    keys.press("ControlOrMeta+f")
+    expect(page.locator(".find-widget").get_by_placeholder("Suchen")).to_be_focused()
