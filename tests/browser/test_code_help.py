@@ -94,7 +94,7 @@ def test_writing_a_validator_with_help(studio, bot):
     keys.press("ControlOrMeta+End")
     keys.type("= 1")
     saved(studio, bot)
-    expect(studio.dialog.get_by_role("listitem")).to_have_text([re.compile("syntax error")])
+    expect(studio.dialog.get_by_text("syntax error")).to_have_count(1)
 
 
 def test_moving_about_keeps_each_scripts_text_and_place(studio, bot):
@@ -120,6 +120,16 @@ def test_moving_about_keeps_each_scripts_text_and_place(studio, bot):
     keys.press("Tab")
     expect(studio.button("Format")).to_be_focused()
     assert saved(studio, bot) == SCRIPTS | {"long.py": SCRIPTS["long.py"].replace("line_200", "a_b_line_200")}
+
+    studio.button("Delete script").click()
+    studio.dialog.get_by_role("button", name="Delete").click()
+    expect(editor).to_have_count(0)
+    studio.button("Undo").click()
+    follow_link(page, f"{long}?line=1")
+    expect(editor).to_be_focused()
+    keys.press("ControlOrMeta+z")  # the deleted script took its undo history with it
+    keys.type("c_")
+    assert saved(studio, bot)["long.py"] == "c_" + SCRIPTS["long.py"].replace("line_200", "a_b_line_200")
 
     page.context.add_cookies([{"name": "talkloom_language", "value": "de", "url": page.url.partition("/bots")[0]}])
     page.goto(f"{check}?line=1")
