@@ -93,7 +93,7 @@ def test_a_bubble_opens_its_cause_and_a_traceback_its_scripts(studio):
     expect(cause).to_be_hidden()
 
 
-def test_edit_a_slot_rewind_and_rerun_after_an_edit(studio):
+def test_edit_a_slot_rewind_rerun_and_start_at_a_node(studio):
     standing = studio.page.get_by_role("group", name="Where the conversation stands")
     rerun = studio.page.get_by_role("status", name="Rerun")
     studio.button("Book a table").click()
@@ -126,6 +126,11 @@ def test_edit_a_slot_rewind_and_rerun_after_an_edit(studio):
     expect(rerun).to_contain_text("Type it again")
     talk(studio, "4711")
     expect(rerun).to_have_text("Rerun: every reply is the same")
+
+    studio.button("Hide the dev chat").click()
+    studio.card("Condition size").click()
+    studio.inspector.get_by_role("button", name="Start the chat here").click()
+    expect(studio.chat).to_contain_text("You started at book › sizeReserved for 4.")
 
 
 def test_a_reply_arrives_whole_and_once_whatever_breaks_and_can_be_stopped(studio, model_server):

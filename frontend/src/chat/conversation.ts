@@ -29,7 +29,8 @@ type Payloads = { [Event in ChatEvent as Event["type"]]: Event["payload"] };
 export const payloadsOf = <Type extends keyof Payloads>(events: ChatEvent[], type: Type) =>
   events.flatMap((event) => (event.type === type ? [event.payload as Payloads[Type]] : []));
 
-export const buttonsOf = (turn?: Turn) => payloadsOf(turn?.events ?? [], "BotMessageEvent").flatMap(({ buttons }) => buttons);
+export const buttonsOf = (turn?: Turn) =>
+  payloadsOf(turn?.events ?? [], "BotMessageEvent").flatMap(({ buttons }) => buttons);
 
 export const buttonTitle = (turn: Turn | undefined, payload: string) =>
   buttonsOf(turn).find((button) => button.payload === payload)?.title;
@@ -76,6 +77,3 @@ export const eventsOf = (turns: Turn[], running: ChatEvent[] = []) => [
 ];
 
 export const isLogged = (event: ChatEvent) => event.type === "ScriptLogEvent" || event.type === "FailureEvent";
-
-type Standing = Pick<Schemas["DevConversation"], "place">;
-export const placeOf: (state: Standing, listenFlow: unknown) => Standing["place"] = ({ place }) => place;
