@@ -5,6 +5,8 @@
 
 import statistics
 
+from playwright.sync_api import expect
+
 from benchmarks.editor.harness import running_editor
 from tests.support.bots import bot_files, flow, form, text
 
@@ -52,8 +54,11 @@ class Meter:
         self.bytes += finished["encodedDataLength"]
 
     def milliseconds(self):
-        metrics = self.devtools.send("Performance.getMetrics")["metrics"]
-        return 1000 * next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+        """Without the time that the driver's own commands take."""
+        seconds = {
+            metric["name"]: metric["value"] for metric in self.devtools.send("Performance.getMetrics")["metrics"]
+        }
+        return 1000 * (seconds["TaskDuration"] - seconds["DevToolsCommandDuration"])
 
 
 def show(page, path):
@@ -107,22 +112,12 @@ def measurements(bench):
         meter = Meter(page)
         show(page, "/bots/large/flows/steps/nodes/step240")
         card = page.locator('[data-id="node:step240"]')
-        page.get_by_role("button", name="Fit the flow to the view").click()
-        yield "Drag a node, all visible", dragging(page, meter, card)
-        yield "Type in its inspector, all visible", typing(page, meter)
-        while card.bounding_box()["width"] < 200:
-            page.get_by_role("button", name="Zoom in").click()
-        show_card = "card => card.getBoundingClientRect()"
-        middle = page.locator(".react-flow").bounding_box()
-        at = card.evaluate(show_card)
-        page.mouse.move(middle["x"] + middle["width"] / 2, middle["y"] + middle["height"] / 2)
-        page.mouse.wheel(
-            2 * (at["x"] + at["width"] / 2 - middle["x"] - middle["width"] / 2),
-            2 * (at["y"] - middle["y"] - middle["height"] / 2),
-        )
-        page.evaluate(NEXT_PAINT)
         yield "Drag a node, zoomed in", dragging(page, meter, card)
         yield "Type in its inspector, zoomed in", typing(page, meter)
+        page.get_by_role("button", name="Fit the flow to the view").click()
+        expect(page.locator(CARD)).to_have_count(NODES, timeout=30_000)
+        yield "Drag a node, all visible", dragging(page, meter, card)
+        yield "Type in its inspector, all visible", typing(page, meter)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 import { Tooltip } from "@mantine/core";
 import { t } from "i18next";
-import { memo } from "react";
+import { memo, useState } from "react";
 import { NODE_GROUPS, type NodeKind } from "../draft/nodes";
 import classes from "./Canvas.module.css";
 import { placementIn, useOpenCanvas } from "./control";
@@ -14,29 +14,47 @@ export function addToOpenFlow(kind: NodeKind) {
 
 /** It takes no tab stops: the keyboard has the "Add node" menu, which comes just before. */
 export const NodeStrip = memo(function NodeStrip() {
+  // One tooltip serves all, since twelve would slow the first paint.
+  const [pointed, setPointed] = useState<{ kind: NodeKind; element: HTMLElement }>();
   const item = (kind: NodeKind) => (
-    <Tooltip key={kind} position="right" label={`${t(`kinds.${kind}`)}: ${t(`kindHints.${kind}`)}`}>
-      <div
-        role="button"
-        aria-label={t("commands.addKind", { kind: t(`kinds.${kind}`) })}
-        draggable
-        onDragStart={({ dataTransfer }) => dataTransfer.setData(DRAGGED_KIND, kind)}
-        onClick={() => {
-          addToOpenFlow(kind);
-          useOpenCanvas.getState().canvas?.view.focus();
-        }}
-      >
-        <KindIcon kind={kind} />
-      </div>
-    </Tooltip>
+    <div
+      key={kind}
+      role="button"
+      aria-label={t("commands.addKind", { kind: t(`kinds.${kind}`) })}
+      draggable
+      onMouseEnter={({ currentTarget }) => setPointed({ kind, element: currentTarget })}
+      onMouseLeave={() => setPointed(undefined)}
+      onDragStart={({ dataTransfer }) => {
+        setPointed(undefined);
+        dataTransfer.setData(DRAGGED_KIND, kind);
+      }}
+      onClick={() => {
+        addToOpenFlow(kind);
+        useOpenCanvas.getState().canvas?.view.focus();
+      }}
+    >
+      <KindIcon kind={kind} />
+    </div>
   );
   return (
     <div className={classes.strip} role="group" aria-label={t("canvas.strip")}>
-      <Tooltip.Group openDelay={300}>
-        {Object.entries(NODE_GROUPS).map(([group, kinds]) => (
-          <div key={group}>{kinds.map(item)}</div>
-        ))}
-      </Tooltip.Group>
+      {Object.entries(NODE_GROUPS).map(([group, kinds]) => (
+        <div key={group}>{kinds.map(item)}</div>
+      ))}
+      {pointed && (
+        <Tooltip
+          key={pointed.kind}
+          opened
+          target={pointed.element}
+          position="right"
+          label={
+            <>
+              <strong>{t(`kinds.${pointed.kind}`)}</strong>
+              <div>{t(`kindHints.${pointed.kind}`)}</div>
+            </>
+          }
+        />
+      )}
     </div>
   );
 });

@@ -32,7 +32,7 @@ export interface SurfaceProps {
 }
 
 /** Below this zoom no text can be read, so none is painted. */
-const FAR = 0.3;
+const FAR = 0.25;
 const BY_POINTER = { preventScroll: true, focusVisible: false };
 
 /** What a screen reader says of the selection, since the focus stays on the canvas. */

@@ -12,15 +12,18 @@ export const MIN_ZOOM = 0.05;
 const PADDING = { x: "24px", top: "24px", bottom: "56px" } as const;
 const MARGIN = 24;
 const CONTROLS_HEIGHT = 32;
-/** A flow that is larger could not be read as a whole. */
-const LEGIBLE = { width: 1600, height: 1800 };
+/** A flow opens no smaller than this. */
+const LEGIBLE_ZOOM = 0.3;
+/** About how much of the window the canvas has, which is not measured yet. */
+const SHARE = { width: 0.27, height: 0.75 };
 const NEARBY = 240;
 
 /** The whole flow, or else the surroundings of the open node or of the start. */
 export function firstView(flow: Flow, node: string | undefined): FitViewOptions {
-  const options = { maxZoom: 1, padding: PADDING, includeHiddenNodes: true };
+  const options = { minZoom: LEGIBLE_ZOOM, maxZoom: 1, padding: PADDING, includeHiddenNodes: true };
   const whole = boundsOf(flow);
-  if (whole.width <= LEGIBLE.width && whole.height <= LEGIBLE.height) return options;
+  const zoom = Math.min((innerWidth * SHARE.width) / whole.width, (innerHeight * SHARE.height) / whole.height);
+  if (zoom >= LEGIBLE_ZOOM) return options;
   const boxes = boxesOf(flow);
   const focus = boxes.get(node ?? "");
   const { x, y, height } = focus ?? startBox(flow);

@@ -1,8 +1,6 @@
 import type { Files } from "./files";
-import { nodesOf } from "./graph";
 import { assign, own } from "./objects";
 import { allNodes, follow, followIntent } from "./references";
-import { scriptsRunBy } from "./scriptUses";
 
 /** The settings that give a flow a special job. */
 export const SPECIAL_FLOWS = ["start_flow", "fallback_flow", "error_flow"] as const;
@@ -44,12 +42,4 @@ export function flowRenamedTo(before: Files["flows"], after: Files["flows"], id:
   const added = Object.keys(after).filter((key) => !own(before, key));
   const replaced = !own(after, id) && Object.keys(after).length === Object.keys(before).length;
   return replaced && added.length === 1 ? added[0] : undefined;
-}
-
-export function usersOfScript(flows: Files["flows"], script: string): { flow: string; node: string }[] {
-  return Object.entries(flows).flatMap(([flow, content]) =>
-    nodesOf(content)
-      .filter((node) => scriptsRunBy(node).includes(script))
-      .map((node) => ({ flow, node: node.id })),
-  );
 }

@@ -67,7 +67,8 @@ export function NodeInspector(props: NodeProps) {
   const kind = kindOf(node);
 
   function idFault(id: string) {
-    if (!id) return t("inspector.idEmpty");
+    // A browser would read these as steps of the URL's path.
+    if (["", ".", ".."].includes(id)) return t("inspector.idEmpty");
     return findNode(flow, id) && t("common.nameTaken");
   }
 

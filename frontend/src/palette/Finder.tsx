@@ -74,8 +74,6 @@ export function Finder({ question, onClose }: { question: Question | undefined; 
       forceOpened
       shortcut={null}
       returnFocus={false}
-      scrollable
-      maxHeight={420}
       query={query}
       onQueryChange={(typed) => {
         setQuery(typed);
@@ -83,6 +81,7 @@ export function Finder({ question, onClose }: { question: Question | undefined; 
       }}
       overlayProps={{ backgroundOpacity: 0.4, onClick: () => leave() }}
       transitionProps={{ duration: 0 }}
+      styles={{ content: { border: "1px solid var(--mantine-color-default-border)" } }}
       attributes={{ content: { "aria-label": prompt } }}
       onKeyDownCapture={onKeyDown}
     >

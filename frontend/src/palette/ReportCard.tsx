@@ -25,7 +25,7 @@ function Places({ title, places }: { title: string; places: (Place & { reason?: 
         {places.map((place, index) => (
           <li key={index}>
             <Anchor component={Link} href={pathOfPlace(id, place)} inherit>
-              {placeName(place)}
+              {placeName(place.reason ? place : { ...place, location: [] })}
             </Anchor>
             {place.reason && <small>{place.reason}</small>}
           </li>

@@ -9,6 +9,7 @@ import { Fold } from "../inspector/Fold";
 import { markAt } from "../inspector/seeking";
 import { useSettingsEditing } from "../inspector/useEditing";
 import { useFlowNames } from "../inspector/useNames";
+import { AgentToggle } from "../scripts/AgentToggle";
 import { Page, Sheet } from "../ui/Page";
 import { useBot } from "../workspace/context";
 import { Vocabulary } from "./Vocabulary";
@@ -75,6 +76,9 @@ export default function SettingsPage() {
             minRows={4}
             onChange={(event) => set("instructions", event.target.value || undefined)}
           />
+          <div {...markAt(["post_processing_agent"])}>
+            <AgentToggle />
+          </div>
         </Sheet>
         <Sheet>
           <Title order={2}>{t("settings.specialFlows")}</Title>
