@@ -1,8 +1,10 @@
-import { Button, Modal, Stack, Text, Textarea, Title } from "@mantine/core";
+import { Button, Group, Modal, Stack, Text, Textarea, Title } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
-import type { PropsWithChildren } from "react";
+import { useState, type PropsWithChildren } from "react";
 import { api, forBot, unwrap } from "../api/client";
+import { StateIcon } from "../tests/StateIcon";
+import { TestsBeforeDeploy } from "../tests/TestsBeforeDeploy";
 import { DialogButtons } from "../ui/DialogButtons";
 import { ErrorNotice, Notice } from "../ui/Notice";
 import { Pending } from "../ui/Pending";
@@ -34,6 +36,7 @@ export default function DeployDialog({ note, onNote, onClose }: Props) {
   const { id } = useBot();
   const problems = useProblems();
   const { data: undeployed, error, refetch } = useQuery({ ...undeployedQuery(id), refetchOnWindowFocus: false });
+  const [testsPass, setTestsPass] = useState<boolean>();
   const deploy = useMutation({
     mutationFn: (digest: string) =>
       unwrap(api.POST("/api/editor/bots/{bot}/deployments", { ...forBot(id), body: { note: note.trim(), digest } })),
@@ -63,7 +66,7 @@ export default function DeployDialog({ note, onNote, onClose }: Props) {
               changes={undeployed.changes}
               titles={[number ? t("versions.liveSide", { number }) : "–", t("versions.draft")]}
               empty={t("deploy.unchanged")}
-              maxHeight="34vh"
+              maxHeight="30vh"
             />
           ) : (
             <Pending error={error} onRetry={refetch} />
@@ -76,9 +79,17 @@ export default function DeployDialog({ note, onNote, onClose }: Props) {
               <ProblemList problems={problems} onJump={onClose} />
             </Stack>
           ) : (
-            <Notice tone="success">{t("deploy.noProblems")}</Notice>
+            <Group gap="xs">
+              <StateIcon passed />
+              <Text>{t("deploy.noProblems")}</Text>
+            </Group>
           )}
         </Part>
+        {!problems.length && undeployed && (
+          <Part title={t("workspace.tests")}>
+            <TestsBeforeDeploy key={undeployed.digest} onJump={onClose} onResult={setTestsPass} />
+          </Part>
+        )}
         {!problems.length && (
           <Textarea
             label={t("deploy.note")}
@@ -92,11 +103,11 @@ export default function DeployDialog({ note, onNote, onClose }: Props) {
         <ErrorNotice error={deploy.error} />
         <DialogButtons onCancel={onClose}>
           <Button
-            disabled={problems.length > 0 || !undeployed}
+            disabled={problems.length > 0 || !undeployed || testsPass === undefined}
             loading={deploy.isPending}
             onClick={() => undeployed && deploy.mutate(undeployed.digest)}
           >
-            {t("deploy.deploy")}
+            {t(testsPass === false ? "deploy.despiteTests" : "deploy.deploy")}
           </Button>
         </DialogButtons>
       </Stack>
