@@ -92,8 +92,20 @@ def _item_text(old: dict[str, Any], written: str, new: dict[str, Any], margin: s
         return written
     dash = re.search(rf"^{margin}- ", written, re.MULTILINE)
     above, item = (written[: dash.start()], written[dash.start() :]) if dash else ("", "")
-    changed = _as_a_whole(re.sub(rf"(?m)^{margin}[- ] ", "", item), old, new) if item else dump(new)
+    item = re.sub(rf"(?m)^{margin}[- ] ", "", item)
+    changed = (_moved(item, old, new) or _as_a_whole(item, old, new)) if item else dump(new)
     return f"{above}{margin}- {indent(changed, f'{margin}  ').lstrip()}"
+
+
+def _moved(item: str, old: dict[str, Any], new: dict[str, Any]) -> str | None:
+    """Tidying moves every node of a flow, and taking each through ruamel.yaml would take seconds."""
+    if "position" not in new or old | {"position": None} != new | {"position": None} or item.startswith("{"):
+        return None
+    line = "position: {{x: {x}, y: {y}}}".format_map(new["position"])
+    if "position" not in old:
+        return f"{item}{line}\n"
+    moved, found = re.subn(r"(?m)^position: \{[^{}]*\}", line, item)
+    return moved if found else None
 
 
 def _merged(written: Any, old: Any, new: Any) -> Any:

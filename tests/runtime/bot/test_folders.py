@@ -126,6 +126,20 @@ def test_nodes_keep_their_comments_and_layout_when_others_come_go_and_move():
     assert result == f"nodes:\n{second}  next: a\n{first}{added}trigger: {{}}\n"
 
 
+def test_moving_nodes_changes_their_positions_alone():
+    text = (
+        "nodes:\n- id: a  # first\n  type: response\n  text: |\n    position: {x: 0}\n%s"
+        "- id: b\n  position: %s  # here\n  type: condition\n- {id: c, type: condition%s}\n"
+    )
+
+    def move(nodes):
+        for node in nodes:
+            node["position"] = {"x": 8, "y": -16}
+
+    at = "{x: 8, y: -16}"
+    assert edited(text % ("", "{x: 1, y: 2}", ""), move) == text % (f"  position: {at}\n", at, f", position: {at}")
+
+
 def test_an_edit_does_not_follow_an_alias():
     shared = "nodes:\n- {id: a, type: response, text: x, llm: &l {streaming: true}}\n- {id: b, type: response, llm: *l}"
     result = parsed(edited(shared, lambda nodes: nodes[0].update(llm={"streaming": False})))
