@@ -9,10 +9,12 @@ from django.db.models import Max
 
 from flows_editor.models import FlowVersion
 from runtime.bot import documents
-from runtime.bot.checks import runnable_bot
+from runtime.bot.checks import find_problems
 from runtime.bot.documents import Files
 from runtime.bot.model import Bot as Snapshot
+from runtime.bot.problems import FaultyBot, Problem
 from runtime.conversations.models import Bot
+from runtime.translation import author_language
 from scripts_store.models import ScriptVersion
 from talkloom.history.models import FileVersion
 from talkloom.history.versions import Writer, add_versions, keep_for_good, latest_versions, lock
@@ -45,7 +47,20 @@ def runnable_draft(bot_id: str) -> Snapshot:
 
 @lru_cache(maxsize=32)
 def _runnable_draft(bot_id: str, _newest_versions: tuple[int | None, ...]) -> Snapshot:
-    return runnable_bot(bot_id, draft_files(bot_id))
+    files = draft_files(bot_id)
+    if problems := problems_of(bot_id, files):
+        raise FaultyBot(problems)
+    return documents.parse_bot(bot_id, files)
+
+
+def problems_of(bot_id: str, files: Files) -> list[Problem]:
+    """A save asks this, and a moment later the dev chat does."""
+    return _problems_of(bot_id, frozenset(files.items()), author_language.get())
+
+
+@lru_cache(maxsize=8)
+def _problems_of(bot_id: str, files: frozenset[tuple[str, str]], _language: str) -> list[Problem]:
+    return find_problems(documents.parse_bot(bot_id, dict(files)))
 
 
 def number_of(version: FileVersion | None) -> int | None:

@@ -8,9 +8,7 @@ from flows_editor.api import draft_schemas as schemas
 from flows_editor.api.bots import existing_bot
 from flows_editor.contents import content_of
 from flows_editor.saving import Clash, Edit, save_edits
-from runtime.bot.checks import find_problems
-from runtime.bot.documents import SETTINGS_PATH, flow_path, name_of_test, parse_bot, path_of_test, script_path
-from runtime.bot.model import Bot as Snapshot
+from runtime.bot.documents import SETTINGS_PATH, Files, flow_path, name_of_test, parse_bot, path_of_test, script_path
 from runtime.bot.problems import Problem
 from runtime.conversations.models import Bot
 from runtime.testing.document import read_document
@@ -39,7 +37,7 @@ def read_draft(request: HttpRequest, bot: str) -> schemas.Draft:
             for path, text in files.items()
             if (name := name_of_test(path))
         },
-        status=_status(draft),
+        status=_status(bot, files),
     )
 
 
@@ -58,7 +56,7 @@ def save_draft(request: HttpRequest, bot: str, sent: schemas.Edits) -> schemas.S
         latest={path: outcome.versions[path].number for path in files},
         stale=[_stale_file(path, clash) for path, clash in outcome.clashes.items()],
         refused=misfits + outcome.refused,
-        status=_status(parse_bot(bot, files)),
+        status=_status(bot, files),
     )
 
 
@@ -76,6 +74,6 @@ def _stale_file(path: str, clash: Clash) -> schemas.StaleFile:
     )
 
 
-def _status(draft: Snapshot) -> schemas.DraftStatus:
-    live = Bot.objects.filter(id=draft.id).values_list("live__number", flat=True).first()
-    return schemas.DraftStatus(problems=find_problems(draft), live_deployment=live)
+def _status(bot: str, files: Files) -> schemas.DraftStatus:
+    live = Bot.objects.filter(id=bot).values_list("live__number", flat=True).first()
+    return schemas.DraftStatus(problems=drafts.problems_of(bot, files), live_deployment=live)

@@ -20,7 +20,7 @@ class _Findings:
     """Each name that it imports from `scripts`, as a path without .py, and its line."""
 
 
-def script_problems(scripts: Mapping[str, str], script: str, kind: ScriptKind) -> Iterator[Problem]:
+def script_problems(scripts: Mapping[str, str], script: str, kind: ScriptKind | None) -> Iterator[Problem]:
     """The faults of a script that runs as `kind`, and of the bot's scripts that it imports."""
     waiting: list[tuple[str, ScriptKind | None]] = [(script, kind)]
     seen = {script}

@@ -101,6 +101,8 @@ class ScriptJob:
     entities: Mapping[str, object]
     nested: bool
     """Another script is waiting for this one."""
+    marks_chunks: bool = False
+    """For the chunk tester, since a worker otherwise joins its output; see `protocol.Start`."""
 
 
 class ScriptHost(Protocol):

@@ -65,6 +65,7 @@ class Exchange:
             latest_user_message=job.latest_user_message,
             intent=job.intent,
             entities=encode_slots(job.entities),
+            marks_chunks=job.marks_chunks,
         )
         if not worker.inboxes:
             worker.last_heard = max(worker.last_heard, time.monotonic())

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from typing import Any, Literal
 
 from runtime.sdk.channel import Channel
-from runtime.sdk.protocol import Answer, Output, Request, RequestName, Start
+from runtime.sdk.protocol import CHUNK_MARK, Answer, Output, Request, RequestName, Start
 from runtime.sdk.values import clean_text
 
 FLUSH_SECONDS = 0.03
@@ -50,13 +50,16 @@ class Call:
             self.model_waits -= 1
 
     async def chunks(self) -> AsyncIterator[str]:
+        mark = CHUNK_MARK if self.start.marks_chunks else ""
         while True:
             with self.waiting_for_model():
                 batch = await self.inflow.get()
             if batch is None:
+                self.emit(mark)
                 return
             for chunk in batch:
                 self.seconds_spent = 0  # the time limit is for each chunk
+                self.emit(mark)
                 yield chunk
 
     def emit(self, text: str) -> None:

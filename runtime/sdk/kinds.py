@@ -1,6 +1,7 @@
 """The kinds of script and the shape of each."""
 
 import ast
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -32,6 +33,17 @@ SHAPES: dict[ScriptKind, Shape] = {
     "advanced_stream": Shape("processor", "AdvancedStreamProcessor"),
     "agent": Shape("agent", "PostProcessingAgent"),
 }
+_BASE = re.compile(r"^class +\w+ *\( *(?:shared\.)?(\w+)", re.MULTILINE)
+_DEFINITION = re.compile(r"^(?:def|async def|class) .*\n(?:[ \t)].*\n|\n)*", re.MULTILINE)
+_USE_OF_VALUE = re.compile(r"^[^#\n]*(?<![\w.])(?:value|tracker_api)\b", re.MULTILINE)
+
+
+def kind_by_shape(source: str) -> ScriptKind | None:
+    """None for a helper. It goes by patterns, so that a script keeps its kind while it is half typed."""
+    bases = set(_BASE.findall(source))
+    if kind := next((kind for kind, shape in SHAPES.items() if shape.base in bases), None):
+        return kind
+    return "field_validator" if _USE_OF_VALUE.search(_DEFINITION.sub("", f"{source}\n")) else None
 
 
 def compile_flags(kind: ScriptKind | None) -> int:

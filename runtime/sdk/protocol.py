@@ -22,6 +22,7 @@ FORK, END = b"F", b"E"
 
 
 RequestName = Literal["history", "ask_model", "say_model_reply", "structure", "send_data"]
+CHUNK_MARK = "\ufdd0"  # Unicode keeps it for a program's own use
 
 
 class Message(BaseModel):
@@ -47,6 +48,8 @@ class Start(Message):
     latest_user_message: str
     intent: str | None
     entities: dict[str, Any]
+    marks_chunks: bool = False
+    """The output then holds CHUNK_MARK wherever the script has taken the next chunk, or the stream's end."""
 
 
 class Feed(Message):

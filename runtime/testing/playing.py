@@ -12,10 +12,11 @@ from runtime.bot.model import Bot
 from runtime.engine.events import Event
 from runtime.engine.forms.open_form import ATTEMPTS_SLOT, REJECTED_SLOT
 from runtime.engine.interventions import Impossible
+from runtime.engine.memory import MemoryConversation
 from runtime.engine.nodes.form import REQUESTED_SLOT
 from runtime.engine.ports import Listener, Services
 from runtime.testing.given import as_slots
-from runtime.testing.happenings import SteppedConversation
+from runtime.testing.happenings import take_step
 from runtime.testing.recorded_model import RecordedModel
 from runtime.testing.stand_ins import StandInPorts, by_full_name
 
@@ -43,7 +44,7 @@ class PlayedStep:
 
 
 async def play(bot: Bot, test: ConversationTest, services: Services) -> list[PlayedStep]:
-    conversation = SteppedConversation(bot, services, Listener())
+    conversation = MemoryConversation(bot, services, Listener())
     conversation.state.slots.update(as_slots(bot, test.slots))
     # In UTC, where an hour is an hour even as the clocks change.
     now = test.beginning.replace(tzinfo=test.beginning.tzinfo or ZoneInfo(bot.settings.timezone)).astimezone(UTC)
@@ -56,7 +57,7 @@ async def play(bot: Bot, test: ConversationTest, services: Services) -> list[Pla
         conversation.services = replace(services, model=model if test.has_model else None, scripts=ports, web=ports)
         now += step.pause
         try:
-            events, refusals = await conversation.take(step, now), []
+            events, refusals = await take_step(conversation, step, now), []
         except Impossible as refusal:
             events, refusals = [], [str(refusal)]
         await asyncio.sleep(0)  # a turn without scripts never waits, and the server has others to answer

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from runtime.sdk.kinds import SHAPES, ScriptKind
+from runtime.sdk.kinds import SHAPES, kind_by_shape
 from scripts_store.assist.messages import ScriptContext
 from scripts_store.assist.sdk import run_parameters
 from scripts_store.assist.source import Source
@@ -12,7 +12,6 @@ from scripts_store.assist.source import Source
 _CLASS = re.compile(r"^class +(\w+) *(?:\( *(?:shared\.)?(\w*))?", re.MULTILINE)
 _FUNCTION = re.compile(r"def +(\w+) *\(((?:[^()]|\([^()]*\))*+)\)")
 _PARAMETER = re.compile(r"(?:^|,)\s*(\**\w+)(\s*:(?:[^,=\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*+)?")
-_BARE_STATEMENT = re.compile(r"^(?!def |async def |class |\s).*\b(?:value|tracker_api)\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Parameter:
 
 class Roles:
     def __init__(self, source: Source, context: ScriptContext) -> None:
-        self.kind = context.kinds[0] if context.kinds else _apparent_kind(source.code)
+        self.kind = context.kinds[0] if context.kinds else kind_by_shape(source.code)
         self.parameters = list(self._parameters(source.code))
         self.trackers = {"tracker_api"} | self._named("tracker_api")
         self.answers = self._named("validated_slots")
@@ -62,13 +61,6 @@ class Roles:
                 if (role := by_position.get(index, usual)) and role != "self" and found[1].isidentifier():
                     start = function.start(2)
                     yield Parameter(found[1], role, (start + found.end(1), start + found.end()))
-
-
-def _apparent_kind(code: str) -> ScriptKind | None:
-    bases = {base for _, base in _CLASS.findall(code)}
-    if kind := next((kind for kind, shape in SHAPES.items() if shape.base in bases), None):
-        return kind
-    return "field_validator" if _BARE_STATEMENT.search(code) else None
 
 
 def _any_of(names: set[str]) -> str:

@@ -8,11 +8,11 @@ from typing import get_args
 import pytest
 
 from runtime.bot.documents import parse_bot
-from runtime.sdk.kinds import ScriptKind
+from runtime.sdk.kinds import ScriptKind, kind_by_shape
 from runtime.testing.trials.bench import Bench, Trial
 from runtime.testing.trials.once import try_once
 from runtime.testing.trials.replies import try_reply
-from runtime.testing.trials.roles import Role, kind_by_shape
+from runtime.testing.trials.roles import Role
 from runtime.testing.trials.rows import try_rows
 from runtime.testing.trials.samples import setups_of
 from runtime.translation import author_language

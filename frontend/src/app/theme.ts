@@ -36,7 +36,7 @@ export const createStudioTheme = () =>
       Button: compact,
       Checkbox: compact,
       Combobox: { defaultProps: { keepMounted: false } },
-      Menu: { defaultProps: { shadow: "md", position: "bottom-start" } },
+      Menu: { defaultProps: { shadow: "md", position: "bottom-start", withInitialFocusPlaceholder: false } },
       Modal: {
         defaultProps: {
           radius: "md",
@@ -66,6 +66,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
     "--mantine-color-dimmed": "#666673",
     "--mantine-color-error": "#c92a2a",
     "--mantine-color-default-border": "#dcdce2",
+    "--mantine-color-teal-light-color": "#066649",
     "--line": "#e7e7ec",
     "--sunken": "#f7f7f9",
     "--raised": "#ffffff",

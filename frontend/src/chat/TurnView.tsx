@@ -4,7 +4,7 @@ import classes from "./chat.module.css";
 import { replyOf, type Turn } from "./conversation";
 import { Entries } from "./Entries";
 
-const WordDiff = lazy(() => import("./WordDiff"));
+const WordDiff = lazy(() => import("../ui/WordDiff"));
 
 interface Props {
   turn: Turn;

@@ -58,7 +58,7 @@ export function InlineScript({ script }: { script: string }) {
       >
         <Modal.Overlay backgroundOpacity={0.4} />
         <Modal.Content aria-label={script} classNames={{ content: classes.large }}>
-          <LazyWorkbench script={script} line={1} onClose={close} />
+          <LazyWorkbench script={script} onClose={close} />
         </Modal.Content>
       </Modal.Root>
     </div>

@@ -4,11 +4,13 @@ import { IconFileCode, IconFlask, IconPencil, IconTemplate, IconTrash } from "@t
 import { t } from "i18next";
 import { useRef, useState } from "react";
 import { Panel } from "react-resizable-panels";
+import { scriptFile } from "../draft/files";
 import { AGENT_FOLDER } from "../draft/scripts";
 import { ShowLine } from "../trials/Report";
 import { TrialPanel, type TrialHandle } from "../trials/TrialPanel";
 import { IconButton } from "../ui/IconButton";
 import { Divider, Pane, PaneBody, PaneHeader, Split } from "../ui/Pane";
+import { HistoryButton } from "../versions/HistoryButton";
 import { AgentSwitch } from "./AgentToggle";
 import { ScriptDialog, type ScriptTask } from "./ScriptDialog";
 import { ScriptEditor } from "./ScriptEditor";
@@ -82,6 +84,7 @@ export default function Workbench({ script, line, onClose }: WorkbenchProps) {
           >
             {t("trials.title")}
           </Button>
+          {!onClose && <HistoryButton file={scriptFile(script)} />}
           <IconButton icon={IconTrash} label={t("scripts.delete")} onClick={ask("delete")} />
           {onClose && <CloseButton aria-label={t("common.close")} onClick={onClose} />}
         </PaneHeader>
@@ -97,7 +100,7 @@ export default function Workbench({ script, line, onClose }: WorkbenchProps) {
             panelIds={trying ? ["code", "trial"] : ["code"]}
           >
             <Panel id="code" minSize={onClose ? 320 : 96}>
-              <ScriptEditor key={jump.count} script={script} line={jump.to} />
+              <ScriptEditor key={jump.count} script={script} line={jump.to} autoFocus={!!onClose} />
             </Panel>
             {trying && (
               <>

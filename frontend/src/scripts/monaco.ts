@@ -40,6 +40,7 @@ editor.defineTheme("light", {
     ...widgetColors({ surface: "#ffffff", border: "#dcdce2", chosen: "#ecebfc", text: "#1c1c22", accent: "#4a44c4" }),
     "editor.background": "#ffffff",
     "editorLineNumber.foreground": "#70707c",
+    "editorLineNumber.dimmedForeground": "#70707c",
     "editorWarning.foreground": "#d9730d",
   },
 });
@@ -57,6 +58,7 @@ editor.defineTheme("dark", {
     ...widgetColors({ surface: "#212127", border: "#3a3a44", chosen: "#2b2950", text: "#ececf1", accent: "#aca8f5" }),
     "editor.background": "#131316",
     "editorLineNumber.foreground": "#8b8b98",
+    "editorLineNumber.dimmedForeground": "#8b8b98",
     "editorWarning.foreground": "#ffb478",
   },
 });

@@ -2,7 +2,7 @@ import { t } from "i18next";
 import type { Schemas } from "../api/types";
 import classes from "./chunks.module.css";
 import { FailureNotice } from "./Report";
-import { TextDiff } from "./TextDiff";
+import WordDiff from "../ui/WordDiff";
 
 type Chunking = Schemas["Chunking"];
 
@@ -60,7 +60,7 @@ export function ChunksInAndOut({ title, note, characters, chunking, uncut }: Pro
       {differs && (
         <div>
           <b>{t("trials.chunks.compared")}</b>
-          <TextDiff before={uncut.sent.join("")} after={chunking.sent.join("")} />
+          <WordDiff before={uncut.sent.join("")} after={chunking.sent.join("")} />
         </div>
       )}
     </div>

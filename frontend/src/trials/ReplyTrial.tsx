@@ -5,7 +5,7 @@ import type { ScriptKind } from "../draft/scripts";
 import { ChunkTester } from "./ChunkTester";
 import { Outcome } from "./Outcome";
 import { Effects, FailureNotice } from "./Report";
-import { TextDiff } from "./TextDiff";
+import WordDiff from "../ui/WordDiff";
 import classes from "./trials.module.css";
 
 interface Props {
@@ -35,7 +35,7 @@ export function ReplyTrial({ kind, sample, tried, result, onChange }: Props) {
         >
           {result && (
             <>
-              {result.sent === null ? t("trials.failsClosed") : <TextDiff before={tried} after={result.sent} />}
+              {result.sent === null ? t("trials.failsClosed") : <WordDiff before={tried} after={result.sent} />}
               <FailureNotice failure={result.report.failure} />
               <Effects report={result.report} />
             </>

@@ -1,6 +1,7 @@
 import { t } from "i18next";
 import { useMemo, useState } from "react";
-import { rowsOf, wordsOf, type Row } from "./rows";
+import { MarkedWords } from "../ui/WordDiff";
+import { rowsOf, type Row } from "./rows";
 import classes from "./SideBySide.module.css";
 
 interface Props {
@@ -12,34 +13,31 @@ interface Props {
 
 const ROWS_AT_A_TIME = 500;
 
-function Side({ row, side, words }: { row: Row; side: "left" | "right"; words: ReturnType<typeof wordsOf> }) {
-  const line = row[side];
-  const Mark = side === "left" ? "del" : "ins";
-  const kind = line ? (row.changed ? Mark : undefined) : "none";
-  const own = words?.filter((piece) => !(side === "left" ? piece.added : piece.removed));
+function Side({ row, side }: { row: Row; side: "left" | "right" }) {
+  const { changed, left, right, [side]: line } = row;
+  const kind = line ? (changed ? { left: "del", right: "ins" }[side] : undefined) : "none";
   return (
     <>
       <td className={classes.number} data-kind={kind}>
         {line?.number}
       </td>
       <td className={classes.text} data-kind={kind}>
-        {own?.map(({ value, added, removed }, index) =>
-          added || removed ? <Mark key={index}>{value}</Mark> : value,
-        ) ?? line?.text}
+        {changed && left && right ? (
+          <MarkedWords before={left.text} after={right.text} only={side === "left" ? "before" : "after"} />
+        ) : (
+          line?.text
+        )}
       </td>
     </>
   );
 }
 
-function RowView({ row }: { row: Row }) {
-  const words = useMemo(() => wordsOf(row), [row]);
-  return (
-    <tr>
-      <Side row={row} side="left" words={words} />
-      <Side row={row} side="right" words={words} />
-    </tr>
-  );
-}
+const RowView = ({ row }: { row: Row }) => (
+  <tr>
+    <Side row={row} side="left" />
+    <Side row={row} side="right" />
+  </tr>
+);
 
 function More({ label, onClick }: { label: string; onClick: () => void }) {
   return (

@@ -1,5 +1,5 @@
 /** Two texts as rows that show them side by side. */
-import { diffArrays, diffWordsWithSpace } from "diff";
+import { diffArrays } from "diff";
 
 export interface Line {
   number: number;
@@ -19,7 +19,6 @@ export interface Fold {
 
 const CONTEXT = 3;
 const PATIENCE_MS = 1000;
-const LONGEST_LINE_BY_WORDS = 2000;
 
 const linesOf = (text: string | null) => (text ? text.replace(/\n$/, "").split("\n") : []);
 
@@ -50,12 +49,4 @@ export function rowsOf(before: string | null, after: string | null): (Row | Fold
     if (changed || to - from < CONTEXT || blocks.length === 1) return rows;
     return [...rows.slice(0, from), { folded: rows.slice(from, to) }, ...rows.slice(to)];
   });
-}
-
-/** The pieces of both lines, or none if they have too little in common for marking words to help. */
-export function wordsOf({ changed, left, right }: Row) {
-  if (!changed || !left || !right || left.text.length + right.text.length > LONGEST_LINE_BY_WORDS) return undefined;
-  const pieces = diffWordsWithSpace(left.text, right.text);
-  const shared = pieces.flatMap(({ value, added, removed }) => (added || removed ? [] : value.trim())).join("");
-  return shared.length * 4 > Math.min(left.text.trim().length, right.text.trim().length) ? pieces : undefined;
 }

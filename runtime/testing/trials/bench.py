@@ -24,7 +24,6 @@ from runtime.engine.forms.open_form import ATTEMPTS_SLOT, REJECTED_SLOT, OpenFor
 from runtime.engine.ports import Listener, Said, Services, StepFailed
 from runtime.engine.state import Frame, State
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS, Incoming, Turn
-from runtime.sdk.probe import EPILOGUE
 from runtime.sdk.values import decode, encode
 from runtime.testing.given import as_moment, declared_types
 from runtime.testing.trials.excerpt import excerpt
@@ -73,9 +72,6 @@ class Bench:
         for text in (trial.message, trial.model_reply, *trial.slots.values()):
             check_length(text)
         bot = excerpt(draft, trial.script, trial.role)
-        if trial.role.kind in STREAM_KINDS:
-            probed = {**bot.scripts, trial.script: bot.scripts[trial.script] + EPILOGUE}
-            bot = Bot(id=bot.id, settings=bot.settings, flows=bot.flows, scripts=probed)
         self.bot, self.trial, self.services, self.sensitive = bot, trial, services, draft.sensitive_slots
         self.now = datetime.now(UTC).astimezone(ZoneInfo(bot.settings.timezone))
         self.slots = self._typed(trial.slots, declared_types(draft))

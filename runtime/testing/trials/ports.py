@@ -2,10 +2,10 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from runtime.engine.ports import Batches, Completion, ModelRequest, ScriptHost, ScriptJob, Scripts, StepFailed
-from runtime.sdk.probe import MARK
+from runtime.sdk.protocol import CHUNK_MARK
 from runtime.translation import tr
 
 
@@ -49,17 +49,17 @@ class WatchedScripts:
 
     async def stream(self, job: ScriptJob, host: ScriptHost, batches: Batches) -> AsyncGenerator[str, None]:
         try:
-            async with aclosing(self.scripts.stream(job, host, batches)) as output:
+            async with aclosing(self.scripts.stream(replace(job, marks_chunks=True), host, batches)) as output:
                 async for text in output:
                     self._marked.append(text)
-                    yield text.replace(MARK, "")
+                    yield text.replace(CHUNK_MARK, "")
         except StepFailed as error:
             self._note(error)
             raise
 
     def sent_after_each(self, chunks: int) -> list[str]:
         """What a stream script has sent after each chunk, and then after the stream's end."""
-        before, *steps = "".join(self._marked).split(MARK, chunks + 1)
+        before, *steps = "".join(self._marked).split(CHUNK_MARK, chunks + 1)
         steps += [""] * (chunks + 1 - len(steps))  # it has crashed, or stopped reading
         return [before + steps[0], *steps[1:]]
 

@@ -1,8 +1,5 @@
 """What a script can be tried as: each of its uses or, if it has none, what its shape allows."""
 
-import ast
-import re
-import warnings
 from collections.abc import Iterator
 from typing import get_args
 
@@ -11,7 +8,7 @@ from runtime.bot.nodes import FormNode, LlmNode
 from runtime.bot.parts import Part
 from runtime.bot.slots import FieldType, FormField, Slot
 from runtime.bot.uses import Use, script_uses
-from runtime.sdk.kinds import SHAPES, ScriptKind
+from runtime.sdk.kinds import ScriptKind, kind_by_shape
 from runtime.translation import tr
 
 FORM_KINDS: tuple[ScriptKind, ...] = ("form_validator", "required_fields")
@@ -60,24 +57,6 @@ def _by_shape(bot: Bot, kind: ScriptKind | None) -> list[Role]:
     if kind in FORM_KINDS:
         return [Role(kind=kind, flow=name, node=form.id) for name, flow in bot.flows.items() for form in flow.forms]
     return [Role(kind=kind)] if kind else []
-
-
-def kind_by_shape(source: str) -> ScriptKind | None:
-    """None for a helper. A script with a syntax error keeps its kind, as it has one while it is being typed."""
-    for kind, shape in SHAPES.items():
-        if re.search(rf"^class\s+{shape.name}\s*\(\s*(?:shared\.)?{shape.base}\b", source, re.MULTILINE):
-            return kind
-    return "field_validator" if _works_on_value(source) else None
-
-
-def _works_on_value(source: str) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            statements = ast.parse(source).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return re.search(r"^(?:if|value|match)\b", source, re.MULTILINE) is not None
-    running = (s for s in statements if not isinstance(s, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef))
-    return any(isinstance(node, ast.Name) and node.id == "value" for s in running for node in ast.walk(s))
 
 
 def fields_of(bot: Bot, role: Role) -> list[FormField]:

@@ -9,8 +9,8 @@ from runtime.bot.slots import FieldType, FormField, Slot, read_bound
 from runtime.engine.events import Record
 from runtime.engine.phrases import PHRASES
 from runtime.engine.slot_values import written_choices
-from runtime.sdk.kinds import ScriptKind
-from runtime.testing.trials.roles import Role, fields_of, kind_by_shape, roles_of
+from runtime.sdk.kinds import ScriptKind, kind_by_shape
+from runtime.testing.trials.roles import Role, fields_of, roles_of
 from runtime.testing.trials.rows import MAX_ROWS
 from runtime.translation import tr
 

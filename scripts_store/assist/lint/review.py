@@ -39,7 +39,7 @@ class Review:
         script = self._context.script
         scripts = self._context.scripts | {script: self._source.text}
         kinds: list[ScriptKind | None] = [*self._context.kinds] or [self._roles.kind]
-        found = (each for kind in kinds for each in script_problems(scripts, script, kind))  # type: ignore[arg-type]
+        found = (each for kind in kinds for each in script_problems(scripts, script, kind))
         for problem in dict.fromkeys(found):
             if problem.file == script_path(script):
                 span = self._source.span_of_line(problem.line or 1)

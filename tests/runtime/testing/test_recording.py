@@ -11,9 +11,9 @@ from runtime.bot.checks import runnable_bot
 from runtime.bot.folder import read_folder
 from runtime.engine import events
 from runtime.engine.interventions import SetSlot, StartAt
+from runtime.engine.memory import MemoryConversation
 from runtime.engine.ports import Listener
 from runtime.testing.document import as_document, write_document
-from runtime.testing.happenings import SteppedConversation
 from runtime.testing.reading import read_tests
 from runtime.testing.recording.conversation import NothingToRecord, PastTurn, record
 from runtime.testing.report import as_text
@@ -34,14 +34,13 @@ def talk(toolbox, chat_model, model_server):
     """An item is a message, None to open the chat, an intervention, or the time that passes."""
 
     async def turns_of(bot, *items, model=True):
-        conversation = SteppedConversation(bot, toolbox.services("test", chat_model if model else None), Listener())
+        conversation = MemoryConversation(bot, toolbox.services("test", chat_model if model else None), Listener())
         turns, now = [], BEGINNING
         for item in items:
             if isinstance(item, timedelta):
                 now += item
             else:
-                act = conversation.intervene if isinstance(item, SetSlot | StartAt) else conversation.send
-                turn = await act(item, now)
+                turn = await conversation.send(item, now)
                 turns.append(PastTurn(turn.events, deepcopy(turn.state), now))
         return turns
 

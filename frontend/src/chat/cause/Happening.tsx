@@ -17,7 +17,7 @@ import type { ChatEvent, Schemas } from "../../api/types";
 import { FlowLink } from "../../workspace/FlowLink";
 import { Deed } from "../Entries";
 import { LogLine } from "../LogLine";
-import WordDiff from "../WordDiff";
+import WordDiff from "../../ui/WordDiff";
 import { HttpCall, ModelCall, ScriptRun } from "./calls";
 import { Block, Item, Json, Pairs } from "./parts";
 

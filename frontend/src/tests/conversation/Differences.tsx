@@ -1,15 +1,13 @@
 import { Button } from "@mantine/core";
 import { IconCheck } from "@tabler/icons-react";
-import { diffWordsWithSpace } from "diff";
 import { t } from "i18next";
 import type { Schemas } from "../../api/types";
 import { Prose } from "../../ui/Prose";
+import { MarkedWords } from "../../ui/WordDiff";
 import { acceptance, type StepResult } from "../steps";
 import { subjectLabel } from "../subjects";
 import type { Step } from "../useTestEditing";
 import classes from "./conversation.module.css";
-
-const MAX_CHANGED_WORDS = 300;
 
 /** The server gives each value as JSON. A text that the bot says reads better without its quotes. */
 const unquoted = (line: string) => (/^"(?:[^"\\]|\\.)*"$/.test(line) ? (JSON.parse(line) as string) : line);
@@ -20,16 +18,9 @@ function Sides({ difference: { subject, expected, actual } }: { difference: Sche
     (isProse ? lines.map(unquoted) : lines).join("\n"),
   );
   const compared = expected.length > 0 || subject === "bot" || subject === "buttons";
-  const changes = compared ? diffWordsWithSpace(before, after, { maxEditLength: MAX_CHANGED_WORDS }) : undefined;
-  const side = (text: string, Mark: "del" | "ins", own: "removed" | "added", other: "removed" | "added") => (
+  const side = (text: string, only: "before" | "after") => (
     <dd data-code={!isProse || undefined}>
-      {!text ? (
-        <i>{t("tests.difference.nothing")}</i>
-      ) : (
-        (changes?.map((part, index) =>
-          part[own] ? <Mark key={index}>{part.value}</Mark> : !part[other] && part.value,
-        ) ?? text)
-      )}
+      {text ? <MarkedWords before={before} after={after} only={only} /> : <i>{t("tests.difference.nothing")}</i>}
     </dd>
   );
   return (
@@ -37,11 +28,11 @@ function Sides({ difference: { subject, expected, actual } }: { difference: Sche
       {compared && (
         <>
           <dt>{t("tests.difference.expected")}</dt>
-          {side(before, "del", "removed", "added")}
+          {side(before, "before")}
         </>
       )}
       <dt>{t("tests.difference.actual")}</dt>
-      {side(after, "ins", "added", "removed")}
+      {side(after, "after")}
     </dl>
   );
 }
