@@ -38,6 +38,12 @@ def wording():
     return [dict(flat(module["default"])) for module in modules]
 
 
+def test_german_has_the_same_keys(wording):
+    english, german = wording
+    assert english
+    assert sorted(english.keys() ^ german.keys()) == []
+
+
 def test_german_has_the_same_placeholders(wording):
     english, german = wording
     shared = english.keys() & german.keys()
