@@ -21,7 +21,7 @@ class Imported(Schema):
     """The files that are no part of a bot."""
 
 
-@router.get("/bots/{bot}/archive")
+@router.get("/bots/{bot}/archive", openapi_extra={"responses": {200: {"content": {"application/zip": {}}}}})
 def export_bot(request: HttpRequest, bot: str, deployment: int | None = None) -> HttpResponse:
     archive = write_archive(bot, stored_files(bot, deployment))
     name = f"{bot}.zip" if deployment is None else f"{bot}-{deployment}.zip"

@@ -1,7 +1,9 @@
 """The draft of one bot."""
 
 from django.http import HttpRequest
+from django.views.decorators.gzip import gzip_page
 from ninja import Router
+from ninja.decorators import decorate_view
 
 from flows_editor import drafts
 from flows_editor.api import draft_schemas as schemas
@@ -18,6 +20,7 @@ router = Router(tags=["drafts"])
 
 
 @router.get("/bots/{bot}/draft", response=schemas.Draft, exclude_unset=True)
+@decorate_view(gzip_page)
 def read_draft(request: HttpRequest, bot: str) -> schemas.Draft:
     versions = drafts.draft_versions(existing_bot(bot).id)
     files = drafts.files_of(versions)

@@ -114,7 +114,7 @@ class _Follower:
                 return Rewritten(messages.rename_command(text, old, new))
             case "function" if self._intent_is_gone and text in (old, f"start_{old}"):
                 return Rewritten(text.removesuffix(old) + new)
-            case "stand_in_key" if is_flow and text.startswith(f"{old}/"):
+            case "stand_in_key" | "node" if is_flow and text.startswith(f"{old}/"):
                 return Rewritten(new + text.removeprefix(old))
             case "event_value" if is_flow and text == old and not self._flows_with_node(old):
                 return Rewritten(spelled(new))
@@ -126,7 +126,7 @@ class _Follower:
         match role:
             case "template" | "condition" if is_gone:
                 return templates.rename_compared(text, "active_form", old, new, role == "condition")
-            case "stand_in_key" if text == f"{flow}/{old}" or (text == old and is_gone):
+            case "stand_in_key" | "node" if text == f"{flow}/{old}" or (text == old and is_gone):
                 # A bare id does only while one flow has it.
                 return Rewritten(new if text == old and self._flows_with_node(new) == 1 else f"{flow}/{new}")
             case "event_value" if text == old and is_gone and old not in self._bot.flows:

@@ -19,6 +19,7 @@ Role = Literal[
     "message",
     "slot",
     "slot_key",
+    "node",
     "stand_in_key",
     "function",
     "event_slots",
@@ -81,9 +82,13 @@ def _slots_and_stand_ins(holder: ConversationTest | Step) -> _Texts:
 def _in_step(step: Step) -> _Texts:
     yield ("user",), "message", step.user
     yield from _slots_and_stand_ins(step)
+    yield ("start_at",), "node", step.start_at
+    yield from ((("set_slots",), "slot_key", slot) for slot in step.set_slots or ())
     for index, reply in enumerate(step.model):
-        yield ("model", index, "call"), "function", reply.call
-        yield from ((("model", index, "arguments"), "slot_key", slot) for slot in reply.arguments or ())
+        further = ((("model", index, "also", number), call) for number, call in enumerate(reply.also))
+        for at, call in [(("model", index), reply), *further]:
+            yield (*at, "call"), "function", call.call
+            yield from (((*at, "arguments"), "slot_key", slot) for slot in call.arguments or ())
     for index, button in enumerate(step.buttons or ()):
         yield ("buttons", index, "payload"), "message", button.payload
     for index, event in enumerate(step.events):

@@ -94,7 +94,7 @@ def test_a_slot_is_followed_through_flows_settings_scripts_and_tests(follow):
     files = bot_files({"book": book}, {"a.py": "get_slot('guests')\nx = 'guests'"}, instructions="For {{ guests }}")
     event = {"type": "FormValidationSuccessEvent", "payload": {"validated_slots": {"guests": 2, "kids": 1}}}
     step = {"user": '/book{"guests": 2}', "model": {"arguments": {"guests": 2}}, "events": [event]}
-    files["tests/t.yaml"] = json.dumps({"slots": {"guests": 1}, "steps": [step]})
+    files["tests/t.yaml"] = json.dumps({"slots": {"guests": 1}, "steps": [step, {"set_slots": {"guests": 3}}]})
     changes, left = follow(files, kind="slot", old="guests", new="party", flow="book", form="details")
     assert changes == {
         "bot.yaml instructions": "For {{ party }}",
@@ -106,6 +106,7 @@ def test_a_slot_is_followed_through_flows_settings_scripts_and_tests(follow):
         "flows/book.yaml step2 save 0 slot": "party",
         "flows/book.yaml step3 buttons 0 payload": '/book{"party": 2}',
         "tests/t.yaml slots": "party",
+        "tests/t.yaml steps 1 set_slots": "party",
         "tests/t.yaml steps 0 user": '/book{"party": 2}',
         "tests/t.yaml steps 0 model 0 arguments": "party",
         "tests/t.yaml steps 0 events 0 payload validated_slots": "{party: 2, kids: 1}",
@@ -142,7 +143,8 @@ def test_a_flow_and_a_node_are_followed_into_messages_conditions_scripts_and_tes
     stay = flow(text("book", buttons=buttons), fork, run("a.py"), form({"a": "text"}))
     files = bot_files({"stay": stay}, {"a.py": source.replace("X", "book")})
     step = {"user": "/book", "model": {"call": "book"}, "stand_ins": {"old": {}}}
-    files["tests/t.yaml"] = json.dumps({"stand_ins": {"book/step2": {}}, "steps": [step]})
+    other = {"start_at": "book/step0", "model": {"call": "x", "also": [{"call": "book"}]}}
+    files["tests/t.yaml"] = json.dumps({"stand_ins": {"book/step2": {}}, "steps": [step, other]})
 
     changes, left = follow(files, kind="flow", old="book", new="stay")
     assert changes == {
@@ -151,6 +153,8 @@ def test_a_flow_and_a_node_are_followed_into_messages_conditions_scripts_and_tes
         "tests/t.yaml stand_ins": "stay/step2",
         "tests/t.yaml steps 0 user": "/stay",
         "tests/t.yaml steps 0 model 0 call": "stay",
+        "tests/t.yaml steps 1 start_at": "stay/step0",
+        "tests/t.yaml steps 1 model 0 also 0 call": "stay",
         "scripts/a.py": source.replace("X", "stay"),
     }
     assert left.keys() == {"scripts/a.py 3"}

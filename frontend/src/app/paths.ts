@@ -1,5 +1,4 @@
 /** Every URL of the editor. */
-import type { Problem } from "../api/types";
 import type { Place } from "../draft/changes";
 import { flowOfFile, scriptOfFile, testOfFile } from "../draft/files";
 
@@ -28,8 +27,6 @@ export function pathOfPlace(id: string, { file, node, line, location }: Place): 
   if (flow) return paths.flow(id, flow, node) + at;
   return script ? paths.script(id, script, line) : paths.settings(id) + at;
 }
-
-export const pathOfProblem = (id: string, problem: Problem) => pathOfPlace(id, problem);
 
 /** The router decodes all but the reserved characters, which a node's id may hold. */
 export const decodeReserved = (segment: string) => segment.replace(/%(2[346BCF]|3[ABDF]|40)/g, decodeURIComponent);

@@ -18,7 +18,7 @@ export function PointMenu({ point, label, choices, onClose }: Offer & { onClose:
       onClose={onClose}
       closeOnItemClick={false}
       returnFocus={false}
-      withInitialFocusPlaceholder={false}
+
       offset={0}
       middlewares={{ flip: true, shift: { crossAxis: true, padding: 8 } }}
     >

@@ -2,10 +2,12 @@ import { Button, Group, Menu, SimpleGrid, Text, Title } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { t } from "i18next";
 import { memo } from "react";
+import { flowFile } from "../draft/files";
 import { NODE_GROUPS } from "../draft/nodes";
 import { CommandButton } from "../palette/CommandButton";
 import { CoverageToggle } from "../tests/coverage";
 import { PaneHeader } from "../ui/Pane";
+import { HistoryButton } from "../versions/HistoryButton";
 import classes from "./Canvas.module.css";
 import { KindIcon } from "./KindIcon";
 import { addToOpenFlow } from "./NodeStrip";
@@ -17,8 +19,9 @@ export const CanvasHeader = memo(function CanvasHeader({ flowId }: { flowId: str
         <Title order={1} size="h3" flex={1} lineClamp={1}>
           {flowId}
         </Title>
+        <HistoryButton file={flowFile(flowId)} />
         <CoverageToggle flowId={flowId} />
-        <Menu position="bottom" width={540} withInitialFocusPlaceholder={false}>
+        <Menu position="bottom" width={540}>
           <Menu.Target>
             <Button variant="default" size="compact-sm" fz="xs" aria-label={t("canvas.add")}>
               <IconPlus size={14} />

@@ -5,6 +5,7 @@ import type { Problem, Schemas } from "../api/types";
 import type { Running } from "./conversation";
 import type { Rerun } from "./rerun";
 import type { Request } from "./socket";
+import { randomId } from "../ui/randomId";
 
 export interface Pending {
   id: string;
@@ -53,10 +54,6 @@ export const BLANK = {
   refusal: null,
   inspected: null,
 } satisfies Partial<ChatState>;
-
-// crypto.randomUUID exists only on HTTPS and localhost.
-export const randomId = () =>
-  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 const SHOWN_KEY = "dev-chat-open";
 const keyOf = (bot: string) => `dev-chat-state/${bot}`;

@@ -5,7 +5,8 @@ import { buttonTitle, isMasked, requestOf, type Turn } from "./conversation";
 import { createCourier } from "./courier";
 import { requestAgain, rerunOf, type Rerun } from "./rerun";
 import type { Request } from "./socket";
-import { BLANK, firstState, keep, randomId, type ChatState, type Pending, type Refusal } from "./state";
+import { randomId } from "../ui/randomId";
+import { BLANK, firstState, keep, type ChatState, type Pending, type Refusal } from "./state";
 
 export type { ChatState };
 export type ChatStore = ReturnType<typeof createChatStore>;

@@ -57,7 +57,7 @@ function Header({ file, test, onDelete, onRun }: Props & { onRun: () => void }) 
       >
         {t("tests.run")}
       </Button>
-      <Menu withInitialFocusPlaceholder={false} position="bottom-end">
+      <Menu position="bottom-end">
         <Menu.Target>
           <ActionIcon c="dimmed" aria-label={t("tests.actions")}>
             <IconDots size={16} />

@@ -4,7 +4,7 @@ import { t } from "i18next";
 import { createContext, use } from "react";
 import { Link } from "wouter";
 import type { Problem, Schemas } from "../api/types";
-import { pathOfProblem, paths } from "../app/paths";
+import { pathOfPlace, paths } from "../app/paths";
 import { scriptOfFile } from "../draft/files";
 import { Notice } from "../ui/Notice";
 import { Prose } from "../ui/Prose";
@@ -59,7 +59,7 @@ export function Obstacles({ problems }: { problems: Problem[] }) {
         {script ? (
           <LineLink script={script} line={problem.line} />
         ) : (
-          <Anchor component={Link} href={pathOfProblem(id, problem)} className={classes.line} inherit>
+          <Anchor component={Link} href={pathOfPlace(id, problem)} className={classes.line} inherit>
             {problem.node ?? t("workspace.settings")}
           </Anchor>
         )}

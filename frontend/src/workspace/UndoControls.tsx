@@ -4,7 +4,7 @@ import { IconArrowBackUp, IconArrowForwardUp } from "@tabler/icons-react";
 import { t } from "i18next";
 import { useEffect } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { pathOfProblem } from "../app/paths";
+import { pathOfPlace } from "../app/paths";
 import { contentOf, flowFile, scriptFile, SETTINGS_FILE } from "../draft/files";
 import { findNode } from "../draft/graph";
 import { own } from "../draft/objects";
@@ -23,7 +23,7 @@ function useShowWhatIsUndone() {
         const { files } = draft.getState();
         const selected = flow === undefined ? undefined : findNode(own(files.flows, flow) ?? {}, node);
         const scripts = (selected ? scriptsRunBy(selected) : []).map(scriptFile);
-        const pageOf = (file: string) => pathOfProblem(id, { file, message: "" });
+        const pageOf = (file: string) => pathOfPlace(id, { file });
         const isShown = (file: string) =>
           file === flowFile(flow ?? "") || scripts.includes(file) || location.pathname === pageOf(file);
         const present = changed.filter((file) => contentOf(files, file) !== undefined);

@@ -73,7 +73,7 @@ export function Keys<Part extends object>({ of, editors, addLabel = t("tests.row
         </div>
       ))}
       {unused.length > 0 && (
-        <Menu withInitialFocusPlaceholder={false} returnFocus={!chosen} onOpen={() => setChosen(false)}>
+        <Menu returnFocus={!chosen} onOpen={() => setChosen(false)}>
           <Menu.Target>
             <Button
               variant="subtle"
