@@ -14,7 +14,7 @@ export const createStudioTheme = () =>
       // prettier-ignore
       iris: ["#f1f0ff", "#e3e1fd", "#c9c6fa", "#aca8f5", "#928dee", "#7570e4", "#5a54d9", "#4c46c4", "#403ba6", "#353187"],
       // prettier-ignore
-      dark: ["#e4e4e9", "#bcbcc6", "#9898a4", "#70707c", "#34343c", "#292930", "#212127", "#19191d", "#131316", "#0e0e10"],
+      dark: ["#e4e4e9", "#bcbcc6", "#9f9fab", "#70707c", "#34343c", "#292930", "#212127", "#19191d", "#131316", "#0e0e10"],
     },
     black: "#1b1b22",
     fontFamily: '-apple-system, BlinkMacSystemFont, "Segoe UI", Inter, Roboto, system-ui, sans-serif',
@@ -67,6 +67,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
     "--mantine-color-error": "#c92a2a",
     "--mantine-color-default-border": "#dcdce2",
     "--mantine-color-teal-light-color": "#066649",
+    "--mantine-color-red-light-color": "#a01c1c",
     "--line": "#e7e7ec",
     "--sunken": "#f7f7f9",
     "--raised": "#ffffff",
