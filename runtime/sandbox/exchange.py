@@ -12,7 +12,7 @@ from runtime.engine.ports import Batches, Declined, Rejection, ScriptHost, Scrip
 from runtime.sandbox.process import Ended, Inbox, Worker
 from runtime.sdk import protocol
 from runtime.sdk.values import decode, decode_slots, encode, encode_slots
-from runtime.translation import tr
+from runtime.translation import author_language, tr
 
 _call_numbers = itertools.count()
 
@@ -65,6 +65,7 @@ class Exchange:
             latest_user_message=job.latest_user_message,
             intent=job.intent,
             entities=encode_slots(job.entities),
+            language=author_language.get(),
             marks_chunks=job.marks_chunks,
         )
         if not worker.inboxes:

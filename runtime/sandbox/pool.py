@@ -12,6 +12,7 @@ from runtime.sandbox.crew import Crew
 from runtime.sandbox.exchange import Exchange
 from runtime.sandbox.process import ForkServer, Worker
 from runtime.sdk.protocol import GRACE_SECONDS, Load
+from runtime.sdk.watchdog import too_slow
 from runtime.translation import tr
 
 IDLE_SECONDS = 120
@@ -60,7 +61,7 @@ class WorkerPool:
         return self._crews[key]
 
     def _too_slow(self) -> str:
-        return tr("The script ran longer than {seconds:g} s (TALKLOOM_SCRIPT_TIMEOUT).", seconds=self._time_limit)
+        return too_slow(self._time_limit)
 
     def _sweep_later(self) -> None:
         self._sweep_timer = self._sweep_timer or asyncio.get_running_loop().call_later(SWEEP_SECONDS, self._sweep)

@@ -6,6 +6,7 @@ import threading
 from collections import deque
 
 from runtime.sdk.protocol import MAX_MESSAGE_BYTES, TO_WORKER, Lines, Message, ToWorker
+from runtime.translation import tr
 
 
 class Channel:
@@ -19,7 +20,9 @@ class Channel:
     def send(self, message: Message) -> None:
         data = memoryview(message.line())
         if len(data) > MAX_MESSAGE_BYTES:
-            raise OverflowError(f"a script cannot hand over more than {MAX_MESSAGE_BYTES // 2**20} MB at once")
+            raise OverflowError(
+                tr("a script cannot hand over more than {limit} MB at once", limit=MAX_MESSAGE_BYTES // 2**20)
+            )
         with self.send_lock:
             while data:
                 data = data[os.write(self._writing, data) :]

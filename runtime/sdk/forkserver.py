@@ -17,6 +17,7 @@ from runtime.sdk import worker
 from runtime.sdk.channel import Channel
 from runtime.sdk.protocol import FORK, ORDER
 from runtime.sdk.reporting import capture_output
+from runtime.translation import german
 
 MEMORY_BYTES = 2 * 2**30
 
@@ -30,6 +31,7 @@ class Child:
 def main() -> None:
     orders = socket.socket(fileno=int(sys.argv[1]))
     importlib.import_module("aiohttp")
+    german()  # read once for all workers
     capture_output()
     gc.freeze()  # or each worker's collector would copy the pages that they all share
     children: dict[int, Child] = {}

@@ -48,6 +48,8 @@ class Start(Message):
     latest_user_message: str
     intent: str | None
     entities: dict[str, Any]
+    language: str = "en"
+    """Of the author who reads its faults."""
     marks_chunks: bool = False
     """The output then holds CHUNK_MARK wherever the script has taken the next chunk, or the stream's end."""
 

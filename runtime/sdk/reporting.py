@@ -11,6 +11,7 @@ from runtime.sdk.call import Call, current_call
 from runtime.sdk.loader import PREFIX, script_line
 from runtime.sdk.protocol import MAX_LOG_CHARACTERS, MAX_LOG_LINES, Crashed, Log
 from runtime.sdk.values import clean_text
+from runtime.translation import tr
 
 
 def capture_output() -> None:
@@ -45,7 +46,10 @@ def _log(call: Call | None, level: str, text: str) -> None:
         return
     call.log_lines += 1
     if call.log_lines == MAX_LOG_LINES:
-        level, text = "WARNING", f"A script call logs at most {MAX_LOG_LINES} lines; the rest is left out."
+        level, text = (
+            "WARNING",
+            tr("A script call logs at most {limit} lines; the rest is left out.", limit=MAX_LOG_LINES),
+        )
     script, line = script_line(sys._getframe()) or (call.start.script, None)
     call.channel.send(Log(call=call.id, script=script, line_number=line, level=level, text=short(text.rstrip("\n"))))
 
@@ -67,7 +71,8 @@ def rejection_message(call: Call, error: ValueError) -> str:
         and dis.opname[code.co_code[step.tb_lasti]] == "RAISE_VARARGS"
     ):
         return short(str(error))
-    _log(call, "WARNING", f"The user was given a general refusal in place of this:\n{crash_report(error).traceback}")
+    lead = tr("The user was given a general refusal in place of this:")
+    _log(call, "WARNING", f"{lead}\n{crash_report(error).traceback}")
     return ""
 
 

@@ -11,6 +11,7 @@ from runtime.sdk.call import Call
 from runtime.sdk.partial import Model, json_part, partial_instance
 from runtime.sdk.protocol import Answer, Partial, Utter
 from runtime.sdk.values import clean_text, decode_slots, encode
+from runtime.translation import tr
 
 
 class ModelError(Exception):
@@ -54,7 +55,7 @@ class RemoteLLMTrackerApi:
     def set_slot(self, name: str, value: Any) -> None:
         """Stores a value: text, a number, a date or time, or a list or dict of these. `None` empties the slot."""
         if not isinstance(name, str):
-            raise TypeError(f"a slot's name is text, not {name!r}")
+            raise TypeError(tr("a slot's name is text, not {given!r}", given=name))
         encode(value)  # so that a value which cannot be stored fails on the script's own line
         self.slots[name] = value
 
@@ -106,7 +107,8 @@ class RemoteLLMTrackerApi:
             try:
                 yield response_model.model_validate_json(json_part(text))
             except ValidationError as error:
-                raise ModelError(f"The model's reply does not fit {response_model.__name__}: {error}") from None
+                misfit = tr("The model's reply does not fit {name}: {error}", name=response_model.__name__, error=error)
+                raise ModelError(misfit) from None
 
         return instances()
 

@@ -12,6 +12,8 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 
+from runtime.translation import tr
+
 TAG = "$"
 MAX_DEPTH = 32
 MAX_INTEGER_BITS = 1024
@@ -69,7 +71,9 @@ def encode(value: Any, depth: int = 0) -> Any:
     if value is None or isinstance(value, int | float):
         return _finite(value)
     if depth > MAX_DEPTH:
-        raise TypeError(f"a slot cannot hold a value that is nested more than {MAX_DEPTH} deep or holds itself")
+        raise TypeError(
+            tr("a slot cannot hold a value that is nested more than {limit} deep or holds itself", limit=MAX_DEPTH)
+        )
     for tag, (kind, write, _) in _SCALARS.items():
         if isinstance(value, kind):
             return {TAG: tag, "value": write(value)}
@@ -78,9 +82,9 @@ def encode(value: Any, depth: int = 0) -> Any:
 
 def _finite(number: float | None) -> float | None:
     if isinstance(number, float) and not math.isfinite(number):
-        raise TypeError(f"a slot cannot hold {number}")
+        raise TypeError(tr("a slot cannot hold {number}", number=number))
     if isinstance(number, int) and number.bit_length() > MAX_INTEGER_BITS:
-        raise TypeError("a slot cannot hold a number of more than 300 digits")
+        raise TypeError(tr("a slot cannot hold a number of more than 300 digits"))
     return number
 
 
@@ -93,12 +97,14 @@ def _encode_container(value: Any, depth: int) -> Any:
         if all(isinstance(key, str) and key != TAG for key in value):
             return {clean_text(key): encode(item, depth) for key, item in value.items()}
         if any(isinstance(key, tuple | frozenset) for key in value):
-            raise TypeError("a slot cannot hold a dict whose keys are tuples or sets")
+            raise TypeError(tr("a slot cannot hold a dict whose keys are tuples or sets"))
         return {TAG: "dict", "value": [encode(list(pair), depth) for pair in value.items()]}
     for tag, kind in _COLLECTIONS.items():
         if isinstance(value, kind):
             return {TAG: tag, "value": encode(list(value), depth)}  # type: ignore[call-overload]
-    raise TypeError(f"a slot cannot hold a {type(value).__name__}; use text, numbers, dates, times, lists or dicts")
+    raise TypeError(
+        tr("a slot cannot hold a {type}; use text, numbers, dates, times, lists or dicts", type=type(value).__name__)
+    )
 
 
 def decode(data: Any) -> Any:

@@ -9,8 +9,13 @@ from runtime.sdk.call import Call, OutOfTime, current_call
 from runtime.sdk.channel import Channel
 from runtime.sdk.loader import script_line
 from runtime.sdk.protocol import GRACE_SECONDS, HEARTBEAT_SECONDS, Heartbeat
+from runtime.translation import tr
 
 TICK_SECONDS = 0.05
+
+
+def too_slow(time_limit: float) -> str:
+    return tr("The script ran longer than {seconds:g} s (TALKLOOM_SCRIPT_TIMEOUT).", seconds=time_limit)
 
 
 class Watchdog:

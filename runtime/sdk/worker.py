@@ -28,7 +28,8 @@ from runtime.sdk.reporting import crash_report, flush_printed, rejection_message
 from runtime.sdk.runners import run_script
 from runtime.sdk.tracker import RemoteLLMTrackerApi
 from runtime.sdk.values import clean_text, encode, encode_slots
-from runtime.sdk.watchdog import Watchdog
+from runtime.sdk.watchdog import Watchdog, too_slow
+from runtime.translation import author_language
 
 VALIDATORS = ("field_validator", "form_validator")
 
@@ -85,6 +86,7 @@ class Worker:
         call = self._calls[start.call] = Call(start, self._channel, self._handle_unread_soon)
         context = self._no_call.copy()
         context.run(current_call.set, call)
+        context.run(author_language.set, start.language)
         call.tasks.add(asyncio.Task(self._carry_out(call), loop=self._loop, context=context))
 
     async def _carry_out(self, call: Call) -> None:
@@ -111,8 +113,7 @@ class Worker:
             return Returned(value=encode(await run_script(self._scripts, call, tracker)))
         except BaseException as error:
             if call.out_of_time:
-                limit = f"{self._watchdog.time_limit:g} s"
-                return crash_report(error, f"The script ran longer than {limit} (TALKLOOM_SCRIPT_TIMEOUT).")
+                return crash_report(error, too_slow(self._watchdog.time_limit))
             if isinstance(error, shared.RejectMessage) and call.start.kind in ("field_validator", "extractor"):
                 return Declined()
             if isinstance(error, ValueError) and call.start.kind in VALIDATORS:

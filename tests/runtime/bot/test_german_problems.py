@@ -43,10 +43,10 @@ def test_a_faulty_node(node, message):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ("if a\n    pass", "Hier fehlt `:`"),
+        ("if a\n    pass", "Hier fehlt ein Doppelpunkt"),
         ("if a:\npass", "Nach Zeile 1 fehlt ein eingerückter Block"),
         ("a = 'b", "Das schließende Anführungszeichen fehlt"),
-        ("a = „b“", "Das Zeichen `„` (U+201E) ist hier nicht erlaubt"),
+        ("a = „b“", 'Python kennt nur gerade Anführungszeichen: `"` statt `„`'),
         ("return", "`return` steht außerhalb einer Funktion"),
         ("f(a=1, 2)", "positional argument follows keyword argument"),
     ],
