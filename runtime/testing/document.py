@@ -1,5 +1,6 @@
 """A test as the editor holds it: short forms are spelt out, and each value is one text (see `spelling`)."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -14,6 +15,7 @@ from runtime.bot.yaml_writing import Plain, Quoted
 from runtime.testing.given import is_typed
 from runtime.testing.spelling import spelled, value_of
 
+_COMMENT = re.compile(r"(?:^|\s)#")
 _VALUE_MAPS = {"slots", "set_slots", "arguments", "headers", "body", "payload"}
 _SHORT_FOR = {"model": "text", "buttons": "title", "events": "type"}
 _LISTS = ("bot", "contains", "not_contains", *_SHORT_FOR)
@@ -22,14 +24,17 @@ _LISTS = ("bot", "contains", "not_contains", *_SHORT_FOR)
 class TestDocument(ConversationTest):
     unreadable: str | None = None
     """The whole text of a file that does not have the shape of a test. No other key counts then."""
+    commented: str | None = None
+    """The text that it was read from, if that may hold comments. A copy in a new file is written from it."""
 
 
 @lru_cache(maxsize=2048)
 def read_document(path: str, text: str) -> TestDocument:
     try:
-        return as_document(parse(ConversationTest, path, text))
+        document = as_document(parse(ConversationTest, path, text))
     except FaultyBot:
         return TestDocument(unreadable=text)
+    return document.model_copy(update={"commented": text}) if _COMMENT.search(text) else document
 
 
 def as_document(test: ConversationTest) -> TestDocument:
@@ -40,7 +45,7 @@ def write_document(document: TestDocument, path: str, earlier_text: str | None) 
     """Keeps the comments and layout of the earlier text."""
     if document.unreadable is not None:
         return document.unreadable
-    data = _file_data(document)
+    data, earlier_text = _file_data(document), earlier_text or document.commented
     if earlier_text is not None and (earlier := read_document(path, earlier_text)).unreadable is None:
         if (old := _file_data(earlier)) == data:
             return earlier_text
@@ -71,6 +76,7 @@ def _file_data(document: TestDocument) -> dict[str, Any]:
     data: dict[str, Any] = _data(
         document, lambda typed: _for_yaml(value_of(typed) if isinstance(typed, str) else typed)
     )
+    data.pop("commented", None)
     for holder in (data, *data.get("steps", ())):
         for name, stand_in in holder.get("stand_ins", {}).items():
             holder["stand_ins"][name] = _short_stand_in(stand_in)

@@ -29,7 +29,7 @@ steps:
 
 
 def opened(text):
-    return read_document(PATH, text).model_dump(mode="json", exclude_unset=True)
+    return read_document(PATH, text).model_dump(mode="json", exclude_unset=True, exclude={"commented"})
 
 
 def saved(data, earlier=None):
@@ -134,3 +134,9 @@ def test_any_json_survives_its_spelling(value):
 def test_a_half_finished_test_reopens_as_it_was(data):
     assert opened(saved(data)) == data
     assert opened(saved(data, COMMENTED)) == data
+
+
+def test_a_copy_in_a_new_file_keeps_the_comments():
+    data = read_document(PATH, COMMENTED).model_dump(mode="json", exclude_unset=True)
+    assert saved(data) == COMMENTED
+    assert saved(data | {"name": "Copied"}) == COMMENTED.replace("Quotes", "Copied")
