@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from runtime.bot.model import Bot
 from runtime.bot.nodes import FormNode, HttpNode, SetNode
 from runtime.bot.slots import FieldType, FormField, Slot
-from runtime.bot.uses import Use, script_uses
+from runtime.bot.uses import script_uses
 from runtime.engine.forms.open_form import ATTEMPTS_SLOT
 from runtime.engine.nodes.form import REQUESTED_SLOT
 from runtime.engine.nodes.http import STATUS_SLOT
@@ -24,22 +24,32 @@ _DICT_KEY = re.compile(r"""["'](\w+)["']\s*:""")
 Named = tuple[str, KnownSlot]
 
 
-def script_context(bot: Bot, script: str, text: str) -> ScriptContext:
+def script_context(bot: Bot, script: str) -> ScriptContext:
+    """It does not depend on the script's own text, so it lasts while that is typed. See `with_text`."""
     all_uses = list(script_uses(bot))
     uses = sorted((use for use in all_uses if use.script == script), key=lambda use: not use.active)
     forms = [use.node for use in uses if use.kind == "form_validator" and isinstance(use.node, FormNode)]
     validated = [use.part for use in uses if use.kind == "field_validator" and isinstance(use.part, Slot)]
     own_fields = [field for use in uses if isinstance(use.node, FormNode) for field in use.node.fields]
-    scripts = bot.scripts | {script: text}
+    validators = {use.script for use in all_uses if use.kind == "form_validator"}
+    set_by_others = (
+        slot for name in bot.scripts if name != script for slot in _set_by(bot.scripts[name], name in validators)
+    )
     return ScriptContext(
         bot=bot.id,
         script=script,
         kinds=list(dict.fromkeys(use.kind for use in uses)),
         value_types=list(dict.fromkeys(map(_python_type, validated))),
         fields=_fields_of(forms) if forms else None,
-        slots=_first_of_each([*map(_declared, own_fields), *_slots_of(bot), *_set_by_scripts(scripts, all_uses)]),
-        scripts=bot.scripts if "scripts" in text else {},
+        slots=_first_of_each([*map(_declared, own_fields), *_slots_of(bot), *set_by_others]),
+        scripts=bot.scripts,
     )
+
+
+def with_text(context: ScriptContext, text: str) -> ScriptContext:
+    own = _first_of_each(_set_by(text, "form_validator" in context.kinds))
+    slots = context.slots | {name: slot for name, slot in own.items() if name not in context.slots}
+    return context.model_copy(update={"slots": slots, "scripts": context.scripts if "scripts" in text else {}})
 
 
 def _first_of_each(slots: Iterable[Named]) -> dict[str, KnownSlot]:
@@ -57,7 +67,7 @@ def _python_type(slot: Slot) -> str:
 
 
 def _declared(slot: Slot) -> Named:
-    choices = [choice if isinstance(choice, str) else choice.value for choice in slot.choices]
+    choices = tuple(choice if isinstance(choice, str) else choice.value for choice in slot.choices)
     return slot.name, KnownSlot(type=_python_type(slot), about=slot.description or slot.ask or "", choices=choices)
 
 
@@ -69,10 +79,10 @@ def _fields_of(forms: list[FormNode]) -> dict[str, KnownSlot]:
             field = form.field(name)
             known.optional |= not (field and field.required)
             if field is None or form.required_fields_script:
-                known.decided_by = list(fields)
+                known.decided_by = tuple(fields)
             elif field.when:
                 known.when = field.when
-                known.decided_by = [word for word in re.findall(r"\w+", field.when) if field.required]
+                known.decided_by = tuple(re.findall(r"\w+", field.when)) if field.required else ()
     return fields
 
 
@@ -91,10 +101,8 @@ def _slots_of(bot: Bot) -> Iterator[Named]:
         yield ATTEMPTS_SLOT, KnownSlot(type="int")
 
 
-def _set_by_scripts(scripts: dict[str, str], uses: list[Use]) -> Iterator[Named]:
-    form_validators = {use.script for use in uses if use.kind == "form_validator"}
-    for script, source in scripts.items():
-        names = _SET_SLOT.findall(source) + _STORED_KEY.findall(source)
-        if script in form_validators:
-            names += _DICT_KEY.findall("".join(_RETURNED_DICT.findall(source)))
-        yield from ((name, KnownSlot()) for name in dict.fromkeys(names))
+def _set_by(source: str, validates_a_form: bool) -> Iterator[Named]:
+    names = _SET_SLOT.findall(source) + _STORED_KEY.findall(source)
+    if validates_a_form:
+        names += _DICT_KEY.findall("".join(_RETURNED_DICT.findall(source)))
+    return ((name, KnownSlot()) for name in dict.fromkeys(names))

@@ -98,7 +98,7 @@ def _exchange(process: subprocess.Popen[bytes], question: Question) -> bytes:
     assert process.stdin
     assert process.stdout
     with suppress(BrokenPipeError):
-        process.stdin.write(question.model_dump_json().encode() + b"\n")
+        process.stdin.write(question.model_dump_json(exclude_defaults=True).encode() + b"\n")
         process.stdin.flush()
         waiting = select.poll()  # select() cannot take the high descriptors of a busy server
         waiting.register(process.stdout, select.POLLIN)

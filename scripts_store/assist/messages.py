@@ -17,10 +17,10 @@ class KnownSlot(BaseModel):
     type: str = "Any"
     """As Python spells it."""
     about: str = ""
-    choices: list[str] = []
+    choices: tuple[str, ...] = ()
     optional: bool = False
     when: str | None = None
-    decided_by: list[str] = []
+    decided_by: tuple[str, ...] = ()
     """The fields whose values decide whether this one is asked."""
 
 

@@ -53,21 +53,22 @@ def test_writing_a_validator_with_help(studio, bot):
     hints = page.get_by_role("list", name="Hints").get_by_role("listitem")
     suggestions = page.locator(".suggest-widget.visible")
     page.goto(f"/bots/{bot}/flows/go/nodes/details")
-    expect(hints).to_contain_text(["Did you mean start?", "note is optional", "utter does nothing without await"])
+    mistakes = ["return validated_slots", "Did you mean start?", "note is optional", "utter does nothing without await"]
+    expect(hints).to_contain_text(mistakes)
     expect(page.locator(".squiggly-warning")).not_to_have_count(0)
     page.evaluate(AXE.read_text())
     violations = page.evaluate("axe.run('.nokey:has(> ul)')")["violations"]
     assert [found["id"] for found in violations if found["impact"] in ("serious", "critical")] == []
 
     studio.button("Add await").click()
-    expect(hints).to_have_count(2)
-    hints.first.get_by_text("Line 7").click()
+    expect(hints).to_have_count(3)
+    hints.get_by_text("Line 7").click()
     keys.press("ControlOrMeta+.")
     expect(page.locator(".action-widget").first).to_contain_text("Change to start")
     keys.press("Enter")
-    expect(hints).to_have_count(1)
+    expect(hints).to_have_count(2)
     studio.button("Read it with .get()").click()
-    expect(studio.inspector).to_contain_text("No mistakes found")
+    expect(hints).to_have_count(1)
 
     keys.press("ControlOrMeta+End")
     keys.type('day = validated_slots["')
@@ -79,12 +80,14 @@ def test_writing_a_validator_with_help(studio, bot):
     keys.press("Tab")
     keys.type("()\ntracker_api.set_slot(")
     expect(page.locator(".parameter-hints-widget .parameter.active")).to_have_text("name: str")
-    keys.type('"day", day)')
+    keys.type('"day", day)\nif day > 5:\nraise ValueError("Closed")\nreturn validated_slots')
+    expect(studio.inspector).to_contain_text("No mistakes found")
     studio.button("Format").click()
     expect(studio.code).to_contain_text('print(validated_slots["start"])')
     text = saved(studio, bot)["check.py"]
     assert 'if validated_slots.get("note"):\n            await tracker_api.utter(' in text
-    assert text.endswith('day = validated_slots["start"].isoweekday()\n        tracker_api.set_slot("day", day)\n')
+    assert 'day = validated_slots["start"].isoweekday()\n        tracker_api.set_slot("day", day)\n' in text
+    assert text.endswith('            raise ValueError("Closed")\n        return validated_slots\n')
 
     studio.button("Expand the editor").click()
     studio.dialog.locator(".view-line").get_by_text('"note"').hover()

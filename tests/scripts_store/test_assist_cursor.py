@@ -8,7 +8,7 @@ import pytest
 from runtime.bot.documents import parse_bot
 from runtime.sdk import shared
 from scripts_store.assist import sdk
-from scripts_store.assist.context import script_context
+from scripts_store.assist.context import script_context, with_text
 from scripts_store.assist.helper import Helper
 from scripts_store.assist.messages import Question
 from tests.support.bots import bot_files, flow, form
@@ -41,7 +41,9 @@ HELPER = Helper("cursor", cpu_seconds=30)
 async def ask(topic, marked, script="form.py", bot=BOT, **options):
     before, text = marked.partition("§")[0].split("\n"), marked.replace("§", "")
     place = {"line": len(before), "column": len(before[-1].encode("utf-16-le")) // 2 + 1}
-    question = Question(topic=topic, context=script_context(bot, script, text), text=text, **place, **options)
+    question = Question(
+        topic=topic, context=with_text(script_context(bot, script), text), text=text, **place, **options
+    )
     return json.loads(await HELPER.ask(question, "test"))
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from runtime.bot.documents import parse_bot
 from runtime.bot.folder import read_folder
-from scripts_store.assist.context import script_context
+from scripts_store.assist.context import script_context, with_text
 from scripts_store.assist.lint.review import MAX_HINTS, Review
 from scripts_store.assist.messages import Question
 from scripts_store.assist.source import Source
@@ -23,15 +23,19 @@ BOT = parse_bot("bot", bot_files({"go": flow(form(FIELDS, validator={"script": "
 
 
 def review(text, script="form.py", bot=BOT):
-    return Review(Question(topic="hints", context=script_context(bot, script, text), text=text))
+    return Review(Question(topic="hints", context=with_text(script_context(bot, script), text), text=text))
 
 
 def hints(text, script="form.py", bot=BOT):
     return [hint for hint in review(text, script, bot).hints().hints if hint.severity != "unused"]
 
 
+def accepting(body):
+    return form_validator(f"{body}\nreturn slots")
+
+
 def rules(body):
-    return [hint.rule for hint in hints(form_validator(body))]
+    return [hint.rule for hint in hints(accepting(body))]
 
 
 def fixed(text, hint):
@@ -120,7 +124,7 @@ def test_no_false_alarm(body):
     [
         ('print("😀ä", slots["strat"])', 'print("😀ä", slots["start"])'),
         ("print(slots.get('Note'))", "print(slots.get('note'))"),
-        ('raise FieldError("seats", "seats")', 'raise FieldError("seat", "seats")'),
+        ('if slots: raise FieldError("seats", "seats")', 'if slots: raise FieldError("seat", "seats")'),
         ('print(api.get_slot("heeter"))', 'print(api.get_slot("heater"))'),
         ('print(api.slots["heeter"])', 'print(api.slots["heater"])'),
         ('if slots["note"]: pass', 'if slots.get("note"): pass'),
@@ -134,9 +138,9 @@ def test_no_false_alarm(body):
     ],
 )
 def test_a_quick_fix_mends_the_mistake(wrong, right):
-    [hint] = hints(form_validator(wrong))
-    assert fixed(form_validator(wrong), hint) == form_validator(right)
-    assert hints(form_validator(right)) == []
+    [hint] = hints(accepting(wrong))
+    assert fixed(accepting(wrong), hint) == accepting(right)
+    assert hints(accepting(right)) == []
 
 
 def test_ruff_finds_mistakes_and_leaves_style_alone():
@@ -145,7 +149,7 @@ def test_ruff_finds_mistakes_and_leaves_style_alone():
 
 
 def test_a_renamed_field_is_found_even_if_no_name_is_close():
-    [hint] = hints(form_validator('print(slots["seat"], slots.get("arrival"))'))
+    [hint] = hints(accepting('print(slots["seat"], slots.get("arrival"))'))
     assert (hint.message, hint.fix) == ("The form has no field `arrival`.", None)
 
 
@@ -182,3 +186,30 @@ def test_the_starters_and_the_manual_are_clean():
     texts += re.findall(r"^```python\n(.*?)^```", (ROOT / "docs/scripts.md").read_text(), re.MULTILINE | re.DOTALL)
     assert len(texts) > 10
     assert [hint for text in texts for hint in review(text, "unused.py").hints().hints] == []
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("print(1)", ["missing-return"]),
+        ('if slots["start"]:\n  return slots', ["missing-return"]),
+        ("for name in slots:\n  return slots", ["missing-return"]),
+        ('if slots["start"]:\n  return False\nreturn', ["missing-return"] * 2),
+        ('if slots["start"]:\n  raise ValueError("No")\n  print(1)\nreturn slots', ["unreachable"]),
+        ('if slots["start"]:\n  return slots\nelse:\n  raise ValueError("No")', []),
+        ("try:\n  return slots\nfinally:\n  print(1)", []),
+        ("def check():\n  return True\ncheck()\nreturn dict(slots)", []),
+    ],
+)
+def test_the_course_of_a_form_validator(body, expected):
+    assert [hint.rule for hint in hints(form_validator(body))] == expected
+
+
+def test_run_must_take_what_it_is_given():
+    [hint] = hints(re.sub(r"self, \w+,", "self,", form_validator("return slots")))
+    assert hint.message == "`run` needs these parameters: `self, tracker_api, validated_slots`."
+
+
+def test_a_field_is_no_attribute():
+    [hint] = hints(text := form_validator("print(slots.start.day, slots.keys())\nreturn slots"))
+    assert 'slots["start"].day' in fixed(text, hint)

@@ -49,6 +49,17 @@ def test_the_routes_answer_about_unsaved_text_in_a_draft_with_problems(post, adm
     )
 
 
+def test_help_follows_the_draft_and_the_typed_text(post):
+    def offered(before=""):
+        text = f'{before}\ntracker_api.get_slot("'
+        return {each["label"] for each in post("completions", text=text, line=2, column=23)["suggestions"]}
+
+    assert "total" in offered('tracker_api.set_slot("total", 1)')
+    assert offered() & {"start", "end", "total"} == {"start"}
+    replace_draft("bot", bot_files({"go": flow(form({"end": "date"}))}, {"form.py": ""}), "ada")
+    assert offered() & {"start", "end", "total"} == {"end"}
+
+
 def test_bad_requests_are_refused_with_their_cause(post, client):
     assert "200,000 characters" in post("hints", 413, text="#" * (MAX_CHARACTERS + 1))["detail"]
     assert "script" in post("hints", 422, script="../a.py", text="")["detail"]

@@ -1,15 +1,26 @@
 /** Monaco with Python alone. Only the lazily loaded CodeEditor may import this. */
 import "monaco-editor/features/register.all";
-import "monaco-editor/languages/definitions/python/register";
 
-import { editor } from "monaco-editor/editor";
+import { editor, languages } from "monaco-editor/editor";
 import EditorWorker from "monaco-editor/editor/editor.worker?worker";
+import { conf, language } from "monaco-editor/languages/definitions/python/python";
 
 export { editor, KeyCode, languages, MarkerSeverity, MarkerTag, Range } from "monaco-editor/editor";
 export type { CancellationToken, IPosition, IRange } from "monaco-editor/editor";
 
 // Left to itself Monaco starts its worker from a blob, which the content security policy forbids.
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
+
+// A line that stayed as deep as a `raise` before it would never run.
+const AFTER_LEAVING: languages.OnEnterRule = {
+  beforeText: /^\s+(return|raise|break|continue|pass)\b(.*[^\s,:([{\\])?\s*$/,
+  afterText: /^\s*$/,
+  action: { indentAction: languages.IndentAction.Outdent },
+};
+
+languages.register({ id: "python" });
+languages.setMonarchTokensProvider("python", language);
+languages.setLanguageConfiguration("python", { ...conf, onEnterRules: [...(conf.onEnterRules ?? []), AFTER_LEAVING] });
 
 type Palette = Record<"surface" | "border" | "chosen" | "text" | "accent", string>;
 

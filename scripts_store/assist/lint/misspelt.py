@@ -68,3 +68,13 @@ def _keys_made_elsewhere(tree: Tree, roles: Roles) -> Iterator[str]:
                 dicts = (other for other in tree.nodes if isinstance(other, ast.Dict))
                 yield from filter(None, (text_in(key) for other in dicts for key in other.keys))
                 return
+
+
+def fields_as_attributes(tree: Tree, roles: Roles, fields: dict[str, KnownSlot]) -> Iterator[Hint]:
+    for node in tree.nodes:
+        match node:
+            case ast.Attribute(value=ast.Name(id=owner), attr=name) if owner in roles.answers:
+                if name in fields and not hasattr(dict, name):
+                    meant = f'{owner}["{name}"]'
+                    fix = tree.replacing(node, meant, tr("Use square brackets"))
+                    yield tree.hint(node, "field-as-attribute", tr("Write this as `{code}`.", code=meant), fix)

@@ -7,7 +7,8 @@ from runtime.bot.script_checks import script_problems
 from runtime.sdk.kinds import ScriptKind
 from scripts_store.assist.lint import ruff
 from scripts_store.assist.lint.absent_fields import unguarded_reads
-from scripts_store.assist.lint.misspelt import misspelt_slots, unknown_fields
+from scripts_store.assist.lint.course import run_hints, unreachable_lines
+from scripts_store.assist.lint.misspelt import fields_as_attributes, misspelt_slots, unknown_fields
 from scripts_store.assist.lint.sdk_use import sdk_hints
 from scripts_store.assist.lint.tree import Tree
 from scripts_store.assist.messages import Formatted, Hint, Hints, Question
@@ -53,7 +54,10 @@ class Review:
         roles, fields = self._roles, self._context.fields
         yield from ruff.ruff_hints(self._source, ["value", "tracker_api"] if roles.kind == "field_validator" else [])
         yield from sdk_hints(tree, roles)
+        yield from run_hints(tree, roles)
+        yield from unreachable_lines(tree)
         yield from misspelt_slots(tree, roles, self._context.slots)
         if fields is not None:
             yield from unknown_fields(tree, roles, fields)
+            yield from fields_as_attributes(tree, roles, fields)
             yield from unguarded_reads(tree, roles, fields)

@@ -37,6 +37,9 @@ class Tree:
         span = self.source.span(*self.source.offsets_of(node))
         return Hint(span=span, severity="warning", message=message, rule=rule, fix=fix)
 
+    def line_hint(self, line: int, rule: str, message: str) -> Hint:
+        return Hint(span=self.source.span_of_line(line), severity="warning", message=message, rule=rule)
+
     def replacing(self, node: Located, text: str, title: str) -> QuickFix:
         return QuickFix(
             title=title, edits=[Replacement(span=self.source.span(*self.source.offsets_of(node)), text=text)]
