@@ -116,7 +116,7 @@ export function SampleTable({ setup, rows, maxRows, tried, results, onChange }: 
           {t("trials.addRow")}
         </Button>
         <Text size="xs" c="dimmed" flex={1}>
-          {t("trials.hints.rows")}
+          {t("trials.hints.rows")} {columns.some((column) => column.computed_choices) && t("trials.hints.nthChoice")}
         </Text>
         {!rows.length && (
           <Button variant="subtle" size="compact-xs" fw={500} onClick={() => onChange(undefined)}>

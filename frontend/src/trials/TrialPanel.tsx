@@ -115,7 +115,7 @@ function Trial({ script, ref, offer, first }: Props & { offer: Schemas["TrialSet
           />
         ) : (
           <Title order={2} size="h3" fw={500} lineClamp={1}>
-            {nameOf(setup)}
+            {style === "rows" ? nameOf(setup) : t(`scripts.kinds.${setup.role.kind}`)}
           </Title>
         )}
         <Text role="status" className={classes.status}>

@@ -1,5 +1,6 @@
 """A validator on a table of answers: each row fills in the form as a user would."""
 
+import re
 from typing import Any, Literal
 
 from runtime.bot.slots import FormField
@@ -15,6 +16,7 @@ from runtime.testing.trials.roles import NotTriable
 from runtime.translation import tr
 
 MAX_ROWS = 200
+_NTH_CHOICE = re.compile(r"#([1-9]\d{0,3})")
 
 
 class RowResult(Record):
@@ -71,6 +73,8 @@ async def _read(form: OpenForm, field: FormField, text: str) -> object:
     if not form.counts(field) or form.awaits_other_answers(field):
         return text  # the form drops it, or reads it when it can
     await fetch_choices(form, field)
+    if (nth := _NTH_CHOICE.fullmatch(text)) and (fetched := form.state.choices.get(field.name)) and fetched.values:
+        text = list(fetched.values)[: int(nth[1])][-1]
     try:
         return read_answer(text, form.expected(field))
     except Unreadable as unreadable:

@@ -16,6 +16,7 @@ from runtime.translation import tr
 
 ROWS = 3
 _READS_SLOT = re.compile(r"""(?:get_slot\(|(?<!\w)slots(?:\[|\.get\())\s*["'](\w+)["']""")
+_NTH_CHOICES = [f"#{row + 1}" for row in range(ROWS)]
 _NAMES = ["Ada Lovelace", "grace   hopper", "X"]
 _ANY_LANGUAGE: dict[FieldType, list[str]] = {
     "integer": ["2", "6", "100"],
@@ -44,6 +45,8 @@ class SampleColumn(Record):
     name: str
     type: FieldType
     required: bool
+    computed_choices: bool
+    """They are known only in a run, so a cell may give one by its place: #1."""
 
 
 class TrialSetup(Record):
@@ -58,7 +61,7 @@ class TrialSetups(Record):
     """By the script's shape. None for a helper."""
     setups: list[TrialSetup]
     slots: dict[str, str]
-    """Those that the script reads by name."""
+    """Those that the script reads by name, and those that hold a field's choices."""
     message: str
     reply: str
     max_rows: int
@@ -68,10 +71,12 @@ def setups_of(bot: Bot, script: str, today: date) -> TrialSetups:
     language, source = bot.settings.language, bot.scripts[script]
     fields = (field for flow in bot.flows.values() for form in flow.forms for field in form.fields)
     known = {slot.name: slot for slot in (*fields, *bot.settings.slots)}
-    read = _READS_SLOT.findall(source)
+    roles = roles_of(bot, script)
+    sources = (field.choices_from for role in roles for field in _validated(bot, role))
+    read = _READS_SLOT.findall(source) + [choices.slot for choices in sources if choices and choices.slot]
     return TrialSetups(
         kind=kind_by_shape(source),
-        setups=[_setup(bot, role, today) for role in roles_of(bot, script)],
+        setups=[_setup(bot, role, today) for role in roles],
         slots={name: _answers(known[name], language, today)[0] if name in known else "" for name in read},
         message=tr("Hello, I have a question about order #1042."),
         reply=tr(
@@ -82,19 +87,29 @@ def setups_of(bot: Bot, script: str, today: date) -> TrialSetups:
     )
 
 
+def _validated(bot: Bot, role: Role) -> list[FormField]:
+    return fields_of(bot, role) if role.kind in ("field_validator", "form_validator") else []
+
+
+def _column(field: FormField) -> SampleColumn:
+    computed = field.choices_from is not None
+    return SampleColumn(name=field.name, type=field.type, required=field.required, computed_choices=computed)
+
+
 def _setup(bot: Bot, role: Role, today: date) -> TrialSetup:
-    fields = fields_of(bot, role) if role.kind in ("field_validator", "form_validator") else []
+    fields = _validated(bot, role)
     dates = [field for field in fields if field.type in ("date", "datetime")]
 
     def answers(field: FormField) -> list[str]:
         """The first row has no optional answers. Later dates lie after earlier ones, but for the last row."""
-        first, *others = _answers(field, bot.settings.language, today, dates.index(field) if field in dates else 0)
+        later = dates.index(field) if field in dates else 0
+        first, *others = _NTH_CHOICES if field.choices_from else _answers(field, bot.settings.language, today, later)
         return [first if field.required or role.kind == "field_validator" else "", *others]
 
     columns = {field.name: answers(field) for field in fields}
     return TrialSetup(
         role=role,
-        columns=[SampleColumn(name=field.name, type=field.type, required=field.required) for field in fields],
+        columns=[_column(field) for field in fields],
         rows=[{name: column[row] for name, column in columns.items()} for row in range(ROWS if fields else 0)],
     )
 

@@ -15,6 +15,7 @@ from runtime.testing.trials.replies import try_reply
 from runtime.testing.trials.roles import NotTriable, Role, roles_of
 from runtime.testing.trials.rows import try_rows
 from runtime.testing.trials.samples import setups_of
+from runtime.translation import author_language
 from tests.support.bots import action, bot_files, flow, form, form_validator, hook, llm, processor, run
 
 CHECKED = {"validator": {"script": "a.py"}}
@@ -250,3 +251,20 @@ async def test_samples_past_the_limits_are_refused(bench):
         await try_rows(bench(draft("assert value")), [{"value": "x" * 20_001}])
     with pytest.raises(NotTriable, match="at most 1,000 characters, not 1,001"):
         await try_reply(bench(draft(processor("stream", "return given"))), "x" * 1001)
+
+
+async def test_samples_name_computed_choices_by_their_place(bench):
+    room = {"type": "choice", "choices_from": {"script": "rooms.py"}}
+    scripts = {"rooms.py": hook("choices", "return ['Garden', 'Attic']")}
+    bot = draft(form_validator("return slots"), form({"room": room}, **CHECKED), scripts=scripts)
+    [setup] = setups_of(bot, "a.py", date(2031, 1, 1)).setups
+    results = await try_rows(bench(bot), setup.rows)
+    assert [row.given["room"] for row in results.rows] == ["Garden", "Attic", "Attic"]
+
+
+async def test_one_worker_words_a_fault_in_each_authors_language(bench):
+    bot = draft(form_validator("pass"), form({"name": "text"}, **CHECKED))
+    for language, words in (("de", "hat aber None zurückgegeben"), ("en", "but it returned None")):
+        author_language.set(language)
+        [row] = (await try_rows(bench(bot), [{"name": "Ada"}])).rows
+        assert words in row.report.failure.message

@@ -98,6 +98,7 @@ export const scripts = {
     },
     hints: {
       rows: "Type answers as users would, or paste rows from a spreadsheet.",
+      nthChoice: "#1 stands for the first of a field’s computed choices.",
       reply: "Run it to see what it changes. No model is called and nothing is stored.",
       stream:
         "Run it to see what it changes, and whether that holds wherever the model cuts its reply. It runs once for each cut.",
