@@ -49,12 +49,13 @@ def save_edits(bot_id: str, edits: Mapping[str, Edit], writer: Writer) -> Outcom
         lock(bot_id)
         versions, taken = drafts.draft_versions(bot_id, texts), {}
         for path, text in texts.items():
-            if _follows_on(versions.get(path), edits[path].base, text, writer):
-                taken[path] = text
-            elif own := saved_at_or_after_step(drafts.table_of(path), bot_id, path, writer):
+            present = versions.get(path)
+            if own := saved_at_or_after_step(drafts.table_of(path), bot_id, path, writer):
                 outcome.numbers[path] = drafts.number_of(own)  # a repeat, or a save that has been overtaken
+            elif _follows_on(present, edits[path].base, text, writer):
+                taken[path] = text
             else:
-                outcome.clashes[path] = Clash(versions.get(path), text)
+                outcome.clashes[path] = Clash(present, text)
                 if text is not None:
                     set_aside(drafts.table_of(path), bot_id, path, text, writer)
         drafts.write_files(bot_id, taken, writer)
@@ -67,5 +68,5 @@ def save_edits(bot_id: str, edits: Mapping[str, Edit], writer: Writer) -> Outcom
 
 def _follows_on(present: FileVersion | None, base: int | None, text: str | None, writer: Writer) -> bool:
     if present and writer.wrote(present):
-        return writer.step >= present.step  # the tab may not know this version's number, if the answer was lost
+        return True  # the tab may not know this version's number, if the answer was lost
     return base == drafts.number_of(present) or text == (present.content if present else None)

@@ -37,6 +37,7 @@ class DraftStatus(Schema):
     problems: list[Problem]
     """What keeps the draft from being tried or deployed."""
     live_deployment: int | None
+    bot_created_at: str
 
 
 class Draft(Schema):
@@ -95,6 +96,8 @@ class Edits(Schema):
     step: int = Field(default=0, ge=0, lt=2**31)
     """Counts the tab's edits. Its saves never conflict with each other, and one that comes late changes nothing."""
     autosave: bool = False
+    bot_created_at: str | None = None
+    """If the bot has been deleted and made anew since, its version numbers mean something else."""
 
 
 class StaleFile(Schema):

@@ -17,12 +17,13 @@ from runtime.testing.document import read_document
 from talkloom.history.versions import Writer
 
 router = Router(tags=["drafts"])
+NO_VERSION = 0
 
 
 @router.get("/bots/{bot}/draft", response=schemas.Draft, exclude_unset=True)
 @decorate_view(gzip_page)
 def read_draft(request: HttpRequest, bot: str) -> schemas.Draft:
-    versions = drafts.draft_versions(existing_bot(bot).id)
+    stored, versions = existing_bot(bot), drafts.draft_versions(bot)
     files = drafts.files_of(versions)
     draft = parse_bot(bot, files)
     return schemas.Draft(
@@ -40,7 +41,7 @@ def read_draft(request: HttpRequest, bot: str) -> schemas.Draft:
             for path, text in files.items()
             if (name := name_of_test(path))
         },
-        status=_status(bot, files),
+        status=_status(stored, files),
     )
 
 
@@ -49,17 +50,23 @@ def save_draft(request: HttpRequest, bot: str, sent: schemas.Edits) -> schemas.S
     by_path: dict[str, schemas.FileEdit] = {SETTINGS_PATH: sent.settings} if sent.settings else {}
     for path_of, shelf in ((flow_path, sent.flows), (script_path, sent.scripts), (path_of_test, sent.tests)):
         by_path |= {path_of(name): edit for name, edit in shelf.items()}
-    edits = {path: Edit(edit.base, edit.content) for path, edit in by_path.items() if not edit.misfit}
+    stored = existing_bot(bot)
+    same_bot = sent.bot_created_at in (None, stored.created_at.isoformat())
+    edits = {
+        path: Edit(edit.base if same_bot or edit.base is None else NO_VERSION, edit.content)
+        for path, edit in by_path.items()
+        if not edit.misfit
+    }
     misfits = [Problem(file=path, message=edit.misfit) for path, edit in by_path.items() if edit.misfit]
     writer = Writer(request.user.get_username(), sent.tab, sent.step, sent.autosave)
-    outcome = save_edits(existing_bot(bot).id, edits, writer)
+    outcome = save_edits(bot, edits, writer)
     files = drafts.files_of(outcome.versions)
     return schemas.Saved(
         versions=outcome.numbers,
         latest={path: outcome.versions[path].number for path in files},
         stale=[_stale_file(path, clash) for path, clash in outcome.clashes.items()],
         refused=misfits + outcome.refused,
-        status=_status(bot, files),
+        status=_status(stored, files),
     )
 
 
@@ -77,6 +84,9 @@ def _stale_file(path: str, clash: Clash) -> schemas.StaleFile:
     )
 
 
-def _status(bot: str, files: Files) -> schemas.DraftStatus:
-    live = Bot.objects.filter(id=bot).values_list("live__number", flat=True).first()
-    return schemas.DraftStatus(problems=drafts.problems_of(bot, files), live_deployment=live)
+def _status(bot: Bot, files: Files) -> schemas.DraftStatus:
+    return schemas.DraftStatus(
+        problems=drafts.problems_of(bot.id, files),
+        live_deployment=bot.deployments.filter(id=bot.live_id or 0).values_list("number", flat=True).first(),
+        bot_created_at=bot.created_at.isoformat(),
+    )

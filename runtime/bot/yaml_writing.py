@@ -12,7 +12,6 @@ from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
-from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import ScalarNode
 from ruamel.yaml.representer import RoundTripRepresenter
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
@@ -48,7 +47,7 @@ def rewrites(text: str, old: dict[str, Any], new: dict[str, Any], long_list: str
     Read each back before you use it: an edit in place can reach further than meant, through an alias for one.
     """
     for rewrite in (partial(_item_by_item, key=long_list), _as_a_whole):
-        with suppress(YAMLError, ValueError, LookupError):
+        with suppress(Exception):  # ruamel.yaml fails in many ways on odd YAML, and the save must not
             yield rewrite(text, old, new)
 
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db import models
+from django.utils import timezone
 
 
 class Bot(models.Model):
@@ -9,6 +10,7 @@ class Bot(models.Model):
     id = models.CharField(primary_key=True, max_length=80)
     live = models.ForeignKey("Deployment", models.SET_NULL, null=True, related_name="+")
     rollbacks = models.PositiveIntegerField(default=0, help_text="Each one frees all conversations from their pin.")
+    created_at = models.DateTimeField(default=timezone.now, help_text="Tells it from a deleted bot with the same id.")
 
     def __str__(self) -> str:
         return self.id

@@ -15,6 +15,7 @@ class FileVersion(models.Model):
     tab = models.CharField(max_length=40, blank=True, help_text="The editor tab that saved it.")
     step = models.PositiveIntegerField(default=0, help_text="How many edits that tab had made by then.")
     provisional_since = models.DateTimeField(null=True, help_text="The tab's next autosave may take its place.")
+    dropped = models.PositiveIntegerField(default=0, help_text="Characters that only the versions it replaced had.")
 
     objects = models.Manager["FileVersion"]()
 

@@ -1,9 +1,10 @@
 """Adding versions. Nothing else writes to the history."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Max
@@ -14,6 +15,7 @@ from talkloom.history.models import FileVersion
 
 BURST = timedelta(minutes=2)
 MOST_CHARACTERS_DROPPED = 40
+_WORD = re.compile(r"\w+|\S")
 
 
 @dataclass(frozen=True)
@@ -58,34 +60,37 @@ def add_versions(table: type[FileVersion], bot_id: str, contents: Mapping[str, s
     latest = {version.path: version for version in latest_versions(table, bot_id, contents)}
     changed = {path: text for path, text in contents.items() if text != getattr(latest.get(path), "content", None)}
     numbers = _next_numbers(table, bot_id, changed)
-    bursts = {
-        path: latest[path].provisional_since
-        for path, text in changed.items()
-        if path in latest and _gives_way(latest[path], text, writer, now)
-    }
-    if bursts:
-        rows.filter(latest=True, path__in=bursts).delete()
-    rows.filter(latest=True, path__in=changed).update(latest=False)
     versions = [_version(table, bot_id, path, numbers[path], text, writer) for path, text in changed.items()]
     for version in versions if writer.autosaves else ():
-        version.provisional_since = bursts.get(version.path, now)
+        version.provisional_since = now
+    if replaced := [version.path for version in versions if _takes_over(version, latest.get(version.path))]:
+        rows.filter(latest=True, path__in=replaced).delete()
+    rows.filter(latest=True, path__in=changed).update(latest=False)
     table.objects.bulk_create(versions)
     if writer.tab and (unchanged := latest.keys() - changed.keys()):
         # So that an older save of this tab, still on its way, is known to be older.
         rows.filter(latest=True, path__in=unchanged).update(tab=writer.tab, step=writer.step, provisional_since=None)
 
 
-def _gives_way(version: FileVersion, text: str | None, writer: Writer, now: datetime) -> bool:
-    """What an edit removes may be wanted back, so the version before a deletion stays."""
-    if not (version.provisional_since and writer.wrote(version) and writer.author == version.author):
+def _takes_over(new: FileVersion, old: FileVersion | None) -> bool:
+    """Joins `new` to the burst of `old`, if it may. What edits remove may be wanted back, so little may be gone."""
+    if not (old and old.provisional_since and new.tab and (old.tab, old.author) == (new.tab, new.author)):
         return False
-    if version.content is None or text is None:
+    if old.content is None or new.content is None or timezone.now() - old.provisional_since > BURST:
         return False
-    return now - version.provisional_since < BURST and _dropped(version.content, text) <= MOST_CHARACTERS_DROPPED
+    dropped = old.dropped
+    for word in _words_gone(old.content, new.content):
+        if (dropped := dropped + len(word)) > MOST_CHARACTERS_DROPPED:
+            return False
+    new.dropped, new.provisional_since = dropped, new.provisional_since and old.provisional_since
+    return True
 
 
-def _dropped(old: str, new: str) -> int:
-    return sum(map(len, (Counter(old.split()) - Counter(new.split())).elements()))
+def _words_gone(old: str, new: str) -> Iterator[str]:
+    """A word that has only grown is not gone."""
+    before, after = Counter(_WORD.findall(old)), Counter(_WORD.findall(new))
+    come = f" {' '.join(after - before)}"
+    return (word for word in (before - after).elements() if f" {word}" not in come)
 
 
 @transaction.atomic
@@ -96,7 +101,7 @@ def set_aside(table: type[FileVersion], bot_id: str, path: str, text: str, write
         return
     version = _version(table, bot_id, path, last.number + 1 if last else 1, text, writer)
     version.latest, version.set_aside, version.provisional_since = False, True, timezone.now()
-    if last and last.set_aside and _gives_way(last, text, writer, timezone.now()):
+    if last and last.set_aside and _takes_over(version, last):
         last.delete()
     version.save()
 

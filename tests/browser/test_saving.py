@@ -64,6 +64,8 @@ def test_a_stale_tab_gets_a_conflict_and_keeps_both_versions(tabs, choice, kept,
 
     stale.page.keyboard.press("Escape")
     expect(stale.save_state).to_have_text("Conflict")
+    stale.button("Deploy").click()
+    expect(stale.dialog).to_contain_text("welcome was changed by ada")
     stale.page.unroute_all()
     stale.page.reload()
     stale.button(choice).click()
@@ -89,6 +91,7 @@ def test_edits_to_different_nodes_of_a_flow_can_be_combined(tabs):
     stale.button("Combine both").click()
     wait_until_saved(stale)
     assert [node["text"] for node in stale.stored()["flows"]["welcome"]["content"]["nodes"]] == ["Mine", "Theirs"]
+    expect(stale.button("Undo")).to_be_disabled()
 
 
 def test_edits_to_different_flows_or_scripts_never_conflict(tabs):

@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from flows_editor.drafts import draft_files
+from flows_editor.bots import delete_bot
+from flows_editor.drafts import draft_files, replace_draft
 from flows_editor.models import FlowVersion
 from scripts_store.models import ScriptVersion
 from tests.support.bots import flow, form, text
@@ -20,7 +21,7 @@ def test_a_save_adds_a_version_with_its_author_to_each_changed_file(api):
     flows = {"go": edit(1, flow(text("second"))), "other": edit(1, unchanged)}
     saved = api("patch", DRAFT, flows=flows, scripts={"a.py": edit(1, None), "new/b.py": edit(None, "x = 1")})
     assert saved["versions"] == {"flows/go.yaml": 2, "flows/other.yaml": 1, "scripts/a.py": None, "scripts/new/b.py": 1}
-    assert saved["status"] == {"problems": [], "live_deployment": 1}
+    assert (saved["status"]["problems"], saved["status"]["live_deployment"]) == ([], 1)
     history = FlowVersion.objects.filter(path="flows/go.yaml").order_by("number")
     assert [(v.author, "second" in v.content) for v in history] == [("ada", False), ("admin", True)]
     assert ScriptVersion.objects.filter(path="scripts/a.py").count() == 2
@@ -134,3 +135,37 @@ def test_typing_on_during_a_conflict_keeps_one_version_aside(autosave):
         autosave("A", step, 1, code)
     autosave("A", 4, 2, "both")
     assert history() == ["theirs", "mine", "both"]
+
+
+def test_typing_on_shares_a_version_but_deleting_bit_by_bit_does_not(autosave):
+    typed = "\n".join(f"line_{number} = 'something of some worth'" for number in range(6))
+    texts = [typed[:length] for length in range(5, len(typed), 5)] + [typed]
+    for step, code in enumerate(texts):
+        autosave("A", step, 1, code)
+    assert history() == [typed]
+    for step, lines in enumerate(range(5, -1, -1), len(texts)):
+        autosave("A", step, 1, "\n".join(typed.splitlines()[:lines]))
+    assert typed.rpartition("\n")[0] in history()
+
+
+def test_a_repeated_save_does_not_bring_back_a_file_that_someone_has_deleted(api):
+    made = {"tab": "A", "step": 1, "scripts": {"b.py": edit(None, "x = 1")}}
+    api("patch", DRAFT, **made)
+    api("patch", DRAFT, scripts={"b.py": edit(1, None)})
+    assert "scripts/b.py" not in api("patch", DRAFT, **made)["latest"]
+
+
+def test_an_edit_of_a_deleted_bot_does_not_overwrite_a_new_one_with_its_id(api, deployed):
+    created_at = api("get", DRAFT)["status"]["bot_created_at"]
+    delete_bot("bot")
+    replace_draft("bot", deployed.files, "bob")
+    assert api("patch", DRAFT, bot_created_at=created_at, scripts={"a.py": edit(1, "old")})["stale"]
+    assert draft_files("bot") == deployed.files
+
+
+def test_yaml_that_cannot_be_edited_in_place_is_written_anew(api, deployed):
+    odd = "nodes:\n- id: a\n  type: response\n  text: !!set x\n"
+    replace_draft("bot", deployed.files | {"flows/odd.yaml": odd}, "bob")
+    content = {"nodes": [{"id": "a", "type": "response", "text": "y"}]}
+    api("patch", DRAFT, flows={"odd": edit(1, content)})
+    assert api("get", DRAFT)["flows"]["odd"]["content"] == content

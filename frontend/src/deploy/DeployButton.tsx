@@ -3,6 +3,7 @@ import { useSessionStorage } from "@mantine/hooks";
 import { IconRocket } from "@tabler/icons-react";
 import { t } from "i18next";
 import { lazy, Suspense, useState } from "react";
+import { saveFirst } from "../saving/Conflicts";
 import { useBot } from "../workspace/context";
 
 const DeployDialog = lazy(() => import("./DeployDialog"));
@@ -14,7 +15,7 @@ export function DeployButton() {
   const [note, setNote] = useSessionStorage({ key: `deploy-note/${id}`, defaultValue: "" });
   return (
     <>
-      <Button leftSection={<IconRocket size={16} />} onClick={() => void draft.save().then(setOpened)}>
+      <Button leftSection={<IconRocket size={16} />} onClick={() => void saveFirst(draft).then(setOpened)}>
         {t("deploy.deploy")}
       </Button>
       {opened && (

@@ -23,16 +23,40 @@ export interface DraftState extends Timeline {
   inDoubt: string[];
   status: Schemas["DraftStatus"];
   saving: boolean;
+  /** Save was pressed, and the server has yet to hear of it. */
+  wantsVersion: boolean;
+  /** Whether the browser has found room for the unsaved edits. */
+  keptInBrowser: boolean;
+  /** Which of the bots that have had this id `versions` are of. */
+  botCreatedAt: string;
   /** Why the last save did not reach the server. */
   saveError: string | null;
   conflicts: Conflict[];
   refused: Problem[];
 }
 
+/** No version has the number 0, so the edit of a bot that has been deleted and made anew is sure to conflict. */
+export const baseOf = (version: number | null, remade: boolean) => (remade && version !== null ? 0 : version);
+
 export function loadedState(draft: Schemas["Draft"]): DraftState {
   const files = filesOf(draft);
-  const calm = { inDoubt: [], saving: false, saveError: null, conflicts: [], refused: [] };
-  return { ...startTimeline(files), saved: files, versions: versionsOf(draft), status: draft.status, ...calm };
+  const calm = {
+    inDoubt: [],
+    saving: false,
+    wantsVersion: false,
+    keptInBrowser: true,
+    saveError: null,
+    conflicts: [],
+    refused: [],
+  };
+  return {
+    ...startTimeline(files),
+    saved: files,
+    versions: versionsOf(draft),
+    status: draft.status,
+    botCreatedAt: draft.status.bot_created_at,
+    ...calm,
+  };
 }
 
 export const unsavedFiles = ({ saved, files, inDoubt }: DraftState) => [
@@ -61,7 +85,8 @@ export function afterSave(state: DraftState, sent: Files, answer: Schemas["Saved
 }
 
 /** Whether someone else has saved a file that this tab is not editing. */
-export function isBehind(state: DraftState, latest: Versions): boolean {
+export function isBehind(state: DraftState, { latest, status }: Schemas["Saved"]): boolean {
+  if (status.bot_created_at !== state.botCreatedAt) return true;
   const unsaved = unsavedFiles(state);
   return Object.keys({ ...state.versions, ...latest }).some(
     (path) => (state.versions[path] ?? null) !== (latest[path] ?? null) && !unsaved.includes(path),
@@ -73,22 +98,28 @@ export function afterLoad(state: DraftState, draft: Schemas["Draft"]): Partial<D
   const theirs = filesOf(draft);
   const versions = versionsOf(draft);
   const kept = unsavedFiles(state);
-  const hasNewVersion = (path: string) => (state.versions[path] ?? null) !== (versions[path] ?? null);
+  const botCreatedAt = draft.status.bot_created_at;
+  const remade = botCreatedAt !== state.botCreatedAt;
+  const hasNewVersion = (path: string) => remade || (state.versions[path] ?? null) !== (versions[path] ?? null);
   const taken = changedFiles(state.saved, theirs).filter((path) => hasNewVersion(path) && !kept.includes(path));
-  for (const path of kept) versions[path] = state.versions[path] ?? null;
+  for (const path of kept) versions[path] = baseOf(state.versions[path] ?? null, remade);
   const take = taking(taken, theirs);
   // In every step, or an undo would silently revert the other author's work.
   return {
     ...(taken.length > 0 && inEveryStep(state, take)),
     saved: take(state.saved),
     versions,
+    botCreatedAt,
     status: draft.status,
   };
 }
 
-/** Makes the other version the base. The file's content stays, and so replaces that version with the next save. */
-export function rebased(state: DraftState, { path, version, content }: Conflict): Partial<DraftState> {
-  const mine = contentOf(state.files, path);
+/** Makes the other version the base. The file becomes `mine` in every step, and so replaces that version. */
+export function rebased(
+  state: DraftState,
+  { path, version, content }: Conflict,
+  mine: Content | undefined,
+): Partial<DraftState> {
   return {
     ...inEveryStep(state, (files) => withFile(files, path, mine)),
     saved: withFile(state.saved, path, content ?? undefined),

@@ -3,9 +3,10 @@ import { produce } from "immer";
 import { createStore } from "zustand/vanilla";
 import type { Schemas } from "../api/types";
 import { changedFiles, contentOf, editsOf, putFile, type Content, type Files } from "./files";
-import { record, redo, undo, type Timeline } from "./history";
+import { inEveryStep, record, redo, undo, type Timeline } from "./history";
+import { same } from "./objects";
 import { serial } from "./serial";
-import { afterLoad, afterSave, isBehind, loadedState, rebased, unsavedFiles, withFile } from "./state";
+import { afterLoad, afterSave, baseOf, isBehind, loadedState, rebased, unsavedFiles, withFile } from "./state";
 import type { Conflict, DraftState } from "./state";
 
 export type { DraftState };
@@ -55,18 +56,19 @@ export function createDraftStore(draft: Schemas["Draft"], server: DraftServer, t
       before: contentOf(state.saved, path),
       content: contentOf(state.files, path),
     }));
-    return { tab, step, edits };
+    return { tab, step, bot_created_at: state.botCreatedAt, edits };
   }
 
-  /** Takes on edits that another tab could not save. */
-  function adopt(edits: Unsaved[]) {
-    for (const { path, base, before, content } of edits) {
-      setState(({ files, saved, versions }) => ({
-        files: withFile(files, path, content),
-        saved: withFile(saved, path, before),
-        versions: { ...versions, [path]: base },
+  /** Takes on edits that another tab could not save, as a step that can be undone. */
+  function adopt(edits: Unsaved[], botCreatedAt: string) {
+    for (const { path, base, before } of edits) {
+      setState((state) => ({
+        ...inEveryStep(state, (files) => withFile(files, path, before)),
+        saved: withFile(state.saved, path, before),
+        versions: { ...state.versions, [path]: baseOf(base, botCreatedAt !== state.botCreatedAt) },
       }));
     }
+    edit((files) => edits.forEach(({ path, content }) => putFile(files, path, content)));
   }
 
   async function load() {
@@ -74,21 +76,21 @@ export function createDraftStore(draft: Schemas["Draft"], server: DraftServer, t
     setState((state) => afterLoad(state, latest));
   }
 
-  async function send(autosave: boolean): Promise<boolean> {
-    const { files } = getState();
+  async function send(): Promise<boolean> {
+    const { files, wantsVersion, conflicts, refused } = getState();
     const { edits, ...sender } = unsaved();
-    const paths = edits.map(({ path }) => path);
-    if (!paths.length) setState({ saveError: null, conflicts: [], refused: [] });
-    if (!paths.length && autosave) return true;
-    setState({ saving: true, inDoubt: paths });
+    // Trouble that an undo has ended may have left this tab behind, which the answer will show.
+    if (!edits.length && !wantsVersion && !conflicts.length && !refused.length) return true;
+    setState({ saving: true, wantsVersion: false, inDoubt: edits.map(({ path }) => path) });
     try {
-      const answer = await server.save({ ...editsOf(edits), ...sender, autosave });
+      const answer = await server.save({ ...editsOf(edits), ...sender, autosave: !wantsVersion });
       setState((state) => afterSave(state, files, answer));
       // If that fails, the next save finds the same news.
-      if (isBehind(getState(), answer.latest)) await load().catch(() => undefined);
+      if (isBehind(getState(), answer)) await load().catch(() => undefined);
       return !answer.stale.length && !answer.refused.length;
     } catch (error) {
-      setState({ saveError: error instanceof Error ? error.message : String(error) });
+      const saveError = error instanceof Error ? error.message : String(error);
+      setState((state) => ({ saveError, wantsVersion: wantsVersion || state.wantsVersion }));
       return false;
     } finally {
       setState({ saving: false });
@@ -96,23 +98,30 @@ export function createDraftStore(draft: Schemas["Draft"], server: DraftServer, t
   }
 
   /** Resolves to whether the server now has everything that was edited before the call. */
-  const save = () => inTurn(() => send(true));
+  const save = () => inTurn(send);
 
-  /** Settles a conflict in favour of `content`. Whatever that replaces here can be brought back by undo. */
-  function resolve(conflict: Conflict, content: Content | undefined) {
-    return inTurn(() => {
-      setState((state) => rebased(state, conflict));
-      edit((files) => putFile(files, conflict.path, content));
-      return send(false);
+  /** Also makes the present state a version of its own, which no later autosave replaces. */
+  function saveAsVersion() {
+    setState({ wantsVersion: true });
+    return save();
+  }
+
+  /** Settles a conflict in favour of `content`. Only if that is their version does undo bring this tab's back. */
+  async function resolve(conflict: Conflict, content: Content | undefined) {
+    const { path } = conflict;
+    const theirs = same(content, conflict.content ?? undefined);
+    await inTurn(() => {
+      setState((state) => rebased(state, conflict, theirs ? contentOf(state.files, path) : content));
+      return Promise.resolve(edit((files) => putFile(files, path, content)));
     });
+    return saveAsVersion();
   }
 
   return {
     ...store,
     edit,
     save,
-    /** Also makes the present state a version of its own, which no later autosave replaces. */
-    saveAsVersion: () => inTurn(() => send(false)),
+    saveAsVersion,
     refresh: () => inTurn(load),
     unsaved,
     adopt,

@@ -1,5 +1,5 @@
 /** Joins two edits of one file, if they touch different things. */
-import { applyPatch, structuredPatch } from "diff";
+import { diff3Merge } from "node-diff3";
 import { own, same } from "../draft/objects";
 
 class Overlap extends Error {}
@@ -21,9 +21,7 @@ function byName(list: unknown): Fields | undefined {
 }
 
 function joinFields(base: Fields, mine: Fields, theirs: Fields): Fields {
-  const order = (side: Fields) => Object.keys(side).filter((key) => key in mine && key in theirs && key in base);
-  const iReordered = !same(order(mine), order(base));
-  const keys = Object.keys(iReordered ? { ...mine, ...theirs } : { ...theirs, ...mine });
+  const keys = Object.keys({ ...theirs, ...mine });
   const joined = keys.map((key) => {
     const sides = [own(base, key), own(mine, key), own(theirs, key)] as const;
     // Where a card lies is no reason for a conflict.
@@ -32,10 +30,24 @@ function joinFields(base: Fields, mine: Fields, theirs: Fields): Fields {
   return Object.fromEntries(joined.filter(([, value]) => value !== undefined));
 }
 
+/** Order counts: the first node is the flow's entry, and fields are asked in theirs. */
+function joinItems(base: Fields, mine: Fields, theirs: Fields): unknown[] {
+  const items = joinFields(base, mine, theirs);
+  const regions = diff3Merge(Object.keys(mine), Object.keys(base), Object.keys(theirs));
+  const order = regions.flatMap(({ ok = [], conflict }) => {
+    if (!conflict) return ok;
+    const { a: myKeys, o: baseKeys, b: theirKeys, oIndex } = conflict;
+    if (oIndex > 0 || myKeys[0] === theirKeys[0] || myKeys[0] === baseKeys[0]) return [...theirKeys, ...myKeys];
+    if (theirKeys[0] === baseKeys[0]) return [...myKeys, ...theirKeys];
+    throw new Overlap();
+  });
+  return [...new Set([...order, ...Object.keys(items)])].flatMap((key) => items[key] ?? []);
+}
+
 function joinLines(base: string, mine: string, theirs: string): string {
-  const joined = applyPatch(theirs, structuredPatch("", "", base, mine, "", "", { context: 1 }));
-  if (joined === false) throw new Overlap();
-  return joined;
+  const regions = diff3Merge(mine.split("\n"), base.split("\n"), theirs.split("\n"));
+  if (regions.some(({ conflict }) => conflict)) throw new Overlap();
+  return regions.flatMap(({ ok = [] }) => ok).join("\n");
 }
 
 function join(base: unknown, mine: unknown, theirs: unknown): unknown {
@@ -45,7 +57,7 @@ function join(base: unknown, mine: unknown, theirs: unknown): unknown {
     return joinLines(base, mine, theirs);
   if (isFields(base) && isFields(mine) && isFields(theirs)) return joinFields(base, mine, theirs);
   const [baseItems, myItems, theirItems] = [base ?? [], mine, theirs].map(byName);
-  if (baseItems && myItems && theirItems) return Object.values(joinFields(baseItems, myItems, theirItems));
+  if (baseItems && myItems && theirItems) return joinItems(baseItems, myItems, theirItems);
   throw new Overlap();
 }
 

@@ -7,22 +7,23 @@ type Entry = ReturnType<DraftStore["unsaved"]>;
 export interface Leftover {
   key: string;
   edits: Unsaved[];
+  botCreatedAt: string;
 }
 
 /** One author's, for one bot. */
 export function journalOf(author: string, bot: string) {
   const prefix = `unsaved/${JSON.stringify([bot, author])}/`;
   const keys = () => Object.keys(localStorage).filter((key) => key.startsWith(prefix));
-  let complete = true;
 
-  function write(entry: Entry) {
+  /** Returns whether it found room. */
+  function write(entry: Entry): boolean {
     // First, since an older entry would bring back an older text if this one finds no room.
     localStorage.removeItem(prefix + entry.tab);
     try {
       if (entry.edits.length) localStorage.setItem(prefix + entry.tab, JSON.stringify(entry));
-      complete = true;
+      return true;
     } catch {
-      complete = false;
+      return false;
     }
   }
 
@@ -35,7 +36,7 @@ export function journalOf(author: string, bot: string) {
       const { edits, ...sender } = JSON.parse(text) as Entry;
       const answer = await server.save({ ...editsOf(edits), ...sender, autosave: true }).catch(() => undefined);
       const left = edits.filter(({ path }) => answer?.versions[path] === undefined);
-      if (left.length) leftovers.push({ key, edits: left });
+      if (left.length) leftovers.push({ key, edits: left, botCreatedAt: sender.bot_created_at });
       else if (localStorage.getItem(key) === text) localStorage.removeItem(key);
     }
     return leftovers;
@@ -45,12 +46,14 @@ export function journalOf(author: string, bot: string) {
   function follow(draft: DraftStore, leftovers: Leftover[]) {
     const stop = draft.subscribe((state, previous) => {
       const { files, saved, inDoubt } = previous;
-      if (state.files !== files || state.saved !== saved || state.inDoubt !== inDoubt) write(draft.unsaved());
+      if (state.files === files && state.saved === saved && state.inDoubt === inDoubt) return;
+      const keptInBrowser = write(draft.unsaved());
+      if (keptInBrowser !== state.keptInBrowser) draft.setState({ keptInBrowser });
     });
-    for (const { key, edits } of leftovers) {
+    for (const { key, edits, botCreatedAt } of leftovers) {
       if (draft.unsaved().edits.some(({ path }) => edits.some((edit) => edit.path === path))) continue;
-      draft.adopt(edits);
-      if (complete) localStorage.removeItem(key);
+      draft.adopt(edits, botCreatedAt);
+      if (draft.getState().keptInBrowser) localStorage.removeItem(key);
     }
     return stop;
   }
@@ -58,8 +61,6 @@ export function journalOf(author: string, bot: string) {
   return {
     replay,
     follow,
-    /** Whether the latest edits found room. */
-    isComplete: () => complete,
     clear: () => keys().forEach((key) => localStorage.removeItem(key)),
   };
 }

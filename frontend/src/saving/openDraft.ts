@@ -25,7 +25,7 @@ export async function openDraft(author: string, bot: string) {
   });
   on("beforeunload", (event) => {
     const state = draft.getState();
-    const inTrouble = !!state.saveError || state.refused.length > 0 || !journal.isComplete();
+    const inTrouble = !!state.saveError || state.refused.length > 0 || !state.keptInBrowser;
     if (inTrouble && isDirty(state)) event.preventDefault();
   });
 

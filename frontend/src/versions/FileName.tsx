@@ -17,11 +17,15 @@ export function describeFile(path: string) {
 
 /** A file as authors know it. */
 export function FileName({ path }: { path: string }) {
-  const { Glyph, name } = describeFile(path);
+  const { Glyph, name = "" } = describeFile(path);
+  const cut = name.lastIndexOf("/");
   return (
     <span className={classes.fileName} title={path}>
       <Glyph size={15} />
-      <span>{name}</span>
+      <span>
+        {cut > 0 && <span data-folder>{name.slice(0, cut)}</span>}
+        <span>{name.slice(Math.max(cut, 0))}</span>
+      </span>
     </span>
   );
 }

@@ -7,6 +7,7 @@ import { Fragment, useEffect, useState, type PropsWithChildren } from "react";
 import { Link, useLocation, useRoute } from "wouter";
 import { paths } from "../app/paths";
 import { ApiAccess } from "../deploy/ApiAccess";
+import { saveFirst } from "../saving/Conflicts";
 import { useBot } from "../workspace/context";
 import { archiveUrl, importArchive } from "./archives";
 import { Deployments } from "./Deployments";
@@ -57,7 +58,7 @@ function ReplaceDraftDialog({ onClose }: { onClose: () => void }) {
 function Archives() {
   const { id, draft } = useBot();
   const [importing, setImporting] = useState(false);
-  const exportDraft = () => draft.save().then((saved) => saved && location.assign(archiveUrl(id)));
+  const exportDraft = () => saveFirst(draft).then((saved) => saved && location.assign(archiveUrl(id)));
   return (
     <div className={classes.archives}>
       <Button variant="default" leftSection={<IconDownload size={16} />} onClick={() => void exportDraft()}>

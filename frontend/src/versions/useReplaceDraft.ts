@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { t } from "i18next";
+import { saveFirst } from "../saving/Conflicts";
 import { useBot } from "../workspace/context";
 import { refreshVersions } from "./queries";
 
@@ -8,7 +9,7 @@ export function useReplaceDraft<Input, Result>(request: (input: Input) => Promis
   const { id, draft } = useBot();
   return useMutation({
     async mutationFn(input: Input) {
-      if (!(await draft.save())) throw new Error(t("versions.saveFirst"));
+      if (!(await saveFirst(draft))) throw new Error(t("versions.saveFirst"));
       const result = await request(input);
       await refreshVersions(id);
       return result;

@@ -20,7 +20,7 @@ const GLYPHS = {
 };
 
 function saveState(state: DraftState): keyof typeof GLYPHS {
-  if (!isDirty(state)) return "saved";
+  if (!isDirty(state) && !state.wantsVersion) return "saved";
   if (state.saveError || state.refused.length) return "failed";
   return state.conflicts.length ? "conflict" : "saving";
 }
@@ -36,12 +36,13 @@ function useSaveAfterSignIn() {
 
 function Trouble() {
   const error = useDraft((state) => state.saveError);
+  const kept = useDraft((state) => state.keptInBrowser);
   const refused = useDraft((state) => state.refused);
   return (
     <Stack gap={4}>
       {error && (
         <Notice tone="error">
-          {error} {t("save.editsKept")}
+          {error} {t(kept ? "save.editsKept" : "save.keepOpen")}
         </Notice>
       )}
       {refused.slice(0, 3).map(({ file, message }, index) => (

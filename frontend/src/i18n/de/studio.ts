@@ -79,6 +79,8 @@ export const studio: Translation<typeof english> = {
     conflict: "Konflikt",
     hint: "Änderungen werden von selbst gespeichert. Hiermit wird der jetzige Stand außerdem eine eigene Version.",
     editsKept: "Ihre Änderungen bleiben in diesem Browser und werden gespeichert, sobald das wieder geht.",
+    keepOpen:
+      "Der Browser hat keinen Platz für Ihre Änderungen. Lassen Sie diesen Tab offen, bis sie gespeichert sind.",
     refused: "%{file} lässt sich so nicht speichern: %{message}",
     undo: "Rückgängig",
     redo: "Wiederholen",
@@ -171,7 +173,7 @@ export const studio: Translation<typeof english> = {
   archives: {
     import: "Importieren",
     importTitle: "ZIP-Datei importieren",
-    importDraft: "Entwurf importieren",
+    importDraft: "Als Entwurf importieren",
     imported: "Der Bot ist importiert",
     export: "Exportieren",
     exportDraft: "Entwurf exportieren",

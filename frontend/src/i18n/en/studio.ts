@@ -76,6 +76,7 @@ export const studio = {
     conflict: "Conflict",
     hint: "Edits save by themselves. This also keeps the present state as a version of its own.",
     editsKept: "Your edits are kept in this browser, and are saved as soon as that works again.",
+    keepOpen: "The browser has no room for your edits, so keep this tab open until they are saved.",
     refused: "%{file} cannot be saved like this: %{message}",
     undo: "Undo",
     redo: "Redo",
