@@ -4,6 +4,8 @@ import { usePanelRef } from "react-resizable-panels";
 
 /** Fits the longest line of the starter scripts. */
 const WIDTH_FOR_CODE = 620;
+/** Fits the palette and one card. */
+const WIDTH_FOR_CANVAS = 272;
 
 /** Asks the surrounding panel for room, and returns the function that gives it back. */
 export const ClaimRoom = createContext<() => () => void>(() => () => undefined);
@@ -20,9 +22,12 @@ export function useRoomForCode() {
   useWindowEvent("pointercancel", () => setHeld(false));
   useEffect(() => {
     const before = panel.current?.getSize();
-    if (!wide || !before || before.inPixels >= WIDTH_FOR_CODE) return;
+    if (!wide || !before) return;
+    const whole = (before.inPixels * 100) / before.asPercentage;
+    const wanted = Math.min(WIDTH_FOR_CODE, whole - WIDTH_FOR_CANVAS);
+    if (!(wanted > before.inPixels)) return;
     const resize = (width: number | string) => panel.current?.resize(width);
-    resize(WIDTH_FOR_CODE);
+    resize(wanted);
     return () => resize(`${before.asPercentage}%`);
   }, [wide, panel]);
 
