@@ -2,24 +2,27 @@
 
 import asyncio
 from contextlib import aclosing
+from datetime import timedelta
 from typing import Any, cast
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.contrib.auth.models import User
+from django.utils import timezone
 from pydantic import ValidationError
 from pydantic_core import to_json
 
 from flows_editor.dev_chat.replies import Reply, refusal, reply_to, under_way
 from flows_editor.dev_chat.requests import REQUEST, Stop
 from runtime.conversations.api.json_api import explain, not_json
-from runtime.conversations.store import Address
+from runtime.conversations.store import Address, delete_idle_drafts
 from runtime.engine.ports import Json
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
 from runtime.sdk.values import json_object
 from runtime.translation import tr
 
 SIGNED_OUT = 4401
+KEPT_FOR = timedelta(days=30)
 
 
 class DevChat(AsyncWebsocketConsumer):
@@ -29,7 +32,11 @@ class DevChat(AsyncWebsocketConsumer):
         self.one_at_a_time = asyncio.Lock()
         self.relays: set[asyncio.Task[None]] = set()
         self.user = cast(User, self.scope["user"])
-        await (self.accept() if self.user.is_authenticated else self.close())
+        if not self.user.is_authenticated:
+            return await self.close()
+        bot, _, conversation = self.address
+        await database_sync_to_async(delete_idle_drafts)(bot, timezone.now() - KEPT_FOR, spared=conversation)
+        return await self.accept()
 
     async def disconnect(self, code: int) -> None:
         for relay in self.relays:

@@ -1,10 +1,11 @@
 """The log of turns. A turn reads one row and writes one, in SQL, which costs a tenth of the ORM's building it."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal, NamedTuple
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 from pydantic import TypeAdapter
 from pydantic_core import from_json
@@ -150,3 +151,9 @@ def copy_beginning(address: Address, turns: int, name: str) -> bool:
             turn.pk, turn.conversation = None, copy
         Turn.objects.bulk_create(kept)
     return True
+
+
+def delete_idle_drafts(bot: str, since: datetime, spared: str) -> None:
+    """Deletes the dev chat's conversations that have had no turn since then."""
+    others = Conversation.objects.filter(bot=bot, stage="draft").exclude(name=spared)
+    others.annotate(latest=Max("turns__created_at")).filter(latest__lt=since).delete()

@@ -1,14 +1,17 @@
 import asyncio
 import json
+from datetime import timedelta
 
 import pytest
 from asgiref.sync import sync_to_async
 from django.db import IntegrityError
+from django.utils import timezone
 
 from flows_editor.bots import import_and_deploy
 from runtime.conversations import store
 from runtime.conversations.deployments import roll_back_to
 from runtime.conversations.keys import create_key
+from runtime.conversations.models import Conversation, Turn
 from runtime.conversations.turns import Message, start_turn
 from runtime.engine.ports import Listener
 from tests.support.bots import bot_files, flow, form, text
@@ -63,3 +66,15 @@ async def test_the_route_that_openapi_describes_answers_like_the_direct_one(asyn
     streamed = await async_client.post(url, {"text": "1", "stream": True}, **options)
     frames = b"".join([part async for part in streamed.streaming_content]).split(b"data:")[1:]
     assert [json.loads(frame)["type"] for frame in frames] == ["delta", "message", "done"]
+
+
+async def test_only_idle_dev_chats_are_deleted():
+    await deploy("x")
+    names = {"idle": "draft", "resumed": "draft", "open": "draft", "customer": "live"}
+    turns = [store.NewTurn(store.Address("bot", names[n], n), 1, None, None, 0, 1, "[]", "{}", "[]") for n in names]
+    await asyncio.gather(*map(store.append, turns))
+    await Turn.objects.aupdate(created_at=timezone.now() - timedelta(days=2))
+    await store.append(turns[1]._replace(number=2))
+    await sync_to_async(store.delete_idle_drafts)("bot", timezone.now() - timedelta(days=1), spared="open")
+    assert {kept.name async for kept in Conversation.objects.all()} == {"resumed", "open", "customer"}
+    assert await Turn.objects.acount() == 4
