@@ -27,7 +27,7 @@ class Clip(Schema):
     talkloom: Literal["nodes"]
     nodes: list[Node] = Field(min_length=1, max_length=MAX_NODES)
     scripts: dict[str, str]
-    """The code of the scripts that the nodes name, by path."""
+    """The code of the scripts that the nodes name and that those import, by path."""
 
 
 class Clipboard(Schema):

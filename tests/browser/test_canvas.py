@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.bots import action, bot_files, flow, form, form_validator, run, text
@@ -126,7 +127,9 @@ def test_nodes_are_dragged_in_selected_together_and_pasted_into_another_bot(stud
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     first_bot = page.url
     flows = {"main": flow(text("Hi", id="greet"), run("work.py") | {"id": "work"})}
-    open_bot(studio, shared_server, "dragging", flows, {"work.py": action("pass")})
+    helpers = {"lib/sums.py": "import scripts.rates as rates\n", "rates.py": "VAT = 19\n"}
+    scripts = {"work.py": action("from scripts.lib import (\n    sums,\n)"), **helpers}
+    open_bot(studio, shared_server, "dragging", flows, scripts | {"other.py": ""})
     area = page.get_by_role("application", name="Graph of main").bounding_box()
 
     drag_between(studio, middle(studio.button("Add: Form")), middle(studio.edge("greet", "work").locator("path").first))
@@ -169,7 +172,14 @@ def test_nodes_are_dragged_in_selected_together_and_pasted_into_another_bot(stud
         press(studio, "ControlOrMeta+v")
         expect(report).to_contain_text(cause)
     assert links(studio, "welcome") == pasted
-    assert saved(studio)["scripts"]["work.py"]["content"] == action("pass")
+    assert {path: file["content"] for path, file in saved(studio)["scripts"].items()} == scripts
+
+    for code in ("VAT = 19\n", "VAT = 7\n"):
+        clip = {"talkloom": "nodes", "nodes": [text("Hi", id="hi")], "scripts": {"rates.py": code}}
+        page.evaluate("text => navigator.clipboard.writeText(text)", json.dumps(clip))
+        press(studio, "ControlOrMeta+v")
+    expect(report).to_contain_text("differs from the one that was copied")
+    assert {path: file["content"] for path, file in saved(studio)["scripts"].items()} == scripts
 
 
 def test_a_flow_is_built_by_keys_alone_and_typing_touches_no_node(studio):
@@ -269,3 +279,58 @@ def test_a_renamed_field_is_followed_in_one_step_even_if_the_server_is_away(stud
     expect(done).to_contain_text("Welcome, {{ people }}!")
     report.get_by_role("link", name="scripts/check.py").click()
     expect(studio.code).to_contain_text("slots['people']")
+
+
+def test_double_clicks_new_items_and_undo_in_a_name_do_what_they_seem_to(studio):
+    page = studio.page
+    studio.button("Add: Form").dblclick()
+    expect(studio.card("Form form")).to_contain_text("Nothing leads here")
+    studio.connect("Text response greet", "Form form")
+    expect(studio.card("Form form")).not_to_contain_text("Nothing leads here")
+    studio.button("Add field").click()
+    page.keyboard.type("size\n")
+    expect(studio.card("Form form")).to_contain_text("size")
+    press(studio, "ControlOrMeta+z")
+    expect(studio.card("Form form")).not_to_contain_text("size")
+
+    studio.add_node("Condition")
+    studio.textbox("If").fill("field")
+    studio.add_node("Text response")
+    expect(studio.edge("condition", "text")).to_have_text("field")
+    assert list(links(studio, "welcome")) == ["greet", "form", "condition", "text"]
+
+    narrow = studio.canvas.bounding_box()["width"]
+    studio.button("Widen the canvas").click()
+    expect(studio.inspector).to_have_count(0)
+    assert studio.canvas.bounding_box()["width"] > 2 * narrow
+    studio.card("Text response text").dblclick()
+    expect(studio.textbox("Message")).to_be_focused()
+    assert studio.canvas.bounding_box()["width"] == pytest.approx(narrow, abs=2)
+
+    studio.add_node("Action")
+    studio.inspector.locator("button:has(.tabler-icon-arrows-diagonal)").click()
+    studio.dialog.locator(".view-line").first.click()
+    press(studio, "ControlOrMeta+k")
+    page.get_by_role("combobox", name="Search flows").fill("how can I help")
+    press(studio, "Enter")
+    expect(studio.textbox("Message")).to_have_value("Hello! How can I help?")
+
+
+def test_of_two_nodes_with_one_id_neither_is_lost(studio):
+    bot = studio.page.url.split("/")[4]
+    nodes = [text("Hi", id="greet", next="twin"), text("First", id="twin"), text("Second", id="twin")]
+    csrf = next(cookie["value"] for cookie in studio.page.context.cookies() if "csrf" in cookie["name"])
+    edit = {"flows": {"welcome": {"base": 1, "content": {"nodes": nodes}}}}
+    assert studio.page.request.patch(f"/api/editor/bots/{bot}/draft", data=edit, headers={"X-CSRFToken": csrf}).ok
+    studio.page.reload()
+    twin = studio.card("Text response twin")
+    twin.get_by_text("First").click()
+    press(studio, "Delete")
+    expect(twin).to_contain_text("Second")
+    expect(studio.edge("greet", "twin")).to_be_attached()
+
+    press(studio, "ControlOrMeta+z")
+    twin.get_by_text("First").click()
+    studio.rename("Node id", "elder")
+    expect(twin).to_contain_text("Second")
+    assert transform(twin) != transform(studio.card("Text response elder"))

@@ -170,3 +170,14 @@ def test_a_reply_arrives_whole_and_once_whatever_breaks_and_can_be_stopped(studi
     model_server.queue(text_reply("Yes"))
     talk(studio, "there?")
     expect(bubbles(studio)).to_have_text(["Hello!", "count", "One two three four", "again", "Well", "there?", "Yes"])
+
+
+def test_a_double_click_presses_a_button_once_and_the_canvas_follows_the_chat(studio):
+    studio.page.get_by_role("application", name="Graph of book").hover()
+    studio.page.mouse.wheel(0, 3000)
+    expect(studio.card("Form details")).not_to_be_in_viewport()
+    studio.chat.get_by_role("button", name="Book a table").dblclick()
+    expect(studio.card("Form details")).to_be_in_viewport(ratio=0.9)
+    studio.say("4")
+    expect(studio.chat).to_contain_text("terrace")
+    expect(studio.chat.locator("[data-from=user]")).to_have_text(["Book a table", "4"])

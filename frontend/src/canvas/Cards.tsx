@@ -34,7 +34,8 @@ export function StepCardView({ id, data, selected }: NodeProps<StepCard>) {
 }
 
 /** Subscribes to plain values about its own node, so that a change elsewhere in the flow does not draw it again. */
-const Step = memo(function Step({ id, flowId, node, selected }: StepCard["data"] & { id: string; selected: boolean }) {
+const Step = memo(function Step(props: StepCard["data"] & { id: string; selected: boolean }) {
+  const { id, flowId, node, stray, selected } = props;
   const problems = useDraft(useShallow((state) => problemsOfNode(state.status.problems, flowId, node)));
   const live = useIsLive(flowId, node.id);
   const coverage = useCoverage(flowId, node.id);
@@ -52,6 +53,7 @@ const Step = memo(function Step({ id, flowId, node, selected }: StepCard["data"]
       style={{ "--tint": tintOf(kind) } as CSSProperties}
     >
       <Handle type="target" position={Position.Top} className={classes.inlet} isConnectableStart={false} />
+      {stray && <small className={classes.stray}>{t("canvas.stray")}</small>}
       {live && <span className={classes.live}>{t("canvas.live")}</span>}
       {coverage && (
         <span className={classes.coverage}>

@@ -5,6 +5,7 @@ import { useMemo, useState } from "react";
 import type { Position } from "../api/types";
 import type { Outlet } from "../draft/graph";
 import { GRID } from "../draft/layout";
+import { focusInspector } from "../inspector/seeking";
 import { StartCardView, StepCardView } from "./Cards";
 import { nodeIdOf, outletOf, type Card, type WireEdge } from "./elements";
 import type { SurfaceProps } from "./Surface";
@@ -62,6 +63,9 @@ function pointerHandlers(edits: FlowEdits, onLooseEdge: OnLooseEdge): FlowProps 
     onNodeClick({ shiftKey, ctrlKey, metaKey }, { id }) {
       const node = nodeIdOf(id);
       if (!shiftKey && !ctrlKey && !metaKey) edits.select(node === undefined ? [] : [node]);
+    },
+    onNodeDoubleClick({ shiftKey, ctrlKey, metaKey }) {
+      if (!shiftKey && !ctrlKey && !metaKey) focusInspector();
     },
     onEdgeClick: (_, { id, selectable }) => edits.select([], selectable === false ? undefined : outletOf(id)),
     onPaneClick: () => edits.select([]),

@@ -2,6 +2,7 @@ import { Tooltip } from "@mantine/core";
 import { t } from "i18next";
 import { memo, useState } from "react";
 import { NODE_GROUPS, type NodeKind } from "../draft/nodes";
+import { once } from "../ui/once";
 import classes from "./Canvas.module.css";
 import { placementIn, useOpenCanvas } from "./control";
 import { KindIcon } from "./KindIcon";
@@ -28,10 +29,10 @@ export const NodeStrip = memo(function NodeStrip() {
         setPointed(undefined);
         dataTransfer.setData(DRAGGED_KIND, kind);
       }}
-      onClick={() => {
+      onClick={once(() => {
         addToOpenFlow(kind);
         useOpenCanvas.getState().canvas?.view.focus();
-      }}
+      })}
     >
       <KindIcon kind={kind} />
     </div>

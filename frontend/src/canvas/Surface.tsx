@@ -23,7 +23,7 @@ import type { Selected } from "./selection";
 import { ViewControls } from "./Toolbars";
 import { useDropZone } from "./useDropZone";
 import { useFlowEdits } from "./useFlowEdits";
-import { useReveal, useViewing } from "./viewing";
+import { useFollowChat, useReveal, useViewing } from "./viewing";
 
 export interface SurfaceProps {
   flowId: string;
@@ -69,6 +69,7 @@ export function Surface(props: SurfaceProps) {
   );
   const dropZone = useDropZone(canvas);
   useReveal(frame, view, selected.nodes.length === 1 ? selected.nodes[0] : undefined);
+  useFollowChat(frame, view, flowId);
   useLayoutEffect(() => useOpenCanvas.setState({ canvas }), [canvas]);
   useLayoutEffect(() => () => useOpenCanvas.setState({ canvas: undefined }), []);
 

@@ -11,8 +11,10 @@ import { HistoryButton } from "../versions/HistoryButton";
 import classes from "./Canvas.module.css";
 import { KindIcon } from "./KindIcon";
 import { addToOpenFlow } from "./NodeStrip";
+import { useWide } from "./wide";
 
 export const CanvasHeader = memo(function CanvasHeader({ flowId }: { flowId: string }) {
+  const wide = useWide();
   return (
     <div className={classes.header}>
       <PaneHeader>
@@ -21,6 +23,7 @@ export const CanvasHeader = memo(function CanvasHeader({ flowId }: { flowId: str
         </Title>
         <HistoryButton file={flowFile(flowId)} />
         <CoverageToggle flowId={flowId} />
+        <CommandButton id={wide ? "narrow" : "widen"} />
         <Menu position="bottom" width={540}>
           <Menu.Target>
             <Button variant="default" size="compact-sm" fz="xs" aria-label={t("canvas.add")}>

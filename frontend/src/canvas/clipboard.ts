@@ -1,7 +1,8 @@
 /** Nodes travel as text in the system's clipboard, so they reach other flows, bots and tabs. */
 import { t } from "i18next";
 import { api, unwrap } from "../api/client";
-import { clipOf, type Clip } from "../draft/clip";
+import { clashingHelpers, clipOf, type Clip } from "../draft/clip";
+import { scriptFile } from "../draft/files";
 import { showReport } from "../palette/store";
 import { useOpenCanvas, type CanvasControl } from "./control";
 
@@ -16,9 +17,12 @@ function copiedText(canvas: CanvasControl): string {
   return copied.text;
 }
 
-export function pasteClip({ edits, view, at }: CanvasControl, clip: Clip) {
+export function pasteClip({ bot, edits, view, at }: CanvasControl, clip: Clip) {
   view.reveal(edits.paste(clip, at));
   view.focus();
+  const clashing = clashingHelpers(bot.draft.getState().files, clip);
+  const left = clashing.map((script) => ({ file: scriptFile(script), reason: t("canvas.helperKept") }));
+  if (left.length) showReport({ title: t("canvas.pasted"), left });
 }
 
 /** Any other text may be private, so it is not sent to the server. */

@@ -3,12 +3,13 @@ import { MarkerType, Position, type Edge, type Node, type NodeHandle } from "@xy
 import { t } from "i18next";
 import type { Flow, FlowNode } from "../api/types";
 import { exitsOf, wayBack, type Exit } from "../draft/exits";
-import { nodesOf, type Outlet } from "../draft/graph";
+import { distinctNodes, type Outlet } from "../draft/graph";
 import { CARD_WIDTH, heightOf, ORIGIN, startPosition, type Positions } from "../draft/layout";
 import { kindOf } from "../draft/nodes";
 import { same } from "../draft/objects";
 
-export type StepCard = Node<{ flowId: string; node: FlowNode }, "step">;
+/** No edge leads to a `stray` node. */
+export type StepCard = Node<{ flowId: string; node: FlowNode; stray: boolean }, "step">;
 export type StartCard = Node<{ flowId: string; trigger: Flow["trigger"] }, "start">;
 export type Card = StepCard | StartCard;
 /** `lane` keeps apart the edges that leave one card's side. */
@@ -68,13 +69,15 @@ interface Drawing {
   flow: Flow;
   positions: Positions;
   selected: string[];
+  edges: WireEdge[];
   onlyVisible: boolean;
 }
 
 /** Keeps what xyflow has measured, and the identity of unchanged cards, so that only changed ones are drawn again. */
-export function cardsOf({ flowId, flow, positions, selected, onlyVisible }: Drawing, shown: Card[]): Card[] {
+export function cardsOf({ flowId, flow, positions, selected, edges, onlyVisible }: Drawing, shown: Card[]): Card[] {
   const byId = new Map(shown.map((card) => [card.id, card]));
   const picked = new Set(selected);
+  const reached = new Set(edges.filter(({ sourceHandle }) => sourceHandle !== BACK).map(({ target }) => target));
   const start: StartCard = {
     ...byId.get(START),
     id: START,
@@ -87,15 +90,18 @@ export function cardsOf({ flowId, flow, positions, selected, onlyVisible }: Draw
     ariaRole: "group",
     ariaLabel: t("canvas.start"),
   };
-  const steps = nodesOf(flow).map((node): StepCard => {
-    const old = byId.get(cardId(node.id)) as StepCard | undefined;
+  const steps = distinctNodes(flow).map((node): StepCard => {
+    const id = cardId(node.id);
+    const old = byId.get(id) as StepCard | undefined;
+    const stray = !reached.has(id);
+    const data = old?.data.node === node && old.data.stray === stray ? old.data : { flowId, node, stray };
     const position = old?.dragging ? old.position : (positions.get(node.id) ?? ORIGIN);
-    if (old?.data.node === node && old.selected === picked.has(node.id) && same(old.position, position)) return old;
+    if (old?.data === data && old.selected === picked.has(node.id) && same(old.position, position)) return old;
     return {
       ...(old ?? (onlyVisible && estimates(node))),
-      id: cardId(node.id),
+      id,
       type: "step",
-      data: old?.data.node === node ? old.data : { flowId, node },
+      data,
       position,
       width: CARD_WIDTH,
       selected: picked.has(node.id),
@@ -137,7 +143,7 @@ const wiresFrom = perNode((node): WireEdge[] => {
 
 /** A caption stands at its edge's tip, so the edges that end at one card share one. */
 export function edgesOf(flow: Flow, selected: Outlet | undefined, shown: WireEdge[]): WireEdge[] {
-  const nodes = nodesOf(flow);
+  const nodes = distinctNodes(flow);
   const cards = new Set(nodes.map((node) => cardId(node.id)));
   const first = nodes[0] ? [wire({ node: undefined, exit: "next" }, nodes[0].id)] : [];
   const wires = [...first, ...nodes.flatMap(wiresFrom)].filter(({ target }) => cards.has(target));

@@ -1,6 +1,6 @@
 /** Going from node to node, and moving nodes, by keys. */
 import type { Position } from "../api/types";
-import { nodesOf } from "../draft/graph";
+import { distinctNodes, nodesOf } from "../draft/graph";
 import { GRID, positionsOf } from "../draft/layout";
 import { neighbour } from "../draft/space";
 import type { CanvasControl } from "./control";
@@ -23,7 +23,7 @@ export function step({ flow, nodes, edge, edits, view }: CanvasControl, arrow: s
 
 /** This order reaches every node, even one that lies under another. */
 export function stepInFile({ flow, nodes, edits }: CanvasControl, by: 1 | -1) {
-  const ids = nodesOf(flow).map(({ id }) => id);
+  const ids = distinctNodes(flow).map(({ id }) => id);
   const index = ids.findIndex((id) => id === nodes.at(-1));
   const next = ids.at(index < 0 ? 0 : (index + by) % ids.length);
   if (next !== undefined) edits.select([next]);

@@ -14,12 +14,11 @@ const LARGE = 60;
 export function useElements(flowId: string, flow: Flow, selected: Selected) {
   const edits = useFlowEdits(flowId);
   const onlyVisible = nodesOf(flow).length > LARGE;
-  const draw = (cards: Card[], edges: WireEdge[]) => ({
-    flow,
-    selected,
-    cards: cardsOf({ flowId, flow, positions: positionsOf(flow), selected: selected.nodes, onlyVisible }, cards),
-    edges: edgesOf(flow, selected.edge, edges),
-  });
+  function draw(oldCards: Card[], oldEdges: WireEdge[]) {
+    const edges = edgesOf(flow, selected.edge, oldEdges);
+    const drawing = { flowId, flow, positions: positionsOf(flow), selected: selected.nodes, edges, onlyVisible };
+    return { flow, selected, cards: cardsOf(drawing, oldCards), edges };
+  }
   const [shown, setShown] = useState(() => draw([], []));
   if (shown.flow !== flow || shown.selected !== selected) setShown(draw(shown.cards, shown.edges));
 

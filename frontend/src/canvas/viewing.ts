@@ -11,7 +11,9 @@ import { cardId, START } from "./elements";
 export const MIN_ZOOM = 0.05;
 const PADDING = { x: "24px", top: "24px", bottom: "56px" } as const;
 const MARGIN = 24;
-const CONTROLS_HEIGHT = 32;
+/** What lies over the bottom of the canvas. */
+const CONTROLS_HEIGHT = 48;
+const MINIMAP_HEIGHT = 112;
 /** A flow opens no smaller than this. */
 const LEGIBLE_ZOOM = 0.3;
 /** About how much of the window the canvas has, which is not measured yet. */
@@ -66,7 +68,10 @@ export function useViewing(frame: RefObject<HTMLElement | null>, flowId: string)
         if (boxes.length) {
           const box = around(boxes);
           dx += shiftInto(box.x * zoom + x + dx, box.width * zoom, size().width);
-          dy += shiftInto(box.y * zoom + y, box.height * zoom, size().height - CONTROLS_HEIGHT);
+          const above = (covered: number) => shiftInto(box.y * zoom + y, box.height * zoom, size().height - covered);
+          // Panning brings up the minimap.
+          const hasMinimap = dx || above(CONTROLS_HEIGHT) || document.querySelector("[data-minimap]");
+          dy = hasMinimap ? above(MINIMAP_HEIGHT) : 0;
         }
         if (dx || dy) void view.setViewport({ x: x + dx, y: y + dy, zoom });
       },
@@ -90,4 +95,17 @@ export function useReveal(frame: RefObject<HTMLElement | null>, viewing: Viewing
     lastWidth.current = clientWidth;
     viewing.reveal(node === undefined || frame.current.matches(":active") ? [] : [node], dx);
   }, [node, frame, reportedWidth, viewing]);
+}
+
+/** After each turn of the dev chat, pans to the node that waits. */
+export function useFollowChat(frame: RefObject<HTMLElement | null>, viewing: Viewing, flowId: string) {
+  const { chat } = useBot();
+  useEffect(
+    () =>
+      chat.subscribe(({ running, place }, before) => {
+        const isEditing = frame.current?.matches(":active") || document.activeElement?.closest("[data-editor]");
+        if (before.running && !running && place?.flow === flowId && !isEditing) viewing.reveal([place.node]);
+      }),
+    [chat, frame, viewing, flowId],
+  );
 }

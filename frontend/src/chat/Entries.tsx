@@ -6,6 +6,7 @@ import { Fragment, type MouseEvent, type PropsWithChildren } from "react";
 import type { ChatEvent, Schemas } from "../api/types";
 import { ConnectLink } from "../model/ConnectLink";
 import { Notice } from "../ui/Notice";
+import { once } from "../ui/once";
 import { useBot, useChat } from "../workspace/context";
 import { FlowLink } from "../workspace/FlowLink";
 import classes from "./chat.module.css";
@@ -73,7 +74,7 @@ function Buttons({ buttons }: Pick<Schemas["BotMessage"], "buttons">) {
           fz="xs"
           fw={500}
           px="sm"
-          onClick={() => chat.send(payload)}
+          onClick={once(() => chat.send(payload))}
         >
           {title}
         </Button>
@@ -110,7 +111,7 @@ function Inspectable({
           <IconListSearch size={14} />
         </button>
         {rewinds && (
-          <button type="button" title={t("chat.rewind")} onClick={() => void chat.rewind(turn)}>
+          <button type="button" title={t("chat.rewind")} onClick={once(() => void chat.rewind(turn))}>
             <IconArrowBackUp size={14} />
           </button>
         )}

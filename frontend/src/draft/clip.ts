@@ -1,11 +1,11 @@
-/** Nodes on their way through the clipboard, with the scripts that they name. */
+/** Nodes on their way through the clipboard, with the scripts that they name and those that these import. */
 import type { Flow, FlowNode, Position, Schemas } from "../api/types";
 import { exitsOf } from "./exits";
 import type { Files } from "./files";
-import { nodesOf } from "./graph";
+import { distinctNodes, nodesOf } from "./graph";
 import { ORIGIN, positionsOf } from "./layout";
 import { freeName, own } from "./objects";
-import { hasName } from "./scripts";
+import { freePath, hasName } from "./scripts";
 import { around, boxOf, freeSpot } from "./space";
 
 export type Clip = Schemas["Clip"];
@@ -21,24 +21,45 @@ function scriptKeys(holder: object, holdsOnlyScripts = false): { holder: object;
   });
 }
 
+const scriptsNamedIn = (holder: object) => new Set(scriptKeys(holder).map(({ script }) => script));
+
+const IMPORTS = /\b(?:from|import) .*\bscripts\b(?:[^(\n]*\([^)]*\)|(?:\\\n|.)*)/g;
+
+/** The clipboard cannot wait for the server's parser. This goes by an import's words, and may find a script too many. */
+function importedBy(source: string, paths: string[]): string[] {
+  const statements = (source.match(IMPORTS) ?? []).map((text) => new Set(text.split(/[^\p{L}\p{N}_]+/u)));
+  const partsOf = (path: string) => `scripts/${path}`.replace(/(\/__init__)?\.py$/, "").split("/");
+  return paths.filter((path) => statements.some((words) => partsOf(path).every((part) => words.has(part))));
+}
+
 export function clipOf(files: Files, flow: Flow, ids: string[]): Clip {
   const positions = positionsOf(flow);
-  const nodes = nodesOf(flow)
+  const nodes = distinctNodes(flow)
     .filter(({ id }) => ids.includes(id))
     .map((node) => ({ ...node, position: positions.get(node.id) }));
-  const named = new Set(scriptKeys(nodes).map(({ script }) => script));
-  const scripts = Object.fromEntries(Object.entries(files.scripts).filter(([path]) => named.has(path)));
+  const needed = scriptsNamedIn(nodes);
+  for (const script of needed) {
+    for (const helper of importedBy(own(files.scripts, script) ?? "", Object.keys(files.scripts))) needed.add(helper);
+  }
+  const scripts = Object.fromEntries(Object.entries(files.scripts).filter(([path]) => needed.has(path)));
   return { talkloom: "nodes", nodes, scripts };
+}
+
+/** An imported script must keep its path, so a bot's own script of that path stays. These differ from the copied ones. */
+export function clashingHelpers({ scripts: present }: Files, { nodes, scripts }: Clip): string[] {
+  const named = scriptsNamedIn(nodes);
+  return Object.keys(scripts).filter((path) => !named.has(path) && own(present, path) !== scripts[path]);
 }
 
 /** A copy gets scripts of its own, so that editing them spares the original. Those that a cut left behind are reused. */
 function addScripts(files: Files, nodes: FlowNode[], scripts: Clip["scripts"]) {
-  const inUse = new Set(scriptKeys([files.settings, files.flows]).map(({ script }) => script));
+  const inUse = scriptsNamedIn([files.settings, files.flows]);
   const keys = scriptKeys(nodes);
   for (const [path, source] of Object.entries(scripts)) {
+    if (hasName(files.scripts, path) && !keys.some(({ script }) => script === path)) continue;
     if (!inUse.has(path) && own(files.scripts, path) === source) continue;
     const stem = path.replace(/[^/]*$/, (name) => name.replace(/\.py$/, "").slice(0, MAX_STEM));
-    const free = `${freeName(stem, (name) => hasName(files.scripts, `${name}.py`))}.py`;
+    const free = freePath(files.scripts, stem);
     files.scripts[free] = source;
     for (const { holder, key, script } of keys) if (script === path) Reflect.set(holder, key, free);
   }

@@ -55,9 +55,11 @@ export const exitsOf = (node: FlowNode): Exit[] => [
 
 export const findExit = (node: FlowNode | undefined, id: string) => node && exitsOf(node).find((way) => way.id === id);
 
-/** The exit that a node added after this one is joined to. */
+/** The exit that a node added after this one is joined to. A branch counts once it has its condition. */
 export const looseEnd = (node: FlowNode) =>
-  exitsOf(node).find(({ kind, target }) => !target && (kind === "option" || kind === "next"));
+  exitsOf(node).find(
+    ({ kind, text, target }) => !target && (kind === "branch" ? text : kind === "option" || kind === "next"),
+  );
 
 /** The exits that have a row on the card. Few forms need theirs, so it shows only when used or wanted. */
 export const exitRows = (node: FlowNode, selected = false) =>

@@ -7,6 +7,12 @@ export const nodesOf = (flow: Flow): FlowNode[] => flow.nodes ?? [];
 export const findNode = (flow: Flow, id: string | undefined) => nodesOf(flow).find((node) => node.id === id);
 export const formsOf = (flow: Flow) => nodesOf(flow).filter((node) => node.type === "form");
 
+/** An imported flow may have an id twice. The first node stands for it, until that is renamed or deleted. */
+export function distinctNodes(flow: Flow): FlowNode[] {
+  const seen = new Set<string>();
+  return nodesOf(flow).filter(({ id }) => !seen.has(id) && seen.add(id));
+}
+
 /** Where an edge begins. Without a node that is the flow's start, whose edge leads to the entry. */
 export interface Outlet {
   node: string | undefined;
@@ -43,7 +49,9 @@ export function removeNodes(flow: Flow, ids: string[]) {
     passed.add(entry);
     entry = findNode(flow, entry.next ?? undefined);
   }
-  flow.nodes = nodesOf(flow).filter((node) => !removed.has(node.id));
+  const drawn = new Set(distinctNodes(flow));
+  flow.nodes = nodesOf(flow).filter((node) => !removed.has(node.id) || !drawn.has(node));
+  for (const { id } of flow.nodes) removed.delete(id);
   if (entry) makeEntry(flow, entry.id);
   for (const exit of flow.nodes.flatMap(exitsOf)) {
     if (exit.target !== undefined && removed.has(exit.target)) exit.leadTo(undefined);

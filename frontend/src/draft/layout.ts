@@ -2,7 +2,7 @@
 import { Graph, layout } from "@dagrejs/dagre";
 import type { Flow, FlowNode, Position } from "../api/types";
 import { exitRows, exitsOf } from "./exits";
-import { nodesOf } from "./graph";
+import { distinctNodes, nodesOf } from "./graph";
 import { activeScripts } from "./scriptUses";
 
 export const GRID = 8;
@@ -73,15 +73,16 @@ function arrangeOnce(nodes: FlowNode[], left: number): Positions {
 
 /** Saved positions, with the nodes that have none arranged beside them. */
 export function positionsOf(flow: Flow): Positions {
-  const placed: Positions = new Map(nodesOf(flow).flatMap((node) => (node.position ? [[node.id, node.position]] : [])));
-  const loose = nodesOf(flow).filter((node) => !node.position);
+  const nodes = distinctNodes(flow);
+  const placed: Positions = new Map(nodes.flatMap((node) => (node.position ? [[node.id, node.position]] : [])));
+  const loose = nodes.filter((node) => !node.position);
   if (!loose.length) return placed;
   const left = Math.max(0, ...[...placed.values()].map(({ x }) => x + CARD_WIDTH + GAP));
   return new Map([...placed, ...arrangeOnce(loose, left)]);
 }
 
 export function place(flow: Flow, positions: Positions) {
-  for (const node of nodesOf(flow)) {
+  for (const node of distinctNodes(flow)) {
     const position = positions.get(node.id);
     if (position) node.position = { x: Math.round(position.x), y: Math.round(position.y) };
   }

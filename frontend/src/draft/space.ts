@@ -1,6 +1,6 @@
 /** The room that cards take, and where there is room for more. Heights are estimates, so no card need be drawn. */
 import type { Flow, FlowNode, Position } from "../api/types";
-import { nodesOf } from "./graph";
+import { distinctNodes, nodesOf } from "./graph";
 import { CARD_WIDTH, GAP, GRID, heightOf, ORIGIN, positionsOf, snap, START_HEIGHT, startPosition } from "./layout";
 
 export interface Box extends Position {
@@ -16,7 +16,7 @@ export const boxOf = (node: FlowNode, at = node.position ?? ORIGIN): Box => ({
 
 export function boxesOf(flow: Flow): Map<string, Box> {
   const positions = positionsOf(flow);
-  return new Map(nodesOf(flow).map((node) => [node.id, boxOf(node, positions.get(node.id))]));
+  return new Map(distinctNodes(flow).map((node) => [node.id, boxOf(node, positions.get(node.id))]));
 }
 
 export const startBox = (flow: Flow): Box => ({

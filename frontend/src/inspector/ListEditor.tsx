@@ -1,7 +1,8 @@
 import { Group, Input, Stack } from "@mantine/core";
 import { IconX } from "@tabler/icons-react";
 import { t } from "i18next";
-import { useState, type ReactNode } from "react";
+import { useRef, useState, type ReactNode } from "react";
+import { flushSync } from "react-dom";
 import type { Files } from "../draft/files";
 import { assign, moveItem, nonEmpty } from "../draft/objects";
 import type { parts } from "../i18n/en/parts";
@@ -12,7 +13,7 @@ import { within, type Editing } from "./editing";
 import { Toggle } from "./Fold";
 import classes from "./inspector.module.css";
 import { ItemActions, Section, type Level } from "./Section";
-import { markAt } from "./seeking";
+import { INPUTS, markAt } from "./seeking";
 
 type ItemOf<Part, Key> = NonNullable<Part[Key & keyof Part]> extends (infer Item extends object)[] ? Item : never;
 
@@ -51,10 +52,16 @@ export function ListEditor<Part extends object, Key extends KeyOf<Part, object[]
     items.length === 1 && level !== "page" ? 0 : items.findIndex((_, index) => of.hasErrorUnder(key, index)),
   );
   const error = of.errorAt(key);
+  const shown = useRef<HTMLDivElement>(null);
 
   function add() {
-    of.edit((part) => assign<object>(part, { [key]: [...itemsOf(part), newItem(items)] }));
-    setOpened(items.length);
+    flushSync(() => {
+      of.edit((part) => assign<object>(part, { [key]: [...itemsOf(part), newItem(items)] }));
+      setOpened(items.length);
+    });
+    const first = shown.current?.lastElementChild?.querySelector<HTMLInputElement>(INPUTS);
+    first?.focus();
+    if (!first?.readOnly) first?.select();
   }
 
   function move(from: number, to: number) {
@@ -135,7 +142,9 @@ export function ListEditor<Part extends object, Key extends KeyOf<Part, object[]
       add={{ label: t(`lists.${words}.add`), onClick: add }}
     >
       {error && <Input.Error>{error}</Input.Error>}
-      <div className={look === "lines" ? classes.lines : classes.list}>{items.map(show)}</div>
+      <div ref={shown} className={look === "lines" ? classes.lines : classes.list}>
+        {items.map(show)}
+      </div>
     </Section>
   );
 }

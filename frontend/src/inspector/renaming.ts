@@ -76,10 +76,14 @@ async function follow(job: Job, round = 1): Promise<Schemas["Leftover"][]> {
 const oneEach = (places: Place[]) =>
   [...new Map(places.toReversed().map((place) => [`${place.file} ${place.node ?? ""}`, place])).values()].reverse();
 
+/** A page that closes now would leave texts with the old name, and no report of it. */
+const askBeforeLeaving = (event: Event) => event.preventDefault();
+
 async function finish(job: Job) {
   if (!unfinished.has(job)) return;
   const title = t("report.renamed", { old: job.from, new: job.to });
   const applies = (files: Files) => holds(job, files);
+  addEventListener("beforeunload", askBeforeLeaving);
   try {
     const left = await follow(job);
     if (job.updated.length || left.length) showReport({ title, applies, updated: oneEach(job.updated), left });
@@ -88,6 +92,8 @@ async function finish(job: Job) {
     const cause = error instanceof Error ? error.message : String(error);
     const retry = () => void inTurn(() => finish(job));
     showReport({ title, applies, error: t("report.notFollowed", { cause }), retry });
+  } finally {
+    removeEventListener("beforeunload", askBeforeLeaving);
   }
 }
 

@@ -3,9 +3,10 @@ import { useEffect } from "react";
 import { flushSync } from "react-dom";
 import { navigate, usePathname, useSearch } from "wouter/use-browser-location";
 import { useOpenCanvas } from "../canvas/control";
+import { endWide } from "../canvas/wide";
 import type { Location } from "../draft/problems";
 
-const INPUTS = "input:not([type=hidden]), textarea";
+export const INPUTS = "input:not([type=hidden]), textarea";
 /** The settings page may still be loading. */
 const PATIENCE_MS = 5000;
 
@@ -43,6 +44,7 @@ export function useSeeking() {
     if (at === null) return;
     const deadline = Date.now() + PATIENCE_MS;
     let frame = requestAnimationFrame(function look() {
+      endWide();
       const root = editor();
       if (!root && Date.now() < deadline) frame = requestAnimationFrame(look);
       if (!root) return;
@@ -55,6 +57,7 @@ export function useSeeking() {
 
 /** What a node says matters more than its id, so its first text comes first. */
 export function focusInspector() {
+  endWide();
   const first = (selector: string) => editor()?.querySelector<HTMLElement>(selector);
   (first("section + section :is(input, textarea)[data-at]") ?? first(INPUTS) ?? first("button"))?.focus();
 }

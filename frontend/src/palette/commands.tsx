@@ -43,10 +43,16 @@ export function onCanvasKey(event: ReactKeyboardEvent, canvas: CanvasControl) {
   if (!pressesButton && !useOverlays.getState().dialog) runKey(available(CANVAS_COMMANDS, canvas), event);
 }
 
+const editsCode = (dialog: Element) =>
+  dialog.querySelector(".monaco-editor") && !dialog.querySelector(".monaco-diff-editor");
+
 /** Where text is typed, a key that types something is left alone. Monaco has function keys of its own. */
 export function onPageKey(event: KeyboardEvent, bot: OpenBot) {
   // A browser's autofill sends this event without a key.
-  if (!event.key || !(event.target instanceof Element) || event.target.closest("[role=dialog]")) return;
+  if (!event.key || !(event.target instanceof Element)) return;
+  // A dialog must be answered first, unless it is only a script at full size.
+  const dialog = event.target.closest("[role=dialog]");
+  if (dialog && !(matches("mod+k", event) && editsCode(dialog))) return;
   const types = event.key.length === 1 && !event.ctrlKey && !event.metaKey;
   if (types ? event.target.closest(TAKES_TEXT) : event.key === "F8" && event.target.closest(".monaco-editor")) return;
   runKey(available(BOT_COMMANDS, bot), event);

@@ -3,6 +3,8 @@ import {
   IconArrowBackUp,
   IconArrowForwardUp,
   IconArrowRight,
+  IconArrowsDiagonal,
+  IconArrowsDiagonalMinimize2,
   IconAlertCircle,
   IconClipboard,
   IconCopy,
@@ -31,6 +33,7 @@ import { pathOfPlace, paths } from "../app/paths";
 import { copyFromMenu, pasteClip, pasteFromMenu, selectionAsClip } from "../canvas/clipboard";
 import type { CanvasControl } from "../canvas/control";
 import { align, nudge, step, stepInFile } from "../canvas/stepping";
+import { endWide, useWide } from "../canvas/wide";
 import { nodesOf } from "../draft/graph";
 import { own } from "../draft/objects";
 import { focusInspector, switchPane } from "../inspector/seeking";
@@ -137,6 +140,8 @@ export const CANVAS_COMMANDS = table<CanvasControl>()({
     },
   },
   fit: { icon: IconFocusCentered, keys: ["f"], run: ({ view }) => view.fit() },
+  widen: { icon: IconArrowsDiagonal, keys: ["w"], when: () => !useWide.getState(), run: () => useWide.setState(true) },
+  narrow: { icon: IconArrowsDiagonalMinimize2, keys: ["w"], when: useWide.getState, run: endWide },
   zoomIn: { icon: IconPlus, keys: ["+", "="], run: ({ view }) => view.zoomIn() },
   zoomOut: { icon: IconMinus, keys: ["-"], run: ({ view }) => view.zoomOut() },
   remove: {

@@ -6,6 +6,7 @@ import { lazy, Suspense } from "react";
 import { Panel } from "react-resizable-panels";
 import { Redirect } from "wouter";
 import { paths } from "../app/paths";
+import { useWide } from "../canvas/wide";
 import { DevChat } from "../chat/DevChat";
 import type { Files } from "../draft/files";
 import { nodesOf } from "../draft/graph";
@@ -53,13 +54,18 @@ function CauseDrawer() {
 export function ContentPage() {
   const { chat } = useBot();
   const chatOpen = useChat((state) => state.shown);
+  const wide = useWide();
   return (
     <div className={classes.content}>
-      <Split id="content" panelIds={["sidebar", "selected", ...(chatOpen ? ["chat"] : [])]}>
-        <Panel id="sidebar" defaultSize={200} minSize={160} maxSize={400} groupResizeBehavior="preserve-pixel-size">
-          <Sidebar />
-        </Panel>
-        <Divider label={t("workspace.resizeSidebar")} />
+      <Split id="content" panelIds={[...(wide ? [] : ["sidebar"]), "selected", ...(chatOpen ? ["chat"] : [])]}>
+        {!wide && (
+          <>
+            <Panel id="sidebar" defaultSize={200} minSize={160} maxSize={400} groupResizeBehavior="preserve-pixel-size">
+              <Sidebar />
+            </Panel>
+            <Divider label={t("workspace.resizeSidebar")} />
+          </>
+        )}
         <Panel id="selected" minSize={540} style={{ position: "relative" }}>
           <Selected />
           <CauseDrawer />

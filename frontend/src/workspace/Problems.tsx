@@ -6,12 +6,13 @@ import { Link } from "wouter";
 import type { Problem } from "../api/types";
 import { pathOfPlace } from "../app/paths";
 import type { Place } from "../draft/changes";
+import { flowOfFile } from "../draft/files";
 import { Prose } from "../ui/Prose";
 import { useBot, useProblems } from "./context";
 import classes from "./workspace.module.css";
 
 export const placeName = ({ file, line, node, location = [] }: Place) =>
-  [line ? `${file}:${line}` : file, node, location.join(".")].filter(Boolean).join(" › ");
+  [flowOfFile(file) ?? (line ? `${file}:${line}` : file), node, location.join(".")].filter(Boolean).join(" › ");
 
 export function ProblemList({ problems, onJump }: { problems: Problem[]; onJump?: () => void }) {
   const { id } = useBot();

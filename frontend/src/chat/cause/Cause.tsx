@@ -4,7 +4,7 @@ import { IconArrowBackUp, IconEar, IconQuestionMark } from "@tabler/icons-react"
 import { t } from "i18next";
 import { useEffect, useRef, type KeyboardEvent, type MouseEvent } from "react";
 import { KindIcon } from "../../canvas/KindIcon";
-import { nodesOf } from "../../draft/graph";
+import { findNode } from "../../draft/graph";
 import { kindOf } from "../../draft/nodes";
 import { own } from "../../draft/objects";
 import { IconButton } from "../../ui/IconButton";
@@ -20,7 +20,7 @@ import { endOf, stepsOf, tokensOf, type Step } from "./steps";
 function StepIcon({ place }: Pick<Step, "place">) {
   const kind = useDraft(({ files }) => {
     const flow = place && own(files.flows, place.flow);
-    const node = flow && nodesOf(flow).find(({ id }) => id === place.node);
+    const node = flow && findNode(flow, place.node);
     return node && kindOf(node);
   });
   if (kind) return <KindIcon kind={kind} />;

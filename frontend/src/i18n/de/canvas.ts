@@ -93,6 +93,7 @@ export const canvas: Translation<typeof english> = {
     cleared: "geleert",
     nothingYet: "Noch kein Text",
     moreFields: "und %{count} weitere",
+    stray: "Nichts führt hierher",
     live: "Chat ist hier",
     scripts: {
       formValidator: "Formularvalidierung",
@@ -110,6 +111,8 @@ export const canvas: Translation<typeof english> = {
     selected_other: "%{count} Knoten ausgewählt",
     groupHint:
       "Ziehen Sie einen, um alle zu verschieben. Kopien lassen sich samt Verbindungen und Skripten in jeden Flow und Bot einfügen.",
+    pasted: "Die Knoten wurden eingefügt",
+    helperKept: "Ein eingefügtes Skript importiert dieses. Es weicht vom kopierten ab und bleibt, wie es ist.",
     notPasted: "Nichts wurde eingefügt",
     noNodesCopied:
       "Die Zwischenablage enthält keine Knoten. Wählen Sie welche auf der Arbeitsfläche aus und kopieren Sie sie.",
@@ -141,6 +144,8 @@ export const canvas: Translation<typeof english> = {
     tidySelected: "Auswahl anordnen",
     tidy: "Knoten anordnen",
     fit: "Ganzen Flow zeigen",
+    widen: "Arbeitsfläche verbreitern",
+    narrow: "Seitenleiste und Inspektor zeigen",
     zoomIn: "Vergrößern",
     zoomOut: "Verkleinern",
     remove: "Löschen",
@@ -184,6 +189,7 @@ export const canvas: Translation<typeof english> = {
       follow: { what: "Hinzufügen und verbinden", how: "Vom Punkt ins Freie ziehen" },
       insert: { what: "Knoten einsetzen", how: "Auf einer Verbindung ablegen" },
       connect: { what: "Verbinden", how: "Vom Punkt auf eine Karte ziehen" },
+      edit: { what: "Text eines Knotens bearbeiten", how: "Doppelklick" },
       box: { what: "Bereich auswählen", how: "Umschalt und ziehen" },
       pick: { what: "Weiteren auswählen", how: "Umschalt und klicken" },
       zoom: { what: "Zoomen", how: "Zwei Finger, oder Strg und scrollen" },
