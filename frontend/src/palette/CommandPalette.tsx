@@ -10,7 +10,8 @@ import { Keys } from "./Keys";
 import classes from "./palette.module.css";
 import { openDialog, useOverlays } from "./store";
 
-const Overlays = lazy(() => import("./Overlays"));
+const load = () => import("./Overlays");
+const Overlays = lazy(load);
 
 /** Soon enough that the palette misses no letter typed after its key, and late enough not to slow the first paint. */
 const LOAD_AFTER_MS = 1500;
@@ -19,7 +20,13 @@ export function CommandPalette() {
   const bot = useBot();
   const wanted = useOverlays(({ dialog, report }) => !!(dialog ?? report));
   const [due, setDue] = useState(false);
-  useTimeout(() => setDue(true), LOAD_AFTER_MS, { autoInvoke: true });
+  // Nobody has asked for it yet, so a server that is away must not take the editor off the screen.
+  const preload = () =>
+    void load().then(
+      () => setDue(true),
+      () => undefined,
+    );
+  useTimeout(preload, LOAD_AFTER_MS, { autoInvoke: true });
   useWindowEvent("keydown", (event) => onPageKey(event, bot), { capture: true });
   useEffect(() => () => useOverlays.setState({}, true), []);
   useSeeking();
