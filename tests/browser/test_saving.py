@@ -185,8 +185,13 @@ def test_edits_survive_a_server_restart(open_studio, tmp_path, request):
     write_greeting(studio, "While it was down")
     expect(studio.save_state).to_have_text("Not saved")
     expect(studio.page.get_by_text("Your edits are kept in this browser")).to_be_visible()
+    with studio.page.expect_event("requestfailed", lambda request: request.url.endswith(".js")):
+        studio.link("Settings").click()  # its code has yet to be loaded
+    expect(studio.save_state).to_have_text("Not saved")
 
+    studio.page.on("dialog", lambda warning: warning.accept())
     server.start(urlsplit(server.url).port)
+    expect(studio.textbox("Name")).to_have_value("Restarted")
     wait_until_saved(studio)
     assert stored_greeting(studio) == "While it was down"
 
@@ -241,6 +246,20 @@ def test_escape_the_first_undo_and_backspace_in_code_destroy_nothing(studio):
     studio.page.keyboard.press("Escape")
     studio.save()
     assert studio.stored() == before
+
+
+def test_undo_in_code_leaves_another_authors_lines(studio):
+    studio.add_node("Action")
+    studio.write_code("# mine")
+    wait_until_saved(studio)
+    other = studio.new_tab()
+    other.write_code("# mine\n# theirs")
+    wait_until_saved(other)
+    studio.page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(studio.code).to_contain_text("# theirs")
+    studio.page.keyboard.press("ControlOrMeta+z")
+    studio.save()
+    assert studio.stored()["scripts"]["welcome/action.py"]["content"] == "# mine\n# theirs"
 
 
 def test_an_undo_goes_to_what_it_undoes(studio):

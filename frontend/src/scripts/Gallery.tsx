@@ -5,6 +5,7 @@ import { useState } from "react";
 import type { Schemas } from "../api/types";
 import type { ScriptKind } from "../draft/scripts";
 import { Pending } from "../ui/Pending";
+import { loadMonaco } from "./loadMonaco";
 import classes from "./gallery.module.css";
 import { galleryQuery } from "./queries";
 
@@ -30,7 +31,7 @@ function CodePreview({ code }: { code: string }) {
   const { data: html } = useQuery({
     queryKey: ["coloured", code, scheme],
     async queryFn() {
-      const { editor } = await import("./monaco");
+      const { editor } = await loadMonaco();
       editor.setTheme(scheme);
       return editor.colorize(code, "python", {}); // escapes the code
     },

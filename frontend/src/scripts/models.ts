@@ -33,15 +33,18 @@ function difference(model: editor.ITextModel, text: string): editor.IIdentifiedS
   };
 }
 
-/** Takes over a change from elsewhere. Ctrl+Z can take it back only if the author saw it happen. */
-function follow(model: editor.ITextModel, text: string) {
-  if (model.isAttachedToEditor()) {
+/** Takes over a change from elsewhere. Ctrl+Z can take it back only if it is this author's, who saw it happen. */
+function follow(model: editor.ITextModel, text: string, byOthers: boolean) {
+  if (model.isAttachedToEditor() && !byOthers) {
     model.pushStackElement();
     model.pushEditOperations(null, [difference(model, text)], () => null);
     model.pushStackElement();
   } else {
+    const views = editor.getEditors().filter((view) => view.getModel() === model);
+    const states = views.map((view) => view.saveViewState());
     model.setValue(text);
     model.setEOL(editor.EndOfLineSequence.LF);
+    views.forEach((view, index) => view.restoreViewState(states[index] ?? null));
   }
 }
 
@@ -57,13 +60,13 @@ function createModel(draft: DraftStore, script: string): editor.ITextModel {
     draft.edit((files) => (files.scripts[script] = text), scriptFile(script));
   });
 
-  const unsubscribe = draft.subscribe(() => {
+  const unsubscribe = draft.subscribe((state, previous) => {
     const latest = own(draft.getState().files.scripts, script);
     if (latest === undefined) model.dispose();
     if (latest === undefined || latest === text) return;
     text = latest;
     following = true;
-    follow(model, text);
+    follow(model, text, state.saved !== previous.saved);
     following = false;
   });
   model.onWillDispose(unsubscribe);

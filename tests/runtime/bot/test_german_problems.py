@@ -29,6 +29,7 @@ def condition(when):
         (condition("{{ a }}"), "Schreiben Sie eine Bedingung ohne {{ }}, etwa: personen > 8"),
         (form({"a": {"pattern": "a{999999}"}}), "Ein Muster hat höchstens 2.000 Zeichen und 100.000 Wiederholungen"),
         (form({"a": {"pattern": "("}}), "Kein gültiges Muster: An Position 1 fehlt `)`"),
+        (text("{{"), "Syntaxfehler: Am Ende fehlt ein Ausdruck, etwa der Name eines Slots"),
         (text("{{ a"), "Syntaxfehler: Zu `{{` fehlt `}}`"),
         (condition("a = 1"), "Syntaxfehler: Verglichen wird mit `==`, nicht mit `=`"),
         (condition("a >"), "Syntaxfehler: Der Ausdruck ist unvollständig"),
