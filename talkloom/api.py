@@ -1,22 +1,12 @@
 """The editor's API. Every route needs a signed-in author, unless its router says otherwise."""
 
+import pkgutil
+from importlib import import_module
+
 from django.contrib.auth.decorators import login_required
 from ninja.security import django_auth
 
-from flows_editor.api import (
-    archives,
-    bots,
-    clips,
-    deployments,
-    dev_chats,
-    drafts,
-    history,
-    model,
-    renaming,
-    script_help,
-    tests,
-    trials,
-)
+from flows_editor import api as authoring
 from runtime.conversations.api.json_api import JsonApi
 from talkloom.accounts import api as accounts
 
@@ -27,19 +17,7 @@ editor_api = JsonApi(
     auth=django_auth,
     docs_decorator=login_required,
 )
-AUTHORING = (
-    archives,
-    bots,
-    clips,
-    deployments,
-    dev_chats,
-    drafts,
-    history,
-    model,
-    renaming,
-    script_help,
-    tests,
-    trials,
-)
-for module in (accounts, *AUTHORING):
-    editor_api.add_router("", module.router)
+editor_api.add_router("", accounts.router)
+for module in pkgutil.iter_modules(authoring.__path__, f"{authoring.__name__}."):
+    if router := getattr(import_module(module.name), "router", None):
+        editor_api.add_router("", router)
