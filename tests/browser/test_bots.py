@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 def test_flows_and_settings_are_edited_and_the_bot_is_deleted(studio):
     studio.button("Add flow").click()
-    studio.dialog.get_by_label("Flow id").fill("no spaces")
+    studio.dialog.get_by_label("Flow id").fill("no/slashes")
     expect(studio.button("Create")).to_be_disabled()
     studio.dialog.get_by_label("Flow id").fill("shrug")
     studio.button("Create").click()

@@ -262,6 +262,21 @@ def test_undo_in_code_leaves_another_authors_lines(studio):
     assert studio.stored()["scripts"]["welcome/action.py"]["content"] == "# mine\n# theirs"
 
 
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_renaming_is_finished_once_the_server_is_back(studio, reloads):
+    write_greeting(studio, "Hello {{ field }}")
+    studio.add_node("Form")
+    wait_until_saved(studio)
+    studio.page.route("**/draft**", lambda route: route.abort())
+    studio.rename("Name", "town")
+    expect(studio.page.get_by_text("may still use the old name")).to_be_visible()
+    studio.page.unroute_all()
+    if reloads:
+        studio.page.on("dialog", lambda warning: warning.accept())
+        studio.page.reload()
+    expect(studio.card("Text response greet")).to_contain_text("Hello {{ town }}")
+
+
 def test_an_undo_goes_to_what_it_undoes(studio):
     studio.add_flow("order")
     studio.open_flow("welcome")

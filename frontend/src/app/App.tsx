@@ -1,13 +1,14 @@
-import { lazy, Suspense } from "react";
+import { Suspense } from "react";
 import { Redirect, Route, Switch } from "wouter";
 import { BotsPage } from "../bots/BotsPage";
 import { ModelPage } from "../model/ModelPage";
 import { SessionGate } from "../session/SessionGate";
+import { lazily } from "../ui/lazily";
 import { Pending } from "../ui/Pending";
 import { CrashBoundary } from "./CrashBoundary";
 import { paths } from "./paths";
 
-const Workspace = lazy(() => import("../workspace/Workspace"));
+const Workspace = lazily(() => import("../workspace/Workspace"));
 
 export function App() {
   return (

@@ -2,16 +2,17 @@ import { Button, EmptyState, Group, SimpleGrid } from "@mantine/core";
 import { IconMessages, IconPlus, IconUpload } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
-import { lazy, Suspense, useState } from "react";
+import { Suspense, useState } from "react";
 import { botsQuery } from "../api/queries";
 import type { Schemas } from "../api/types";
+import { lazily } from "../ui/lazily";
 import { Page, Shell } from "../ui/Page";
 import { Pending } from "../ui/Pending";
 import { BotCard } from "./BotCard";
 import { DeleteBotDialog, NewBotDialog } from "./BotDialogs";
 import { HomeBar } from "./HomeBar";
 
-const ImportBotDialog = lazy(() => import("./ImportBotDialog"));
+const ImportBotDialog = lazily(() => import("./ImportBotDialog"));
 
 export function BotsPage() {
   const { data: bots, error, refetch } = useQuery(botsQuery);

@@ -1,13 +1,14 @@
 import { Tabs } from "@mantine/core";
 import { t } from "i18next";
-import { lazy, Suspense } from "react";
+import { Suspense } from "react";
 import { useShallow } from "zustand/shallow";
+import { lazily } from "../ui/lazily";
 import { useChat } from "../workspace/context";
 import { eventsOf, isLogged } from "./conversation";
 import classes from "./Details.module.css";
 import { Slots } from "./Slots";
 
-const EventList = lazy(() => import("./EventList"));
+const EventList = lazily(() => import("./EventList"));
 
 function TabList() {
   const slots = useChat((state) => Object.keys(state.slots).length);

@@ -1,11 +1,12 @@
 import { Button, Text } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { t } from "i18next";
-import { lazy, Suspense, useRef, useState } from "react";
+import { Suspense, useRef, useState } from "react";
+import { lazily } from "../ui/lazily";
 import { useChat } from "../workspace/context";
 import classes from "./Details.module.css";
 
-const SlotEditor = lazy(() => import("./SlotEditor"));
+const SlotEditor = lazily(() => import("./SlotEditor"));
 
 /** One slot's row, or without a name the button that adds one. Either opens the editor beneath it. */
 function SlotRow({ name, value }: { name?: string; value?: unknown }) {

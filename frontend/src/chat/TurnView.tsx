@@ -1,10 +1,11 @@
 import { t } from "i18next";
-import { lazy, memo, Suspense } from "react";
+import { memo, Suspense } from "react";
+import { lazily } from "../ui/lazily";
 import classes from "./chat.module.css";
 import { replyOf, type Turn } from "./conversation";
 import { Entries } from "./Entries";
 
-const WordDiff = lazy(() => import("../ui/WordDiff"));
+const WordDiff = lazily(() => import("../ui/WordDiff"));
 
 interface Props {
   turn: Turn;

@@ -2,11 +2,12 @@ import { Button } from "@mantine/core";
 import { useSessionStorage } from "@mantine/hooks";
 import { IconRocket } from "@tabler/icons-react";
 import { t } from "i18next";
-import { lazy, Suspense, useState } from "react";
+import { Suspense, useState } from "react";
 import { saveFirst } from "../saving/Conflicts";
+import { lazily } from "../ui/lazily";
 import { useBot } from "../workspace/context";
 
-const DeployDialog = lazy(() => import("./DeployDialog"));
+const DeployDialog = lazily(() => import("./DeployDialog"));
 
 export function DeployButton() {
   const { id, draft } = useBot();

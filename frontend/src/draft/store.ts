@@ -112,7 +112,8 @@ export function createDraftStore(draft: Schemas["Draft"], server: DraftServer, t
     const theirs = same(content, conflict.content ?? undefined);
     await inTurn(() => {
       setState((state) => rebased(state, conflict, theirs ? contentOf(state.files, path) : content));
-      return Promise.resolve(edit((files) => putFile(files, path, content)));
+      edit((files) => putFile(files, path, content));
+      return Promise.resolve();
     });
     return saveAsVersion();
   }

@@ -8,6 +8,7 @@ import { flowFile, SETTINGS_FILE, type Files } from "../draft/files";
 import { same } from "../draft/objects";
 import { allForms, allNodes, fieldNames } from "../draft/references";
 import { serial } from "../draft/serial";
+import type { DraftState } from "../draft/state";
 import { showReport, useOverlays } from "../palette/store";
 import type { OpenBot } from "../workspace/openBots";
 
@@ -18,8 +19,12 @@ interface Job {
   what: Renamed;
   from: string;
   to: string;
-  /** The draft just before the new name. */
-  before: Files;
+  /** How many things had the new name already. */
+  namesakes: number;
+  /** The draft just before the new name, unless the page has been loaded anew since. */
+  before?: Files;
+  /** The server has yet to answer. */
+  waiting: boolean;
   updated: Place[];
 }
 
@@ -37,10 +42,18 @@ const NAMES: Record<Renamed["kind"], (files: Files) => string[]> = {
   slot: (files) => [...fieldNames(allForms(files)), ...(files.settings.slots ?? []).map(({ name }) => name)],
 };
 
+const countOf = ({ kind }: Renamed, name: string, files: Files) =>
+  NAMES[kind](files).filter((other) => other === name).length;
+
 /** Whether these files have the new name. It counts, since the form or flow around it may be renamed next. */
-function holds({ what, to, before }: Job, files: Files) {
-  const count = (among: Files) => NAMES[what.kind](among).filter((name) => name === to).length;
-  return count(files) > count(before);
+const holds = ({ what, to, namesakes }: Job, files: Files) => countOf(what, to, files) > namesakes;
+
+const waitingIn = (bot: OpenBot) => [...unfinished].filter((job) => job.bot === bot && job.waiting);
+const storageKey = (bot: OpenBot) => `renamings/${bot.id}`;
+
+function keepWaiting(bot: OpenBot) {
+  const jobs = waitingIn(bot).map(({ what, from, to, namesakes }) => ({ what, from, to, namesakes }));
+  sessionStorage.setItem(storageKey(bot), JSON.stringify(jobs));
 }
 
 /** The changes go into every step since the new name, so that one undo takes back both, whatever came between. */
@@ -48,7 +61,7 @@ function amend(job: Job, changes: Schemas["TextChange"][]) {
   const change = produce((files: Files) => changes.forEach((one) => applyChange(files, one)));
   const followed = (files: Files) => (holds(job, files) ? change(files) : files);
   job.bot.draft.setState(({ past, files, future }) => ({
-    past: past.map((step, index) => (index > past.indexOf(job.before) ? followed(step) : step)),
+    past: past.map((step, index) => (!job.before || index > past.indexOf(job.before) ? followed(step) : step)),
     files: followed(files),
     future: future.map(followed),
   }));
@@ -76,24 +89,20 @@ async function follow(job: Job, round = 1): Promise<Schemas["Leftover"][]> {
 const oneEach = (places: Place[]) =>
   [...new Map(places.toReversed().map((place) => [`${place.file} ${place.node ?? ""}`, place])).values()].reverse();
 
-/** A page that closes now would leave texts with the old name, and no report of it. */
-const askBeforeLeaving = (event: Event) => event.preventDefault();
-
 async function finish(job: Job) {
-  if (!unfinished.has(job)) return;
+  if (!unfinished.has(job) || !job.waiting) return;
   const title = t("report.renamed", { old: job.from, new: job.to });
   const applies = (files: Files) => holds(job, files);
-  addEventListener("beforeunload", askBeforeLeaving);
   try {
     const left = await follow(job);
+    job.waiting = false;
+    keepWaiting(job.bot);
     if (job.updated.length || left.length) showReport({ title, applies, updated: oneEach(job.updated), left });
     else if (useOverlays.getState().report?.title === title) showReport(undefined);
   } catch (error) {
     const cause = error instanceof Error ? error.message : String(error);
     const retry = () => void inTurn(() => finish(job));
     showReport({ title, applies, error: t("report.notFollowed", { cause }), retry });
-  } finally {
-    removeEventListener("beforeunload", askBeforeLeaving);
   }
 }
 
@@ -119,8 +128,41 @@ export function rename(bot: OpenBot, what: Renamed, from: string, to: string, ed
   const home = what.flow ? { file: flowFile(what.flow), node: what.form } : { file: SETTINGS_FILE };
   const changed = what.kind === "node" ? [] : changedPlaces(before, bot.draft.getState().files);
   const updated = changed.filter((place) => what.kind === "flow" || !same(place, home));
-  const job = { bot, what, from: takeOver(bot, what, from, to, before), to, before, updated };
+  const job = {
+    bot,
+    what,
+    from: takeOver(bot, what, from, to, before),
+    to,
+    namesakes: countOf(what, to, before),
+    before,
+    updated,
+    waiting: true,
+  };
   if (!job.from || job.from === to) return;
   unfinished.add(job);
+  keepWaiting(bot);
   void inTurn(() => finish(job));
+}
+
+/** Finishes the renamings that a reload, a conflict or an absent server has held up. Returns what stops that. */
+export function watchRenamings(bot: OpenBot) {
+  const { draft } = bot;
+  const stillWanted = () => waitingIn(bot).filter((job) => holds(job, draft.getState().files));
+  const resume = () => stillWanted().forEach((job) => void inTurn(() => finish(job)));
+  if (!waitingIn(bot).length) {
+    const kept = JSON.parse(sessionStorage.getItem(storageKey(bot)) ?? "[]") as Job[];
+    for (const job of kept) unfinished.add({ ...job, bot, updated: [], waiting: true });
+  }
+  resume();
+
+  const isHeldUp = ({ saveError, conflicts }: DraftState) => !!saveError || conflicts.length > 0;
+  const unsubscribe = draft.subscribe((state, previous) => {
+    if (isHeldUp(previous) && !isHeldUp(state)) resume();
+  });
+  const askBeforeLeaving = (event: Event) => stillWanted().length > 0 && event.preventDefault();
+  addEventListener("beforeunload", askBeforeLeaving);
+  return () => {
+    unsubscribe();
+    removeEventListener("beforeunload", askBeforeLeaving);
+  };
 }

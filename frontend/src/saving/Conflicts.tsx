@@ -1,12 +1,13 @@
 import { Button } from "@mantine/core";
 import { IconGitMerge } from "@tabler/icons-react";
 import { t } from "i18next";
-import { lazy, Suspense } from "react";
+import { Suspense } from "react";
 import { create } from "zustand";
 import type { DraftStore } from "../draft/store";
+import { lazily } from "../ui/lazily";
 import { useDraft } from "../workspace/context";
 
-const ConflictDialog = lazy(() => import("./ConflictDialog"));
+const ConflictDialog = lazily(() => import("./ConflictDialog"));
 
 const usePutOff = create<{ putOff?: string }>(() => ({}));
 const setPutOff = (putOff: string | undefined) => usePutOff.setState({ putOff });

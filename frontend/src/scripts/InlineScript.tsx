@@ -1,4 +1,5 @@
 import { Modal } from "@mantine/core";
+import { useWindowEvent } from "@mantine/hooks";
 import { IconArrowsDiagonal, IconFileCode, IconFlask, IconTemplate } from "@tabler/icons-react";
 import { t } from "i18next";
 import { use, useEffect, useState, type KeyboardEvent } from "react";
@@ -15,6 +16,8 @@ export function InlineScript({ script }: { script: string }) {
   const [task, setTask] = useState<ScriptTask>();
   const [, setTrying] = useTrialOpen();
   const close = () => setExpanded(false);
+  // A jump from the palette may lead to an input of this very node, which the full-size view would hide.
+  useWindowEvent("pushState", close);
   const claimRoom = use(ClaimRoom);
   useEffect(() => claimRoom(), [claimRoom]);
 

@@ -1,8 +1,9 @@
-import { lazy, Suspense } from "react";
+import { Suspense } from "react";
+import { lazily } from "../ui/lazily";
 import { Pending } from "../ui/Pending";
 import type { WorkbenchProps } from "./Workbench";
 
-const Workbench = lazy(() => import("./Workbench"));
+const Workbench = lazily(() => import("./Workbench"));
 
 export function LazyWorkbench(props: WorkbenchProps) {
   return (

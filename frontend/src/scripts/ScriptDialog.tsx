@@ -1,5 +1,6 @@
 import { useFocusReturn } from "@mantine/hooks";
-import { lazy, Suspense } from "react";
+import { Suspense } from "react";
+import { lazily } from "../ui/lazily";
 
 export interface ScriptTask {
   to: "add" | "rename" | "delete" | "replace";
@@ -13,10 +14,10 @@ export interface TaskProps {
 }
 
 const DIALOGS = {
-  add: lazy(() => import("./NewScriptDialog")),
-  rename: lazy(() => import("./RenameScriptDialog")),
-  delete: lazy(() => import("./DeleteScriptDialog")),
-  replace: lazy(() => import("./GalleryDialog")),
+  add: lazily(() => import("./NewScriptDialog")),
+  rename: lazily(() => import("./RenameScriptDialog")),
+  delete: lazily(() => import("./DeleteScriptDialog")),
+  replace: lazily(() => import("./GalleryDialog")),
 };
 
 export function ScriptDialog({ task, onClose }: { task: ScriptTask | undefined; onClose: () => void }) {

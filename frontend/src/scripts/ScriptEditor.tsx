@@ -1,10 +1,14 @@
-import { lazy, Suspense } from "react";
+import { Suspense } from "react";
+import { lazily } from "../ui/lazily";
 import { Pending } from "../ui/Pending";
 import type { CodeEditorProps } from "./CodeEditor";
 import { loadMonaco } from "./loadMonaco";
 import classes from "./scripts.module.css";
 
-const CodeEditor = lazy(() => loadMonaco().then(() => import("./CodeEditor")));
+const CodeEditor = lazily(async () => {
+  await loadMonaco();
+  return import("./CodeEditor");
+});
 
 /** A script's code, with its problems and hints below. */
 export function ScriptEditor(props: CodeEditorProps) {

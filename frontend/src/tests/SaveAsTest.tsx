@@ -1,9 +1,10 @@
 import { IconFlask } from "@tabler/icons-react";
 import { t } from "i18next";
-import { lazy, Suspense, useState } from "react";
+import { Suspense, useState } from "react";
 import { IconButton } from "../ui/IconButton";
+import { lazily } from "../ui/lazily";
 
-const RecordDialog = lazy(() => import("./RecordDialog"));
+const RecordDialog = lazily(() => import("./RecordDialog"));
 
 export function SaveAsTest({ conversation }: { conversation: string }) {
   const [opened, setOpened] = useState(false);

@@ -2,7 +2,7 @@ import { Center, EmptyState } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import { IconMessageCircle, IconRoute } from "@tabler/icons-react";
 import { t } from "i18next";
-import { lazy, Suspense } from "react";
+import { Suspense } from "react";
 import { Panel } from "react-resizable-panels";
 import { Redirect } from "wouter";
 import { paths } from "../app/paths";
@@ -13,6 +13,7 @@ import { nodesOf } from "../draft/graph";
 import { own } from "../draft/objects";
 import { ScriptPage } from "../scripts/ScriptPage";
 import { IconButton } from "../ui/IconButton";
+import { lazily } from "../ui/lazily";
 import { Divider, Split } from "../ui/Pane";
 import { useBot, useChat, useDraft } from "./context";
 import { FlowPage } from "./FlowPage";
@@ -20,7 +21,7 @@ import { Sidebar } from "./Sidebar";
 import { useSelection } from "./useSelection";
 import classes from "./workspace.module.css";
 
-const Cause = lazy(() => import("../chat/cause/Cause"));
+const Cause = lazily(() => import("../chat/cause/Cause"));
 
 /** The largest flow says most about a bot. */
 function mainFlow({ flows }: Files): string | undefined {

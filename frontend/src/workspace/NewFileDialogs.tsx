@@ -11,7 +11,7 @@ import { flowIdFault } from "./names";
 export function NewFlowDialog({ onClose }: { onClose: () => void }) {
   const bot = useBot();
   const [typed, setTyped] = useState("");
-  const id = typed.trim();
+  const id = typed.trim().replace(/\s+/g, "_");
   const fault = flowIdFault(bot, id);
 
   function create(event: SyntheticEvent) {
@@ -27,7 +27,7 @@ export function NewFlowDialog({ onClose }: { onClose: () => void }) {
         <Stack>
           <TextInput
             label={t("flows.id")}
-            description={t("flows.idHint")}
+            description={id === typed.trim() ? t("flows.idHint") : t("flows.idBecomes", { id })}
             error={id && fault}
             data-autofocus
             value={typed}

@@ -1,7 +1,9 @@
 import { useWindowEvent } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
-import { lazy, Suspense, useEffect } from "react";
+import { Suspense, useEffect } from "react";
 import { Route, Switch } from "wouter";
+import { watchRenamings } from "../inspector/renaming";
+import { lazily } from "../ui/lazily";
 import { Shell } from "../ui/Page";
 import { Pending } from "../ui/Pending";
 import { ContentPage } from "./ContentPage";
@@ -9,13 +11,14 @@ import { BotContext } from "./context";
 import { openBotQuery } from "./openBots";
 import { TopBar } from "./TopBar";
 
-const TestsPage = lazy(() => import("../tests/TestsPage"));
-const VersionsPage = lazy(() => import("../versions/VersionsPage"));
-const SettingsPage = lazy(() => import("../settings/SettingsPage"));
+const TestsPage = lazily(() => import("../tests/TestsPage"));
+const VersionsPage = lazily(() => import("../versions/VersionsPage"));
+const SettingsPage = lazily(() => import("../settings/SettingsPage"));
 
 export default function Workspace({ bot: id }: { bot: string }) {
   const { data: bot, error, refetch } = useQuery(openBotQuery(id));
   useEffect(() => bot?.chat.connect(), [bot]);
+  useEffect(() => bot && watchRenamings(bot), [bot]);
   useWindowEvent("focus", () => void refetch({ cancelRefetch: false }));
 
   if (!bot) return <Pending error={error} onRetry={refetch} />;

@@ -31,7 +31,12 @@ class _ToFlow(BaseNode):
 
     def references(self) -> Iterator[Reference]:
         yield from super().references()
-        yield Reference(("flow",), "flow", self.flow)
+        yield Reference(("flow",), "flow", self.flow or None)
+
+    def faults(self) -> Faults:
+        yield from super().faults()
+        if not self.flow:
+            yield ("flow",), tr("no flow is chosen")
 
 
 class CallNode(_ToFlow):

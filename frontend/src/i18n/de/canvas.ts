@@ -9,6 +9,7 @@ export const canvas: Translation<typeof english> = {
     delete: "Flow löschen",
     id: "Flow-ID",
     idHint: "Ein kurzer Name, etwa oeffnungszeiten.",
+    idBecomes: "Die ID lautet dann %{id}.",
     badId: "Verwenden Sie Buchstaben, Ziffern, - und _, und beginnen Sie mit einem Buchstaben oder einer Ziffer.",
     entry: "Erster Knoten",
     firstText: "Dies ist der Flow %{id}.",

@@ -22,7 +22,7 @@ export const chat: Translation<typeof english> = {
     slots: "Slots",
     events: "Ereignisse",
     logs: "Logs",
-    noSlots: "Hier stehen die Werte, die Formulare und Skripte sammeln. Mit einem Klick ändern Sie sie.",
+    noSlots: "Hier stehen die Werte, die Formulare und Skripte sammeln. Klicken Sie auf einen Wert, um ihn zu ändern.",
     noEvents: "Hier erscheint jeder Schritt einer Runde.",
     noLogs: "Hier erscheinen die Ausgaben, Logs und Fehler von Skripten.",
     latestOnly: "Dies sind die letzten %{most}. Ein Klick auf eine Nachricht zeigt ihre ganze Runde.",

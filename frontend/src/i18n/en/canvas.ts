@@ -7,6 +7,7 @@ export const canvas = {
     delete: "Delete flow",
     id: "Flow id",
     idHint: "A short name, such as opening_hours.",
+    idBecomes: "The id will be %{id}.",
     badId: "Use letters, digits, - and _, and start with a letter or digit.",
     entry: "First node",
     firstText: "This is the flow %{id}.",
