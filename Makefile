@@ -15,7 +15,7 @@ run: setup
 	$(BIN)/talkloom serve --port $(PORT)
 
 test: setup lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 setup: $(PYTHON_READY) $(EDITOR_PAGE)
 

@@ -130,6 +130,8 @@ class Bot(Part):
     settings: Settings
     flows: dict[str, Flow]
     scripts: dict[str, str]
+    knowledge: dict[str, str] = Field(default_factory=dict)
+    """The SHA-256 of each file, by its path under knowledge/."""
 
     @cached_property
     def scripts_digest(self) -> str:

@@ -28,9 +28,18 @@ class MessageButton(Record):
     payload: str
 
 
+class Source(Record):
+    file: str
+    """Its path under knowledge/."""
+    page: int | None
+    heading: str
+
+
 class BotMessage(Record):
     text: str
     buttons: list[MessageButton] = Field(default_factory=list)
+    sources: list[Source] = Field(default_factory=list, exclude_if=lambda sources: not sources)
+    """Where a knowledge node found this answer."""
     data: Any = Field(default=None, exclude_if=lambda data: data is None)
     """An object from a script's structured stream; such a message has no text."""
 
@@ -158,6 +167,18 @@ class HttpCall(Record):
 class HttpCallEvent(TimedEvent):
     type: Literal["HttpCallEvent"] = "HttpCallEvent"
     payload: HttpCall
+
+
+class Found(Source):
+    """A passage that a search has brought up."""
+
+    text: str
+    fit: Literal["good", "possible", "poor"]
+    """A model gets to judge a possible one. Only a good one is shown as it stands."""
+    words: float
+    """How much of the question's wording it holds, from 0 to 1."""
+    meaning: float | None
+    """How near it is in meaning, from 0 to 1; None without an embedding model."""
 
 
 class ScriptRun(Record):

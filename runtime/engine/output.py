@@ -9,7 +9,7 @@ from runtime.bot.parts import PostProcessing
 from runtime.engine.events import MessageButton, ReplyChanged, ReplyChangedEvent
 from runtime.engine.ports import Batches, StepFailed
 from runtime.engine.script_calls import ScriptCall
-from runtime.engine.turn import Turn
+from runtime.engine.turn import SourcesOf, Turn
 from runtime.sdk.kinds import ScriptKind
 from runtime.translation import tr
 
@@ -37,11 +37,13 @@ class Output:
         self._agent = agent.script if agent and agent.active else None
         self._streaming &= not self._agent
 
-    async def send(self, batches: Batches, buttons: Sequence[MessageButton] = ()) -> str:
+    async def send(
+        self, batches: Batches, buttons: Sequence[MessageButton] = (), sources_of: SourcesOf | None = None
+    ) -> str:
         written: list[str] = []
         pieces = self._through_stages(_not_empty(batches, written))
         async with aclosing(pieces if self._streaming else _in_one_piece(pieces)) as outgoing:
-            sent = await self._turn.say_as_it_comes(outgoing, buttons)
+            sent = await self._turn.say_as_it_comes(outgoing, buttons, sources_of)
         if self._turn.traced and sent != "".join(written):
             self._turn.record(ReplyChangedEvent(payload=ReplyChanged(written="".join(written), text=sent)))
         return sent

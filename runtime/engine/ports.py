@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypedDict
 
 from runtime.bot.model import Bot, Language
-from runtime.engine.events import Event, Failure, FailureCause, MessageButton, Place, ScriptLog
+from runtime.engine.events import Event, Failure, FailureCause, Found, MessageButton, Place, ScriptLog
 from runtime.sdk.kinds import ScriptKind
 
 Json = dict[str, Any]
@@ -148,6 +148,21 @@ class WebRequest:
 class Web(Protocol):
     async def send(self, request: WebRequest) -> tuple[int, str]:
         """The status and the text of the answer. Raises StepFailed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    earlier: Sequence[str] = ()
+    """The user's messages before it, the oldest first."""
+    folder: str | None = None
+    """Under knowledge/; None is all of it."""
+    most: int = 4
+
+
+class Knowledge(Protocol):
+    async def search(self, bot: Bot, question: Question) -> list[Found]:
+        """The best passage first."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,7 @@ from runtime.bot.model import Bot
 from runtime.bot.nodes import FormNode
 from runtime.engine import events
 from runtime.engine.brake import Brake
-from runtime.engine.events import BotMessage, Event, MessageButton
+from runtime.engine.events import BotMessage, Event, MessageButton, Source
 from runtime.engine.masking import Mask
 from runtime.engine.phrases import PHRASES
 from runtime.engine.ports import History, Listener, Said, Services, StepFailed
@@ -27,6 +27,7 @@ from runtime.translation import tr
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
+SourcesOf = Callable[[str], list[Source]]
 
 MAX_MESSAGE_CHARACTERS = 20_000
 LIMITS = {"steps": 1000, "messages": 200, "model calls": 50, "HTTP requests": 50}
@@ -185,7 +186,9 @@ class Turn:
             self._data_is_open = False
             self.record(events.MessageAbortedEvent(payload=events.Text(text="")))
 
-    async def say_as_it_comes(self, pieces: AsyncIterator[str], buttons: Sequence[MessageButton]) -> str:
+    async def say_as_it_comes(
+        self, pieces: AsyncIterator[str], buttons: Sequence[MessageButton], sources_of: SourcesOf | None = None
+    ) -> str:
         """Returns what was sent. What scripts utter meanwhile follows it, so that the two do not interleave."""
         self.count("messages")
         sent: list[str] = []
@@ -201,9 +204,12 @@ class Turn:
                 self.record(events.MessageAbortedEvent(payload=events.Text(text="".join(sent))))
             raise
         else:
-            if sent or buttons:
-                self.record(events.BotMessageEvent(payload=BotMessage(text="".join(sent), buttons=list(buttons))))
-            return "".join(sent)
+            if (text := "".join(sent)) or buttons:
+                sources = sources_of(text) if sources_of else []
+                self.record(
+                    events.BotMessageEvent(payload=BotMessage(text=text, buttons=list(buttons), sources=sources))
+                )
+            return text
         finally:
             held_back, self._held_back = self._held_back, None
             for message in held_back:

@@ -1,0 +1,2 @@
+/** Knowledge files and the node that answers from them. */
+export const knowledge = {} as const;

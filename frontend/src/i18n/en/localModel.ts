@@ -1,0 +1,2 @@
+/** The model that runs beside the server. */
+export const localModel = {} as const;

@@ -1,0 +1,28 @@
+/** Connections to models, and a node's choice among them. */
+export const models = {
+  model: {
+    connect: "Connect a model",
+    named: "Model: %{model}",
+    lead: "Any OpenAI-compatible server will do. All bots share it.",
+    back: "Back to the editor",
+    none: "No model is connected. Forms read answers by rules, and LLM responses cannot reply.",
+    connected: "Connected to %{model} at %{url}.",
+    fromEnvironment: "This comes from the server’s environment variables.",
+    baseUrl: "Base URL",
+    baseUrlHint: "Usually ends in /v1",
+    presets: "Well-known servers",
+    key: "API key",
+    keyHint: "It is never shown again. Local servers seldom need one.",
+    keyKept: "Leave empty to keep the present key",
+    model: "Model",
+    modelHint: "Leave it empty and press Test to see which models the server has.",
+    test: "Test",
+    disconnect: "Disconnect",
+    listed_zero: "The server lists no models. Type a model’s name and test again.",
+    listed_one: "The server lists one model. Choose it above and test again.",
+    listed_other: "The server lists %{count} models. Choose one above and test again.",
+    replied: "The model replied in %{milliseconds} ms",
+    callsTools: "It calls tools, so it can fill forms and choose flows.",
+    callsNoTools: "It did not call a tool. LLM responses will work, but forms and routing need tool calls.",
+  },
+} as const;

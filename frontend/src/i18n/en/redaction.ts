@@ -1,0 +1,2 @@
+/** Redaction rules. */
+export const redaction = {} as const;

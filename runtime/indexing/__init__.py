@@ -1,0 +1,1 @@
+"""Django app: stores knowledge files, and indexes them in the background."""

@@ -1,0 +1,1 @@
+"""A bot's knowledge files: reading them, their index, and search."""

@@ -1,0 +1,1 @@
+"""A language model that runs beside the server, through llama.cpp."""
