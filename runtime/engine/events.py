@@ -117,6 +117,11 @@ class ModelCall(Record):
     milliseconds: int
     prompt_tokens: int | None
     completion_tokens: int | None
+    connection: str | None = None
+    """The one that answered, or else the last that was asked. None for a recorded reply."""
+    model: str | None = None
+    fell_back: str | None = None
+    """If that connection stood in as a fallback: why the first one failed."""
     messages: list[RequestMessage] = Field(default_factory=list)
     """The whole request, in a traced turn."""
     functions: list[str] = Field(default_factory=list)
