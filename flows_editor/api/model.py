@@ -9,7 +9,7 @@ from ninja.errors import HttpError
 
 from flows_editor.api import schemas
 from runtime.conversations import connections
-from runtime.llm.connection import Connection
+from runtime.llm.connection import ENVIRONMENT, Connection
 from runtime.llm.probe import ModelTest, probe
 from runtime.translation import tr
 
@@ -18,13 +18,13 @@ router = Router(tags=["model"])
 
 @router.get("/model", response=schemas.ModelStatus)
 def read_model(request: HttpRequest) -> schemas.ModelStatus:
-    if not (current := connections.current_connection()):
+    if not (current := connections.default_connection()):
         return schemas.ModelStatus(connected=None)
     connected = schemas.ConnectedModel(
         base_url=current.base_url,
         model=current.model,
         has_key=bool(current.api_key),
-        from_environment=connections.saved_connection() is None,
+        from_environment=current.name == ENVIRONMENT,
     )
     return schemas.ModelStatus(connected=connected)
 
@@ -34,12 +34,13 @@ def connect_model(request: HttpRequest, sent: schemas.ModelSettings) -> schemas.
     if not sent.model.strip():
         raise HttpError(422, tr("Name the model to use."))
     connections.save_connection(_connection(sent))
+    connections.choose_default("default")
     return read_model(request)
 
 
 @router.delete("/model", response=schemas.ModelStatus)
 def disconnect_model(request: HttpRequest) -> schemas.ModelStatus:
-    connections.remove_connection()
+    connections.remove_connection("default")
     return read_model(request)
 
 
@@ -52,11 +53,11 @@ def _connection(sent: schemas.ModelSettings) -> Connection:
     base_url, key = _base_url(sent.base_url), sent.api_key
     if key is None:
         # The present key is for the present server alone.
-        current = connections.current_connection()
+        current = connections.default_connection()
         key = current.api_key if current and current.base_url.rstrip("/") == base_url else ""
     if not (key.isascii() and key.strip().isprintable()):
         raise HttpError(422, tr("The key holds characters that no key has. Copy it again."))
-    return Connection(base_url, sent.model.strip(), key.strip())
+    return Connection(base_url, sent.model.strip(), key.strip(), "default")
 
 
 def _base_url(typed: str) -> str:

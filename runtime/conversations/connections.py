@@ -1,53 +1,117 @@
-"""The connected model: the one that an author saved, or else the environment's."""
+"""The server's named connections to models: those that are saved, and the environment's. Bots only name them."""
 
 import asyncio
 import base64
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields, replace
+from functools import cache
 
 from cryptography.fernet import Fernet, InvalidToken
+from django.db import transaction
+from django.db.models import Q
 from django.utils.crypto import salted_hmac
 
 from runtime.conversations.models import ModelConnection
 from runtime.conversations.recent import Recent
 from runtime.engine.loop import MAX_TURN_SECONDS
 from runtime.llm.chat_model import ChatModel
-from runtime.llm.connection import Connection, connection_from_environment
+from runtime.llm.connection import ENVIRONMENT, Connection, connection_from_environment, with_fallbacks
+from runtime.translation import tr
 
 log = logging.getLogger(__name__)
-DEFAULT = "default"
+_COLUMNS = [field.name for field in fields(Connection) if field.name != "api_key"]
+
+
+class BadConnection(Exception):
+    pass
 
 
 def _cipher() -> Fernet:
     return Fernet(base64.urlsafe_b64encode(salted_hmac("talkloom.model-keys", "", algorithm="sha256").digest()))
 
 
-def saved_connection() -> Connection | None:
-    if not (row := ModelConnection.objects.filter(name=DEFAULT).first()):
-        return None
+def _from_row(row: ModelConnection) -> Connection:
     try:
-        return Connection(row.base_url, row.model, _cipher().decrypt(row.encrypted_key).decode())
+        key = _cipher().decrypt(row.encrypted_key).decode()
     except InvalidToken:
-        log.warning("The model's key was saved under another TALKLOOM_SECRET_KEY; enter it again.")
-        return Connection(row.base_url, row.model)
+        key = ""
+        _warn_of_lost_key(row.name)
+    return Connection(api_key=key, **{name: getattr(row, name) for name in _COLUMNS})
 
 
-def current_connection() -> Connection | None:
-    return saved_connection() or connection_from_environment()
+@cache
+def _warn_of_lost_key(name: str) -> None:
+    log.warning("The key of the connection %r was saved under another TALKLOOM_SECRET_KEY; enter it again.", name)
+
+
+def list_connections() -> dict[str, Connection]:
+    """By name, and the default first: the one that was chosen, or else the environment's, or else the oldest."""
+    rows = list(ModelConnection.objects.order_by("-is_default", "pk"))
+    found = [_from_row(row) for row in rows]
+    if from_environment := connection_from_environment():
+        found.insert(1 if rows and rows[0].is_default else 0, from_environment)
+    return {connection.name: connection for connection in found}
+
+
+def default_connection() -> Connection | None:
+    return next(iter(list_connections().values()), None)
 
 
 def save_connection(connection: Connection) -> None:
-    key = _cipher().encrypt(connection.api_key.encode()).decode()
-    values = {"base_url": connection.base_url, "model": connection.model, "encrypted_key": key}
-    ModelConnection.objects.update_or_create(name=DEFAULT, defaults=values)
+    """Adds it, or replaces the one of its name. A managed one keeps what an author has set by `adjust_connection`."""
+    values = {name: getattr(connection, name) for name in _COLUMNS}
+    values["encrypted_key"] = _cipher().encrypt(connection.api_key.encode()).decode()
+    changes = {name: values[name] for name in values if not (connection.managed and name in ("fallback", "deadline"))}
+    with _writing():
+        if connection.name == ENVIRONMENT:
+            raise BadConnection(tr("The name {name!r} is kept for the model of the environment.", name=ENVIRONMENT))
+        _check_fallback(connection)
+        ModelConnection.objects.update_or_create(name=connection.name, defaults=changes, create_defaults=values)
+
+
+def adjust_connection(name: str, fallback: str | None, deadline: float) -> None:
+    with _writing():
+        _check_fallback(replace(_named(name), fallback=fallback))
+        ModelConnection.objects.filter(name=name).update(fallback=fallback, deadline=deadline)
+
+
+def remove_connection(name: str) -> None:
+    with _writing():
+        ModelConnection.objects.filter(name=name).delete()
+        ModelConnection.objects.filter(fallback=name).update(fallback=None)
+
+
+def choose_default(name: str) -> None:
+    with _writing():
+        ModelConnection.objects.update(is_default=Q(name=_named(name).name))
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    with transaction.atomic():
+        yield
     _connection.forget()
 
 
-def remove_connection() -> None:
-    ModelConnection.objects.filter(name=DEFAULT).delete()
-    _connection.forget()
+def _named(name: str) -> Connection:
+    if not (connection := list_connections().get(name)):
+        raise BadConnection(tr("There is no connection named {name!r}.", name=name))
+    return connection
 
 
-_connection = Recent(current_connection)
+def _check_fallback(connection: Connection) -> None:
+    if connection.fallback is None:
+        return
+    chain = list(with_fallbacks(connection, list_connections()))
+    if chain[-1].fallback == connection.name:
+        circle = " → ".join(link.name for link in [*chain, connection])
+        raise BadConnection(tr("The fallbacks would go round in a circle: {circle}.", circle=circle))
+    _named(connection.fallback)
+
+
+_connection = Recent(default_connection)
 _model: ChatModel | None = None
 
 

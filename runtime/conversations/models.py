@@ -3,6 +3,8 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
+from runtime.llm.connection import DEADLINE_SECONDS
+
 
 class Bot(models.Model):
     """A bot's identity, and which of its deployments answers."""
@@ -92,10 +94,20 @@ class ApiKey(models.Model):
 
 
 class ModelConnection(models.Model):
+    """A stored `runtime.llm.connection.Connection`."""
+
     name = models.CharField(max_length=80, unique=True)
     base_url = models.TextField()
     model = models.CharField(max_length=200)
     encrypted_key = models.TextField()
+    provider = models.CharField(max_length=20, default="other")
+    fallback = models.CharField(max_length=80, null=True)  # noqa: DJ001 (as in Connection)
+    functions = models.CharField(max_length=10, default="tools")
+    deadline = models.FloatField(default=DEADLINE_SECONDS)
+    context_size = models.PositiveIntegerField(null=True)
+    starts_in_reasoning = models.BooleanField(default=False)
+    managed = models.BooleanField(default=False)
+    is_default = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.name

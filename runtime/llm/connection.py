@@ -1,9 +1,16 @@
-"""Which model to call."""
+"""Which model to call, and how."""
 
 import os
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Literal
+
+Provider = Literal["openai", "azure", "ollama", "vllm", "llama.cpp", "openrouter", "other"]
+FunctionMode = Literal["tools", "schema"]
 
 OPENAI_URL = "https://api.openai.com/v1"
+ENVIRONMENT = "environment"
+DEADLINE_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -11,6 +18,20 @@ class Connection:
     base_url: str
     model: str
     api_key: str = field(default="", repr=False)
+    name: str = ENVIRONMENT
+    provider: Provider = "other"
+    fallback: str | None = None
+    """The name of the connection that answers when this one fails."""
+    functions: FunctionMode = "tools"
+    """`schema` has the model write JSON in place of a tool call, which small models do better."""
+    deadline: float = DEADLINE_SECONDS
+    """Seconds for a whole reply."""
+    context_size: int | None = None
+    """Tokens for a request and its reply together."""
+    starts_in_reasoning: bool = False
+    """The model's replies begin with reasoning that ends in </think>, and no tag opens it."""
+    managed: bool = False
+    """Talkloom runs this server itself, so authors set only the fallback and the deadline."""
 
 
 def connection_from_environment() -> Connection | None:
@@ -19,3 +40,14 @@ def connection_from_environment() -> Connection | None:
         return None
     base_url = os.environ.get("OPENAI_BASE_URL", "").strip() or OPENAI_URL
     return Connection(base_url, model, os.environ.get("OPENAI_API_KEY", "").strip())
+
+
+def with_fallbacks(first: Connection, connections: Mapping[str, Connection]) -> Iterator[Connection]:
+    """In the order in which they are tried, and none twice."""
+    remaining, connection = dict(connections), first
+    while True:
+        yield connection
+        remaining.pop(connection.name, None)
+        if connection.fallback not in remaining:
+            return
+        connection = remaining[connection.fallback]

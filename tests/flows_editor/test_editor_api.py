@@ -1,6 +1,6 @@
 import pytest
 
-from runtime.conversations.connections import current_connection
+from runtime.conversations.connections import default_connection
 from runtime.conversations.models import ModelConnection
 
 
@@ -36,7 +36,7 @@ def test_a_model_key_is_write_only_encrypted_and_stays_with_its_server(api, mode
     assert api("post", "/model/test", base_url=model_server.url, model="b")["calls_tools"] is True
     assert model_server.headers[-1]["Authorization"] == "Bearer sk-secret"
     api("put", "/model", base_url=f"{model_server.url}/elsewhere", model="a")
-    assert current_connection().api_key == ""
+    assert default_connection().api_key == ""
     assert api("delete", "/model") == {"connected": None}
 
 
