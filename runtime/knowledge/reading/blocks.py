@@ -1,0 +1,39 @@
+"""What every reader makes of its format."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal
+
+LOWEST_LEVEL = 99
+LIST_MARK = re.compile(r"\s*(?:[-–*+•◦▪■●○‣·➢✓]|\(?(?:\d{1,3}|[a-z])[.)])\s+\S")
+
+_UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_STATEMENT = re.compile(r"[.!,;。]$|:\s*\S*\d|[€$£@\t\n]|://")
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A `row` shares a passage with its neighbours. A `record` is a row that is a passage of its own."""
+
+    kind: Literal["heading", "paragraph", "item", "row", "record"]
+    text: str
+    level: int = 0  # of a heading: a lower number is above a higher one
+    title: str = ""  # of a row's table; opens each passage that has some of its rows
+    page: int | None = None
+
+
+def cleaned(text: str) -> str:
+    """Without control characters, soft hyphens and ligatures, and with "ü" as one character."""
+    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _UNSEEN.sub("", text))
+    return unicodedata.normalize("NFC", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def could_be_heading(text: str) -> bool:
+    """Whether a line that stands out names what follows, and is no warning or price that merely is stressed."""
+    return len(text) <= 120 and any(map(str.isalpha, text)) and not _STATEMENT.search(text)
