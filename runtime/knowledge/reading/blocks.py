@@ -6,11 +6,18 @@ from dataclasses import dataclass
 from typing import Literal
 
 LOWEST_LEVEL = 99
+RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 LIST_MARK = re.compile(r"\s*(?:[-–*+•◦▪■●○‣·➢✓]|\(?(?:\d{1,3}|[a-z])[.)])\s+\S")
 
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _STATEMENT = re.compile(r"[.!,;。]$|:\s*\S*\d|[€$£@\t\n]|://")
+_PAGE_NUMBER = re.compile(
+    r"\b(?:page|seite|p\.|s\.) ?\d{1,5}(?: ?(?:of|von|/) ?\d{1,5})?\b"
+    r"|^[-–— ]*(?:\d{1,4}(?: ?(?:of|von|/) ?\d{1,4})?|[ivx]{1,5})[-–— ]*$"
+    r"|^\d{1,4} [|·•] | [|·•] \d{1,4}$",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +39,16 @@ def cleaned(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def without_page_number(line: str) -> str:
+    """Of a line in a page's header or footer."""
+    return one_line(_PAGE_NUMBER.sub(" ", line)).strip("|·•–—-, ")
+
+
+def level_by_size(points: float) -> int:
+    """Of a heading that only its type makes one. It is below those that say their level."""
+    return max(LOWEST_LEVEL - round(points), 10)
 
 
 def could_be_heading(text: str) -> bool:

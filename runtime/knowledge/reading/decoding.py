@@ -4,7 +4,7 @@ import re
 
 from charset_normalizer import from_bytes
 
-from runtime.knowledge.reading.limits import Unreadable
+from runtime.knowledge.reading.limits import LINES, Unreadable
 from runtime.translation import tr
 
 # A short text fits dozens of code pages equally well, so only those are tried in which Windows saves Western text.
@@ -19,4 +19,7 @@ def decoded(content: bytes, declared: str | None = None) -> str:
     text = "" if best is None else str(best)
     if best is None or len(_CONTROL.findall(text, 0, 10_000)) > 2 + min(len(text), 10_000) / 50:
         raise Unreadable(tr("The file is not text, or its encoding is unknown. Save it as UTF-8."))
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").lstrip("\ufeff")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").lstrip("\ufeff")
+    if text.count("\n") > LINES:
+        raise Unreadable(tr("The file has more than {limit:,} lines. Split it into several.", limit=LINES))
+    return text

@@ -12,6 +12,8 @@ from runtime.translation import tr
 
 # Each reader is a module with `read(content) -> Iterator[Block]`, imported on first use.
 _READERS = {
+    ".pdf": "pdf",
+    ".docx": "word",
     ".html": "html",
     ".htm": "html",
     ".md": "markdown",
@@ -19,6 +21,7 @@ _READERS = {
     ".txt": "plain_text",
     ".csv": "delimited",
     ".tsv": "delimited",
+    ".xlsx": "workbook",
 }
 SUFFIXES = tuple(_READERS)
 

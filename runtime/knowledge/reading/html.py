@@ -9,7 +9,7 @@ from charset_normalizer.utils import any_specified_encoding
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from runtime.knowledge.reading import limits
-from runtime.knowledge.reading.blocks import LOWEST_LEVEL, Block, could_be_heading, one_line
+from runtime.knowledge.reading.blocks import LIST_MARK, LOWEST_LEVEL, RAISED_DIGITS, Block, could_be_heading, one_line
 from runtime.knowledge.reading.decoding import decoded
 from runtime.knowledge.reading.tables import Cell, Row, table_blocks
 
@@ -31,7 +31,6 @@ _TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*)")
 _NO_MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|svg)\b.*?(?:</\1|\Z)", re.DOTALL | re.IGNORECASE)
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _SPACE = re.compile(r"\s+")
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def read(content: bytes) -> Iterator[Block]:
@@ -80,7 +79,7 @@ class _Walker:
     any_plain: bool = False  # whether any text so far was not bold
     _parts: list[str] = field(default_factory=list)
     _plain: bool = False  # the same, of the open block
-    _mark: str = ""  # of a list item that has no text yet
+    _mark: str | None = None  # of a list item that has no text yet
 
     def visit(self, node: LexborNode, context: _Context) -> None:
         if node.is_text_node:
@@ -103,7 +102,7 @@ class _Walker:
         self._end_block(context)
         if tag in _LEVELS:
             text, _ = self._text_of(node)
-            self.blocks.append(Block("heading", text, level=_LEVELS[tag]))
+            self.blocks.append(Block("heading", text, level=_number(node, "aria-level", _LEVELS[tag])))
         elif tag == "pre":
             for line_break in node.css("br"):
                 line_break.replace_with("\n")
@@ -129,7 +128,7 @@ class _Walker:
             self._parts.append(_target(node.attributes.get("href") or "", "".join(parts[start:])))
         elif tag == "sup" and "".join(parts[start:]).strip().isdecimal():
             # Otherwise a price of 14 with footnote 1 would read 141.
-            parts[start:] = [part.translate(_RAISED) for part in parts[start:]]
+            parts[start:] = [part.translate(RAISED_DIGITS) for part in parts[start:]]
         elif tag in ("button", "label"):
             self._parts.append(" ")
 
@@ -141,25 +140,25 @@ class _Walker:
     def _end_block(self, context: _Context) -> None:
         text = "\n".join(filter(None, map(one_line, "".join(self._parts).split("\n"))))
         if text and context.lists:
-            indent = "  " * min(context.lists - bool(self._mark), 8)
-            self.blocks.append(Block("item", f"{indent}{self._mark}{text}"))
-            self._mark = ""
+            indent = "  " * min(context.lists - (self._mark is not None), 8)
+            self.blocks.append(Block("item", f"{indent}{self._mark or ''}{text}"))
+            self._mark = None
         elif text and not self._plain and not context.in_cell and could_be_heading(text):
             self.blocks.append(Block("heading", text.rstrip(": "), level=LOWEST_LEVEL))
         elif text:
-            self.blocks.append(Block("paragraph", text))
+            self.blocks.append(Block("item" if LIST_MARK.match(text) else "paragraph", text))
         self._parts, self._plain = [], False
 
     def _list(self, node: LexborNode, context: _Context) -> None:
-        number = _number(node, "start")
+        number, bullet = _number(node, "start"), "" if node.attributes.get("type") == "none" else "- "
         for child in node.iter(include_text=True):
             if child.tag == "li" and _is_shown(child):
                 self._end_block(context)
-                self._mark = f"{number}. " if node.tag == "ol" else "- "
+                self._mark = f"{number}. " if node.tag == "ol" else bullet
                 number += 1
             self.visit(child, context)
         self._end_block(context)
-        self._mark = ""
+        self._mark = None
 
     def _text_of(self, node: LexborNode) -> tuple[str, bool]:
         """All text in a cell or heading, and whether all of it is bold."""
@@ -220,9 +219,9 @@ def _holds_data(table: LexborNode) -> bool:
     return not any(inner) and any(len(row.css("td")) > 1 for row in _rows(table))
 
 
-def _number(node: LexborNode, attribute: str) -> int:
+def _number(node: LexborNode, attribute: str, default: int = 1) -> int:
     value = (node.attributes.get(attribute) or "").strip()
-    return int(value) if value.isdecimal() and len(value) < 10 else 1
+    return int(value) if value.isdecimal() and len(value) < 10 else default
 
 
 def _target(address: str, text: str) -> str:

@@ -47,6 +47,10 @@ def table_blocks(rows: Sequence[Row], kind: Literal["row", "record"], title: str
         title = ""
 
 
+def has_header(rows: Sequence[Row]) -> bool:
+    return _header_height(rows, 0, in_sheet=False) > 0
+
+
 def _single_column(texts: list[str], kind: Literal["row", "record"]) -> Iterator[Block]:
     """A list: short entries share a passage."""
     for text in filter(None, texts):
