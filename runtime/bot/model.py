@@ -23,7 +23,9 @@ from runtime.bot.parts import (
     lower_case,
     twins,
 )
+from runtime.bot.redaction import RedactRule, excess, redactor_for
 from runtime.bot.slots import Slot
+from runtime.sdk.redaction import Redactor
 from runtime.translation import tr
 
 FORMAT = 1
@@ -67,6 +69,8 @@ class Settings(Referring):
     """Runs at the end of each turn."""
     post_processing_agent: ScriptSwitch | None = None
     """Sees every LLM reply of the bot, whole, before it is sent. That turns streaming off."""
+    redact: list[RedactRule] = Field(default_factory=list)
+    """What is replaced in all that models and scripts say. Streaming stays on."""
     session: Session = Field(default_factory=Session)
     intents: list[Intent] = Field(default_factory=list)
     entities: list[Entity] = Field(default_factory=list)
@@ -92,6 +96,8 @@ class Settings(Referring):
             yield ("timezone",), tr("there is no time zone {zone!r}; write it like Europe/Berlin", zone=self.timezone)
         if self.session.expires_after_minutes < 0:
             yield ("session", "expires_after_minutes"), tr("this cannot be less than 0")
+        if too_many := excess(self.redact):
+            yield ("redact",), too_many
         for key in ("intents", "entities", "slots"):
             yield from twins(key, (part.name for part in getattr(self, key)))
 
@@ -136,6 +142,11 @@ class Bot(Part):
     @cached_property
     def scripts_digest(self) -> str:
         return sha256(repr(sorted(self.scripts.items())).encode()).hexdigest()
+
+    @cached_property
+    def redactor(self) -> Redactor | None:
+        rules = tuple(written.rule for written in self.settings.redact)
+        return redactor_for(rules) if rules else None
 
     @cached_property
     def declared_slots(self) -> dict[str, Slot]:

@@ -1,7 +1,6 @@
 """Keeps the values of sensitive slots out of all that is logged, stored as history, or shown."""
 
-import re
-from collections.abc import AsyncIterator, Collection, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
@@ -12,6 +11,7 @@ from pydantic_core import from_json, to_json, to_jsonable_python
 from runtime.bot.expressions import printed
 from runtime.engine.events import Event, HttpCall, ModelCall, ScriptRun, UserMessageEvent, ValueRefused
 from runtime.engine.state import State
+from runtime.sdk.redaction import Redaction, Redactor, Rule
 
 MASK = "••••"
 SHORTEST = 3  # a shorter value is masked where it is stored, but not looked for in other text
@@ -38,7 +38,7 @@ class Mask:
         self.covers_message = False
         """The user's message holds such a value, in who knows which spelling."""
         self._secrets: set[str] = set()
-        self._pattern: re.Pattern[str] | None = None
+        self._redactor: Redactor | None = None
         if self.names:
             self.learn_from(state.slots)
             for form in (frame.form for frame in state.stack if frame.form):
@@ -54,25 +54,16 @@ class Mask:
                 self._learn(item)
         elif not isinstance(value, bool) and len(text := printed(value)) >= SHORTEST and text not in self._secrets:
             self._secrets |= {text, str(value), quote(text, safe="")}
-            self._pattern = None
+            self._redactor = None
+
+    @property
+    def redactor(self) -> Redactor | None:
+        if self._secrets and not self._redactor:
+            self._redactor = Redactor([Rule(phrases=tuple(self._secrets), whole_words=True, replacement=MASK)])
+        return self._redactor
 
     def text(self, text: str) -> str:
-        if not self._secrets:
-            return text
-        if self._pattern is None:
-            longest_first = sorted(self._secrets, key=len, reverse=True)
-            self._pattern = re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, longest_first))})(?![^\W_])", re.I)
-        return self._pattern.sub(MASK, text)
-
-    async def stream(self, pieces: AsyncIterator[str]) -> AsyncIterator[str]:
-        """Holds back as much as could still become a value."""
-        held = ""
-        async for piece in pieces:
-            held = self.text(held + piece)
-            ready = max(len(held) - max(map(len, self._secrets), default=0), 0)
-            yield held[:ready]
-            held = held[ready:]
-        yield held
+        return Redaction(self.redactor).whole(text) if self.redactor else text
 
     def slots(self, slots: Mapping[str, Any]) -> dict[str, Any]:
         return {name: MASK if name in self.names and v is not None else self._deep(v) for name, v in slots.items()}

@@ -1,6 +1,9 @@
-"""The one way by which a model's text reaches a user. A stage that fails sends nothing in its place."""
+"""The one way by which a model's text reaches a user: the node's post-processor, the agent, and the turn's redaction.
 
-from collections.abc import AsyncGenerator, Sequence
+A stage that fails sends nothing in its place.
+"""
+
+from collections.abc import AsyncGenerator, Container, Sequence
 from contextlib import aclosing
 from typing import Any
 
@@ -50,19 +53,28 @@ class Output:
 
     def send_partial(self, data: object) -> None:
         """Half an object cannot be checked, so it goes out only where nothing would check it."""
-        if self._streaming and not self._processing and not self._turn.mask.names:
+        if self._streaming and not (self._processing or self._turn.bot.redactor or self._turn.mask.names):
             self._turn.show_partial_data(data)
 
-    async def send_data(self, data: object) -> None:
-        self._turn.say("", data=await self._each_string(data))
+    async def send_data(self, data: object, fields: Container[str]) -> None:
+        """`fields` are the keys that the script has declared. Any other is the model's text too."""
+        self._turn.say("", data=await self._each_string(data, fields))
 
-    async def _each_string(self, data: Any) -> Any:
+    async def _each_string(self, data: Any, fields: Container[str]) -> Any:
         if isinstance(data, dict):
-            return {key: await self._each_string(value) for key, value in data.items()}
+            checked: dict[str, Any] = {}
+            for key, value in data.items():
+                name = key if key in fields else await self._each_string(key, fields)
+                while name in checked:  # two keys may have got the same replacement
+                    name = f"{name} ({len(checked) + 1})"
+                checked[name] = await self._each_string(value, fields)
+            return checked
         if isinstance(data, list):
-            return [await self._each_string(item) for item in data]
+            return [await self._each_string(item, fields) for item in data]
         if isinstance(data, str) and data:
-            return await _whole(self._through_stages(_replayed([data])))
+            return self._turn.redacted(await _whole(self._through_stages(_replayed([data]))))
+        if type(data) in (int, float) and (redacted := self._turn.redacted(str(data))) != str(data):
+            return redacted
         return data
 
     def _through_stages(self, batches: Batches) -> Pieces:

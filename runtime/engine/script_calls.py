@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Container, Iterator, Mapping, Sequence
 from contextlib import aclosing, contextmanager
 from hashlib import sha256
 from typing import Protocol
@@ -23,7 +23,7 @@ class WayOut(Protocol):
 
     async def send(self, batches: Batches) -> str: ...
     def send_partial(self, data: object) -> None: ...
-    async def send_data(self, data: object) -> None: ...
+    async def send_data(self, data: object, fields: Container[str]) -> None: ...
 
 
 def idempotency_key(turn: Turn, what: str) -> str:
@@ -61,6 +61,8 @@ class ScriptCall:
                 result = await self._turn.services.scripts.call(self._job(value), self)
                 run.result = _as_json(result)
                 return result
+        except Rejection as rejection:
+            raise Rejection(self._turn.redacted(rejection.message), rejection.field) from None
         finally:
             if self._output:
                 self._turn.take_back_partial_data()
@@ -118,7 +120,9 @@ class ScriptCall:
         self._turn.record(events.ScriptLogEvent(payload=entry))
 
     def utter(self, text: str, buttons: Sequence[events.MessageButton]) -> None:
-        self._turn.say(text, buttons)
+        redacted = self._turn.redacted
+        shown = [events.MessageButton(title=redacted(b.title), payload=redacted(b.payload)) for b in buttons]
+        self._turn.say(redacted(text), shown)
 
     def set_slots(self, changes: Mapping[str, object]) -> None:
         self._turn.assign_slots(changes)
@@ -145,7 +149,13 @@ class ScriptCall:
         self._way_out().send_partial(data)
 
     async def send_data(self, data: object) -> None:
-        await self._way_out().send_data(data)
+        match data:
+            case {"value": value, "fields": list(fields)}:
+                await self._way_out().send_data(value, fields)
+            case _:
+                raise StepFailed(
+                    "script", tr("The script handed over a value that cannot be read: {error}", error=data)
+                )
 
     def _way_out(self) -> WayOut:
         if self._output is None:

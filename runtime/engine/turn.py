@@ -3,7 +3,8 @@
 import logging
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, TypeVar
@@ -22,6 +23,7 @@ from runtime.engine.masking import Mask
 from runtime.engine.phrases import PHRASES
 from runtime.engine.ports import History, Listener, Said, Services, StepFailed
 from runtime.engine.state import State
+from runtime.sdk.redaction import Redaction, RedactionFailed
 from runtime.sdk.values import encode
 from runtime.translation import tr
 
@@ -166,6 +168,32 @@ class Turn:
     def holds(self, condition: str | None, slots: Slots | None = None) -> bool:
         return not condition or self.evaluated(expressions.holds, condition, slots)
 
+    def redacted(self, text: str) -> str:
+        """For a whole text of a model or a script."""
+        if not self.bot.redactor:
+            return text
+        _check_length(len(text))
+        with _failing_closed():
+            return self._redaction().whole(text)
+
+    def _redaction(self) -> Redaction:
+        """Rules and sensitive values in one pass: whichever came first could break up a match of the other."""
+        return Redaction(*filter(None, (self.bot.redactor, self.mask.redactor)))
+
+    async def _redacted_stream(self, pieces: AsyncIterator[str]) -> AsyncIterator[str]:
+        first = await anext(pieces, "")  # a script that is writing it may yet set a sensitive slot
+
+        async def all_pieces() -> AsyncIterator[str]:
+            _check_length(length := len(first))
+            yield first
+            async for piece in pieces:
+                _check_length(length := length + len(piece))  # also of a reply that is replaced away
+                yield piece
+
+        with _failing_closed():
+            async for ready in self._redaction().stream(all_pieces()):
+                yield ready
+
     def say(self, text: str, buttons: Sequence[MessageButton] = (), data: object = None) -> None:
         if not (text or buttons) and data is None:
             return
@@ -194,18 +222,20 @@ class Turn:
         sent: list[str] = []
         length, self._held_back = 0, []
         try:
-            async for piece in self.mask.stream(pieces) if self.mask.names else pieces:
+            async for piece in self._redacted_stream(pieces) if self.bot.redactor or self.mask.names else pieces:
                 _check_length(length := length + len(piece))
                 if piece:
                     sent.append(piece)
                     self._listener.on_delta(piece)
+            text = "".join(sent)
+            named = sources_of(text) if sources_of and (text or buttons) else []
+            sources = [source.model_copy(update={"heading": self.redacted(source.heading)}) for source in named]
         except BaseException:
             if sent:
                 self.record(events.MessageAbortedEvent(payload=events.Text(text="".join(sent))))
             raise
         else:
-            if (text := "".join(sent)) or buttons:
-                sources = sources_of(text) if sources_of else []
+            if text or buttons:
                 self.record(
                     events.BotMessageEvent(payload=BotMessage(text=text, buttons=list(buttons), sources=sources))
                 )
@@ -258,6 +288,14 @@ def _content(message: events.Text | BotMessage) -> str:
 
 def _differ(old: object, new: object) -> bool:
     return old is not new and repr(old) != repr(new)  # 1 == 1.0 == True, yet they are different answers
+
+
+@contextmanager
+def _failing_closed() -> Iterator[None]:
+    try:
+        yield
+    except RedactionFailed as error:
+        raise StepFailed("limit", str(error)) from None
 
 
 def _check_length(characters: int) -> None:

@@ -1,5 +1,6 @@
 """Instances of a Pydantic model from JSON that is still being written."""
 
+from collections.abc import Iterator
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -19,6 +20,18 @@ def partial_instance(model: type[Model], text: str) -> Model | None:
     except ValueError:
         return None
     return _instance(model, data) if data and isinstance(data, dict) else None
+
+
+def field_names(value: object) -> Iterator[str]:
+    """The keys that classes declare, at any depth, as opposed to those that a model has made up."""
+    if isinstance(value, BaseModel):
+        for name, field in type(value).model_fields.items():
+            yield from (name, field.serialization_alias or name)
+        yield from type(value).model_computed_fields
+        value = dict(value)
+    if isinstance(value, dict | list | tuple | set | frozenset):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from field_names(item)
 
 
 def _instance(model: type[Model], data: dict[str, Any]) -> Model:

@@ -119,7 +119,7 @@ class Request(Message):
     name: RequestName
     messages: list[dict[str, Any]] = Field(default_factory=list)
     data: Any = None
-    """The schema for `structure`, the finished object for `send_data`."""
+    """The schema for `structure`, the finished object and its declared keys for `send_data`."""
 
 
 class Returned(Message):

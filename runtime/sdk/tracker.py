@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import ValidationError
 
 from runtime.sdk.call import Call
-from runtime.sdk.partial import Model, json_part, partial_instance
+from runtime.sdk.partial import Model, field_names, json_part, partial_instance
 from runtime.sdk.protocol import Answer, Partial, Utter
 from runtime.sdk.values import clean_text, decode_slots, encode
 from runtime.translation import tr
@@ -76,7 +76,7 @@ class RemoteLLMTrackerApi:
         return decode_slots(self._call.start.entities)
 
     async def utter(self, text: str, buttons: Iterable[str | Mapping[str, str]] = ()) -> None:
-        """Sends a message as it is written. A button is a title, or a dict with `title` and `payload`."""
+        """Sends a message through the bot's redaction. A button is a title, or a dict with `title` and `payload`."""
         listed = [{"title": button} if isinstance(button, str) else button for button in buttons]
         pairs = [(clean_text(b["title"]), clean_text(b.get("payload") or b["title"])) for b in listed]
         self._call.channel.send(Utter(call=self._call.id, text=clean_text(str(text)), buttons=pairs))
@@ -118,7 +118,8 @@ class RemoteLLMTrackerApi:
         async for last in stream:
             self._call.channel.send(Partial(call=self._call.id, data=last.model_dump(mode="json")))
         if last is not None:
-            await self._next(self._call.request("send_data", data=last.model_dump(mode="json")))
+            data = {"value": last.model_dump(mode="json"), "fields": sorted(set(field_names(last)))}
+            await self._next(self._call.request("send_data", data=data))
         return last
 
     async def _next(self, answers: asyncio.Queue[Answer]) -> Answer:
