@@ -1,4 +1,4 @@
-"""`talkloom serve`: everything in one Daphne process, and the script workers beside it."""
+"""`talkloom serve`: everything in one Daphne process, and the script workers and any local model beside it."""
 
 import asyncio
 import gc
@@ -18,10 +18,12 @@ BACKLOG = 2048
 def serve(host: str, port: int) -> None:
     address = _address(host)
     with database():
+        from flows_editor import local_model
         from runtime.conversations.turns import toolbox
         from talkloom.accounts.first_account import needs_setup, setup_path
 
         toolbox().workers.warm_up()
+        local_model.resume()
         first_link = setup_path() if needs_setup() else None
 
     asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())  # Daphne makes its loop when it is imported
@@ -44,7 +46,7 @@ def serve(host: str, port: int) -> None:
     interface = str(address).replace(":", r"\:")
     endpoint = f"tcp:port={port}:interface={interface}:backlog={BACKLOG}"
     server = AnnouncingServer(application, [endpoint], server_name="", ready_callable=_warm_up)
-    with closing(toolbox().workers):
+    with closing(toolbox().workers), closing(local_model.host()):
         server.run()
     if server.failure:
         raise CommandError(server.failure)

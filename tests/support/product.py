@@ -5,7 +5,10 @@ import re
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 COMMAND = os.environ.get("TALKLOOM") or str(Path(sys.executable).with_name("talkloom"))
 
@@ -51,3 +54,28 @@ class Server(Installation):
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+
+def eventually(condition, seconds=60):
+    """What `condition` returns, once that is true."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "It did not come about."
+        time.sleep(0.02)
+    return result
+
+
+def model_processes(parent):
+    """The local model's process, then its watch."""
+    found = []
+    for child in psutil.Process(parent).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            found += [child] if any(word.endswith("local_model/child.py") for word in child.cmdline()) else []
+    return found
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
