@@ -1,2 +1,32 @@
 /** The model that runs beside the server. */
-export const localModel = {} as const;
+export const localModel = {
+  localModel: {
+    title: "Local model",
+    lead: "Runs on this server, with no account and no key. What it reads stays here.",
+    install: "It needs llama.cpp. Run this on the server, and this card will notice:",
+    installCommand: "Command to install llama.cpp",
+    recommended: "Recommended · %{size} · needs about 5 GB of memory · %{licence}",
+    downloadAndStart: "Download and start",
+    another: "Another GGUF model",
+    anotherExample: "owner/repository/file.gguf, or a link",
+    download: "Download",
+    upload: "Upload a file",
+    folder: "Downloads come from Hugging Face. You can also put a file into",
+    transfer: { download: "Downloading", upload: "Uploading", checking: "Checking", interrupted: "Interrupted" },
+    amount: "%{received} of %{size}",
+    resume: "Resume",
+    chooseAgain: "Choose the file again",
+    phase: { stopped: "Stopped", loading: "Loading", running: "Running as the connection “local”", failed: "Failed" },
+    gone: "the file is gone",
+    start: "Start",
+    stop: "Stop",
+    restarted: "It was started again after a crash. %{problem}",
+    stoppedButConnected: "While it is stopped, calls to “local” fail, or go to that connection’s fallback.",
+    log: "Log",
+    delete: "Delete file",
+    deleteTitle: "Delete this model?",
+    deleteWarning: "%{name} will be deleted from the server.",
+    deleteDisconnects:
+      "The connection “local” goes with it. If it is the default, the next connection takes its place.",
+  },
+} as const;
