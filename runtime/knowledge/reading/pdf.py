@@ -16,13 +16,13 @@ import pypdfium2.raw as pdfium
 from runtime.knowledge.reading import limits
 from runtime.knowledge.reading.blocks import Block, without_page_number
 from runtime.knowledge.reading.pdf_layout import Layout
-from runtime.knowledge.reading.pdf_spans import Page, Span, page_of
+from runtime.knowledge.reading.pdf_margins import Margins
+from runtime.knowledge.reading.pdf_spans import Page, page_of
 from runtime.translation import tr
 
 _PDFIUM = threading.RLock()  # it is not safe for threads, even with a document each
 _BATCH = 60  # pages that are compared to find the usual type and the running headers
 _SAMPLE = 40  # pages that tell whether the document is a scan
-_COMPOUND = re.compile(r"\b\w+-\w+")
 _NO_LETTER = re.compile("[\x00-\x1f\ue000-\uf8ff\ufffd]")
 
 
@@ -95,18 +95,13 @@ def _is_picture(document: Any, index: int, letters: int) -> bool:
 
 
 def _blocks(document: Any, count: int) -> Iterator[Block]:
-    layout, margins = Layout(), _Margins(count)
-    sizes: Counter[float] = Counter()
+    layout, margins = Layout(), Margins(count)
     held: list[Block] = []
     for first in range(0, count, _BATCH):
         pages = [_page(document, index) for index in range(first, min(first + _BATCH, count))]
         for page in pages:
             margins.learn(page)
-            for span in page.spans:
-                sizes[span.size] += len(span.text)
-                if "-" in span.text:
-                    layout.compounds.update(_COMPOUND.findall(span.text.lower()))
-        layout.body_size = max(sizes, key=sizes.__getitem__, default=0)
+            layout.learn(page.spans)
         for page in pages:
             body, running = margins.split(page, layout)
             blocks = [replace(block, page=page.number) for block in layout.blocks(body)]
@@ -122,54 +117,3 @@ def _mend_divided_word(page: list[Block], next_page: list[Block], layout: Layout
         ending, _, rest = next_page[0].text.partition(" ")
         page[-1] = replace(page[-1], text=layout.joined([page[-1].text, ending]))
         next_page[0] = replace(next_page[0], text=rest)
-
-
-class _Margins:
-    """Headers and footers: what stands at the same height near the edge of several pages."""
-
-    def __init__(self, pages: int) -> None:
-        self._enough = 2 if pages < 6 else 3
-        self._seen: Counter[tuple[str, int]] = Counter()
-        self._given: set[str] = set()
-
-    def learn(self, page: Page) -> None:
-        self._seen.update({_key(span) for span in _near_edge(page)})
-
-    def split(self, page: Page, layout: Layout) -> tuple[list[Span], str]:
-        """The page's own spans, and the text of headers and footers that no earlier page had."""
-        dropped, new = set(), []
-        for span in _near_edge(page):
-            text, _ = key = _key(span)
-            outermost = not text and span.y in (min(s.y for s in page.spans), max(s.y for s in page.spans))
-            alone = outermost and sum(abs(other.y - span.y) < span.size for other in page.spans) == 1
-            if self._seen[key] < self._enough and not alone:
-                continue
-            if text in self._given or not layout.is_large(span):  # a title stays where it first stands
-                dropped.add(span)
-                new += [text] if text and text not in self._given else []
-            self._given.add(text)
-        return [span for span in page.spans if span not in dropped], "\n".join(new)
-
-
-def _key(span: Span) -> tuple[str, int]:
-    return without_page_number(span.text), round(span.y / 4)
-
-
-def _near_edge(page: Page) -> list[Span]:
-    """The spans of up to three lines at either edge that a gap sets off from the rest, as no row of a table is."""
-    zone = (page.top - page.bottom) * 0.13
-    found = []
-    for edge in (page.top, page.bottom):
-        spans = sorted(page.spans, key=lambda span: abs(edge - span.y))[:16]
-        end = 0
-        for at, span in enumerate(spans):
-            if abs(edge - span.y) > zone:
-                break
-            if at + 1 == len(page.spans) or (at + 1 < len(spans) and abs(spans[at + 1].y - span.y) > 1.9 * span.size):
-                line = sum(abs(other.y - span.y) < 2 for other in spans)
-                following = sum(abs(other.y - spans[at + 1].y) < 2 for other in spans) if at + 1 < len(spans) else 0
-                if line > 1 and line == following and abs(spans[at + 1].y - span.y) < 3 * span.size:
-                    break
-                end = at + 1
-        found += spans[:end]
-    return found

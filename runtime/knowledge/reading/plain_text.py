@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from runtime.knowledge.reading.blocks import LIST_MARK, Block, could_be_heading
+from runtime.knowledge.reading.blocks import LIST_MARK, LOWEST_LEVEL, Block, could_be_heading
 from runtime.knowledge.reading.decoding import decoded
 from runtime.knowledge.reading.delimited import delimited_blocks, regularity
 
-_RULE = re.compile(r"\s*([-=_*~])\1{2,}")
+_RULE = re.compile(r"\s*([-=_*~])\1+")
 _HASHES = re.compile(r"(#{1,6}) +(\S.*)")
+_LABEL = re.compile(r"[^\W\d][^\d:?]{1,39}")
+_SENTENCE = re.compile(r"\s*[A-ZÄÖÜ](?:.{55}|.{15,}[.!?]$)")
 _WRAPPED = re.compile(r"(?!.*\S(?:\t|   )).{55,120}(?<![.!?:。])")
 
 
@@ -21,21 +23,37 @@ def read(content: bytes) -> Iterator[Block]:
 
 
 def _blocks(text: str) -> Iterator[Block]:
-    lines: list[str] = []
-    for found in re.finditer(r"(?m)^.*$", text):
-        line = found[0].rstrip()
-        rule, hashes = _RULE.fullmatch(line), _HASHES.fullmatch(line)
-        if rule and len(lines) == 1 and could_be_heading(lines[0]) and not LIST_MARK.match(lines[0]):
-            yield Block("heading", lines.pop(), level=1 if rule[1] == "=" else 2)
-        if lines and (not line or rule or hashes or LIST_MARK.match(line) or not _WRAPPED.fullmatch(lines[-1])):
-            yield _joined(lines)
-            lines = []
-        if hashes:
-            yield Block("heading", hashes[2], level=len(hashes[1]))
-        elif line and not rule:
-            lines.append(line)
-    if lines:
-        yield _joined(lines)
+    lines = [line.rstrip() for line in text.split("\n")]
+    wrapped: list[str] = []
+    for at, line in enumerate(lines):
+        heading = _heading(lines, at)
+        if _RULE.fullmatch(line):
+            line = ""
+        if wrapped and (not line or heading or LIST_MARK.match(line) or not _WRAPPED.fullmatch(wrapped[-1])):
+            yield _joined(wrapped)
+            wrapped = []
+        if heading:
+            yield heading
+        elif line:
+            wrapped.append(line)
+    if wrapped:
+        yield _joined(wrapped)
+
+
+def _heading(lines: list[str], at: int) -> Block | None:
+    """A line after "#", one that is underlined, or a few words that stand alone above a sentence."""
+    line = lines[at].strip()
+    if hashes := _HASHES.fullmatch(line):
+        return Block("heading", hashes[2], level=len(hashes[1]))
+    apart = at == 0 or not lines[at - 1] or _RULE.fullmatch(lines[at - 1])
+    if not apart or not could_be_heading(line) or line.startswith(("- ", "* ", "• ")):
+        return None
+    below = [*lines[at + 1 : at + 3], "", ""]
+    if rule := _RULE.fullmatch(below[0]):
+        return Block("heading", line, level=1 if rule[1] == "=" else 2)
+    if _LABEL.fullmatch(line) and _SENTENCE.match(below[0] or below[1]):
+        return Block("heading", line, level=LOWEST_LEVEL - line.isupper())
+    return None
 
 
 def _joined(lines: list[str]) -> Block:

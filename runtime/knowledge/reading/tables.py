@@ -36,7 +36,7 @@ def table_blocks(rows: Sequence[Row], kind: Literal["row", "record"], title: str
     start = 0
     while start < len(rows):
         top = _top(rows, start)
-        above = [text for text in (title, *map(_plain, rows[start:top])) if text]
+        above = [text for text in (title, *map(unlabelled, rows[start:top])) if text]
         body = top + _header_height(rows, top, in_sheet=kind == "record")
         start = _end(rows, top, body)
         shared = "\n".join(above)
@@ -128,7 +128,7 @@ def _end(rows: Sequence[Row], top: int, body: int) -> int:
 def _body(header: Sequence[Row], rows: Sequence[Row], kind: Literal["row", "record"], title: str) -> Iterator[Block]:
     labels = _Labels(header)
     if not any(rows) or any(len(cell.text) > LONGEST_TITLE for row in header for cell in row):
-        yield from (Block("paragraph", _plain(row)) for row in header)
+        yield from (Block("paragraph", unlabelled(row)) for row in header)
     repeated = [[cell.text for cell in row] for row in header]
     section = ""
     for at, row in enumerate(rows):
@@ -140,7 +140,7 @@ def _body(header: Sequence[Row], rows: Sequence[Row], kind: Literal["row", "reco
         elif apart:
             yield Block("paragraph", row[0].text)
         else:
-            text = "; ".join(map(labels.labelled, row)) if header else _plain(row)
+            text = "; ".join(map(labels.labelled, row)) if header else unlabelled(row)
             # A row that fills several passages says in each what it is about.
             subject = shortened(labels.labelled(row[0]), 80) if len(text) > FULL and len(row) > 1 else ""
             if subject and text.startswith(f"{subject}; "):
@@ -167,7 +167,7 @@ class _Labels:
         return shortened(" ".join(dict.fromkeys(filter(None, lines))).rstrip(":"), LONGEST_TITLE)
 
 
-def _plain(row: Row) -> str:
+def unlabelled(row: Row) -> str:
     if len(row) == 2:
         return f"{row[0].text}{' ' if row[0].text.endswith((':', '?')) else ': '}{row[1].text}"
     return "; ".join(cell.text for cell in row)
