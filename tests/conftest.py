@@ -1,4 +1,4 @@
-from contextlib import ExitStack, aclosing, closing
+from contextlib import AsyncExitStack, ExitStack, aclosing, closing
 
 import pytest
 from hypothesis import settings
@@ -53,6 +53,19 @@ async def toolbox():
 @pytest.fixture(scope="module")
 async def chat_model(shared_model_server):
     async with aclosing(ChatModel(Connection(shared_model_server.url, "scripted"))) as connected:
+        yield connected
+
+
+@pytest.fixture
+async def connect(model_server):
+    """Makes a ChatModel that has learnt nothing yet, for the scripted server unless another URL is given."""
+    async with AsyncExitStack() as stack:
+
+        def connected(base_url=model_server.url, model="scripted", **settings):
+            made = ChatModel(Connection(base_url, model, **settings))
+            stack.push_async_callback(made.aclose)
+            return made
+
         yield connected
 
 

@@ -1,13 +1,14 @@
 """What the editor and the server say to each other. The browser's types are generated from these."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from runtime.bot.model import Language
 from runtime.bot.parts import Mode
 from runtime.bot.slots import FieldType
+from runtime.llm.connection import DEADLINE_SECONDS, FunctionMode, Provider
 from runtime.sdk.kinds import ScriptKind
 
 
@@ -52,19 +53,45 @@ class NewKey(Schema):
     """Shown once: only its hash is stored."""
 
 
-class ModelSettings(Schema):
+class ConnectionSettings(Schema):
+    name: str = Field(max_length=80)
+    provider: Provider = "other"
     base_url: str = Field(max_length=2000)
     model: str = Field(max_length=200)
+    fallback: str | None = None
+    functions: FunctionMode = "tools"
+    deadline: float = DEADLINE_SECONDS
+    context_size: int | None = None
+    starts_in_reasoning: bool = False
+
+
+class SentConnection(ConnectionSettings):
     api_key: str | None = Field(default=None, max_length=4000)
-    """Null keeps the present key, as long as `base_url` stays the same."""
+    """Null keeps the key of the connection with this name, as long as `base_url` stays the same."""
 
 
-class ConnectedModel(Schema):
-    base_url: str
-    model: str
+class ShownConnection(ConnectionSettings, json_schema_serialization_defaults_required=True):
     has_key: bool
-    from_environment: bool
+    source: Literal["saved", "environment", "managed"]
+    """Of a managed one, only the fallback and the deadline can be changed; of the environment's, nothing."""
+
+
+class ProviderPreset(Schema):
+    provider: Provider
+    base_url: str
+    context_size: int | None
+    """Assumed where none is set."""
 
 
 class ModelStatus(Schema):
-    connected: ConnectedModel | None
+    connected: ShownConnection | None
+    """The default."""
+    connections: list[ShownConnection]
+    """The default first. If it is removed, the environment's takes its place, or else the next."""
+    presets: list[ProviderPreset]
+    default_deadline: float
+    default_history: int
+
+
+class ChosenConnection(Schema):
+    name: str

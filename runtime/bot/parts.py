@@ -21,6 +21,8 @@ def lower_case(value: object) -> object:
 
 
 AnyCase = BeforeValidator(lower_case)
+LLM_RANGES = {"temperature": (0, 2), "max_tokens": (1, 100_000), "history": (0, 1000)}
+HISTORY_TURNS = 12
 
 
 class Part(BaseModel):
@@ -55,6 +57,20 @@ class PostProcessing(ScriptSwitch):
 
 class LlmSettings(Part):
     streaming: bool = True
+    connection: str | None = None
+    """The name of one of the server's connections; by default its default."""
+    model: str | None = None
+    """In place of the connection's own. A fallback keeps its own."""
+    temperature: float | None = None
+    max_tokens: int | None = None
+    """The most that a reply may take. Reasoning, function calls and structured output are not cut by it."""
+    history: int | None = None
+    """How many earlier turns the model sees."""
+
+    def faults(self) -> Faults:
+        for key, (least, most) in LLM_RANGES.items():
+            if (value := getattr(self, key)) is not None and not least <= value <= most:
+                yield (key,), tr("this must be between {least:,} and {most:,}", least=least, most=most)
 
 
 class ScriptUse(NamedTuple):

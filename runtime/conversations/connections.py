@@ -18,6 +18,7 @@ from runtime.conversations.recent import Recent
 from runtime.engine.loop import MAX_TURN_SECONDS
 from runtime.llm.chat_model import ChatModel
 from runtime.llm.connection import ENVIRONMENT, Connection, connection_from_environment, with_fallbacks
+from runtime.llm.switchboard import Switchboard
 from runtime.translation import tr
 
 log = logging.getLogger(__name__)
@@ -73,7 +74,7 @@ def save_connection(connection: Connection) -> None:
 
 def adjust_connection(name: str, fallback: str | None, deadline: float) -> None:
     with _writing():
-        _check_fallback(replace(_named(name), fallback=fallback))
+        _check_fallback(replace(connection_named(name), fallback=fallback))
         ModelConnection.objects.filter(name=name).update(fallback=fallback, deadline=deadline)
 
 
@@ -85,17 +86,17 @@ def remove_connection(name: str) -> None:
 
 def choose_default(name: str) -> None:
     with _writing():
-        ModelConnection.objects.update(is_default=Q(name=_named(name).name))
+        ModelConnection.objects.update(is_default=Q(name=connection_named(name).name))
 
 
 @contextmanager
 def _writing() -> Iterator[None]:
     with transaction.atomic():
         yield
-    _connection.forget()
+    _connections.forget()
 
 
-def _named(name: str) -> Connection:
+def connection_named(name: str) -> Connection:
     if not (connection := list_connections().get(name)):
         raise BadConnection(tr("There is no connection named {name!r}.", name=name))
     return connection
@@ -108,18 +109,26 @@ def _check_fallback(connection: Connection) -> None:
     if chain[-1].fallback == connection.name:
         circle = " → ".join(link.name for link in [*chain, connection])
         raise BadConnection(tr("The fallbacks would go round in a circle: {circle}.", circle=circle))
-    _named(connection.fallback)
+    connection_named(connection.fallback)
 
 
-_connection = Recent(default_connection)
-_model: ChatModel | None = None
+_connections = Recent(lambda: list(list_connections().values()))
+_switchboard: Switchboard | None = None
 
 
-async def current_model() -> ChatModel | None:
-    global _model
-    connection = await _connection.get()
-    if connection != (_model and _model.connection):
-        if replaced := _model:  # running turns may still be using it
-            asyncio.get_running_loop().call_later(MAX_TURN_SECONDS, lambda: asyncio.create_task(replaced.aclose()))
-        _model = ChatModel(connection) if connection else None
-    return _model
+async def current_model() -> Switchboard | None:
+    """An unchanged connection keeps its sockets, and what it has learnt of its server."""
+    global _switchboard
+    wanted = await _connections.get()
+    running = {model.connection: model for model in _switchboard.models.values()} if _switchboard else {}
+    if wanted != list(running):
+        models = {connection.name: running.get(connection) or ChatModel(connection) for connection in wanted}
+        _switchboard = Switchboard(models) if models else None
+        for replaced in running.keys() - wanted:
+            _close_later(running[replaced])
+    return _switchboard
+
+
+def _close_later(model: ChatModel) -> None:
+    """Running turns may still be using it."""
+    asyncio.get_running_loop().call_later(MAX_TURN_SECONDS, lambda: asyncio.create_task(model.aclose()))

@@ -5,23 +5,44 @@ import re
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import aclosing
+from dataclasses import replace
 from typing import Any
 
+from runtime.bot.nodes import LlmNode
+from runtime.bot.parts import HISTORY_TURNS, LlmSettings
 from runtime.engine import events
 from runtime.engine.masking import MASK
-from runtime.engine.ports import Batches, Completion, FunctionCall, Json, ModelRequest, Said, StepFailed
+from runtime.engine.ports import Batches, Completion, FunctionCall, Json, ModelRequest, Route, Said, StepFailed
 from runtime.engine.turn import Turn
 from runtime.sdk.values import json_object
 from runtime.translation import tr
 
-HISTORY_TURNS = 12
 MAX_PROSE_CHARACTERS = 400
 USER_WROTE = "The user wrote:\n"
 
 
+def _node_settings(turn: Turn) -> LlmSettings:
+    place = turn.place
+    node = place and turn.bot.flows[place.flow].by_id.get(place.node)
+    return node.llm if isinstance(node, LlmNode) else LlmSettings()
+
+
+def _with_settings(request: ModelRequest, settings: LlmSettings) -> ModelRequest:
+    """A node's length and temperature are meant for prose. They would cut JSON short, and make extraction guess."""
+    if request.tool_choice == "required":
+        settings = LlmSettings(
+            connection=settings.connection, model=settings.model, temperature=0 if settings.temperature == 0 else None
+        )
+    elif request.schema:
+        settings = settings.model_copy(update={"max_tokens": None})
+    return replace(request, settings=settings, streamed=request.streamed and settings.streaming, route=Route())
+
+
 class ModelCall:
+    """Takes the LLM settings of the node that the turn has reached."""
+
     def __init__(self, turn: Turn, request: ModelRequest) -> None:
-        self._turn, self._request = turn, request
+        self._turn, self._request = turn, _with_settings(request, _node_settings(turn))
         self.chunks: list[str] = []
         self.completion = Completion()
 
@@ -48,6 +69,7 @@ class ModelCall:
             turn.record(events.ModelCallEvent(payload=self._summary(time.monotonic() - began)))
 
     async def finish(self) -> "ModelCall":
+        self._request = replace(self._request, streamed=False)
         async for _ in self.batches():
             pass
         return self
@@ -61,7 +83,9 @@ class ModelCall:
         return self.completion.calls
 
     def _summary(self, seconds: float) -> events.ModelCall:
-        first = self._request.messages[0] if self._request.messages else {}
+        route = self._request.route
+        messages = route.messages or self._request.messages
+        first = messages[0] if messages else {}
         call = events.ModelCall(
             prompt=str(first.get("content", "")),
             text=self.text,
@@ -69,9 +93,12 @@ class ModelCall:
             milliseconds=round(seconds * 1000),
             prompt_tokens=self.completion.prompt_tokens,
             completion_tokens=self.completion.completion_tokens,
+            connection=route.connection,
+            model=route.model,
+            fell_back=route.fell_back and self._turn.mask.text(route.fell_back),
         )
         if self._turn.traced:
-            call.messages = [_as_recorded(message) for message in self._request.messages]
+            call.messages = [_as_recorded(message) for message in messages]
             call.functions = [tool["function"]["name"] for tool in self._request.tools]
             call.chunks = [len(chunk) for chunk in self.chunks]
         return call
@@ -96,7 +123,8 @@ async def conversation(turn: Turn, task: str) -> list[Json]:
     """One system message, then the latest messages, alternating and ending with the user's: all servers take that."""
     system = [turn.render(turn.bot.settings.instructions), task]
     replies = [item for item in turn.said if item["role"] == "assistant"]
-    earlier, latest = await turn.earlier_messages(HISTORY_TURNS), turn.message.text
+    turns, latest = _node_settings(turn).history, turn.message.text
+    earlier = [] if turns == 0 else await turn.earlier_messages(turns or HISTORY_TURNS)
     if latest is None:
         latest = "(waits for you to go on)" if earlier else "(opens the chat)"
     latest = MASK if turn.mask.covers_message else latest
@@ -161,7 +189,12 @@ def arguments_of(call: FunctionCall) -> dict[str, Any]:
 def tool_exchange(calls: Sequence[FunctionCall], result: str) -> list[Json]:
     """The calls as the model made them, each followed by the result."""
     made = [
-        {**call.opaque, "id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+        {
+            "id": call.id,
+            "type": "function",
+            "function": {"name": call.name, "arguments": call.arguments},
+            "opaque": call.opaque,
+        }
         for call in calls
     ]
     results = [{"role": "tool", "tool_call_id": call.id, "content": result} for call in calls]

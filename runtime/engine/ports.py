@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypedDict
 
 from runtime.bot.model import Bot, Language
+from runtime.bot.parts import LlmSettings
 from runtime.engine.events import Event, Failure, FailureCause, Found, MessageButton, Place, ScriptLog
 from runtime.sdk.kinds import ScriptKind
 
@@ -44,13 +45,29 @@ class Listener:
         pass
 
 
+@dataclass(slots=True)
+class Route:
+    """Where a request has gone. The model fills it in as it goes, so that it is known of a failed call too."""
+
+    connection: str | None = None
+    model: str | None = None
+    fell_back: str | None = None
+    """Why the connections before this one failed."""
+    messages: Sequence[Json] | None = None
+    """Those that fitted into the model's context."""
+
+
 @dataclass(frozen=True, slots=True)
 class ModelRequest:
-    messages: Sequence[Mapping[str, Any]]
+    messages: Sequence[Json]
     tools: Sequence[Json] = ()
     tool_choice: Literal["auto", "required", "none"] = "auto"
     schema: Json | None = None
     """The reply is to be JSON of this shape."""
+    settings: LlmSettings = field(default_factory=LlmSettings)
+    streamed: bool = True
+    """If not, the text comes when it is whole, so that a failure halfway can still be made good."""
+    route: Route = field(default_factory=Route, repr=False, compare=False)
 
 
 @dataclass(slots=True)
@@ -59,7 +76,7 @@ class FunctionCall:
     name: str = ""
     arguments: str = ""
     opaque: Json = field(default_factory=dict)
-    """What the server added to the call and wants to see again."""
+    """What the server added to the call and wants to see again. Only the adapter reads it."""
 
 
 @dataclass(slots=True)

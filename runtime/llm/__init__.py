@@ -1,1 +1,1 @@
-"""The one model adapter: any OpenAI-compatible chat completions server."""
+"""The one model adapter: any OpenAI-compatible server."""

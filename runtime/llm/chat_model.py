@@ -1,123 +1,130 @@
-"""Calls the model through the OpenAI SDK, and reads the raw stream: typed chunks cost five times as much."""
+"""Calls the models of one connection within its deadline, and remembers what each turns out to need."""
 
 import asyncio
-import os
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, aclosing, contextmanager
-from typing import TYPE_CHECKING, Any
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import TYPE_CHECKING
 
 from runtime.engine.ports import Completion, Json, ModelRequest, StepFailed
-from runtime.llm.chunks import ChunkReader, error_text
+from runtime.llm.attempt import Attempt, OutOfTokens
+from runtime.llm.client import Client
 from runtime.llm.connection import Connection
+from runtime.llm.lessons import Refusal, corrected
+from runtime.llm.profiles import Profile, first_profile
+from runtime.llm.trimming import tokens_of
 from runtime.translation import tr
 
 if TYPE_CHECKING:
-    from openai import AsyncOpenAI
+    from httpx2 import Response
 
-CONNECT_SECONDS, SILENCE_SECONDS, REPLY_SECONDS = 5, 120, 300
+Stream = AsyncGenerator[list[str] | Completion, None]
+
+MAX_REQUESTS = 10
+SILENT_SHARE = 0.25  # of the deadline
 BATCH_SECONDS = 0.03
 PAUSE_SECONDS = 0.004  # a wait this long shows that the model, not the network, sets the pace
 
 
 class ChatModel:
+    """By itself, it answers every request with the connection's own model. `Switchboard` chooses among several."""
+
     def __init__(self, connection: Connection) -> None:
-        self.connection = connection
-        self._client: asyncio.Future[AsyncOpenAI] | None = None
-
-    def warm_up(self) -> "asyncio.Future[AsyncOpenAI]":
-        """Importing the SDK takes a second, which other conversations must not wait for."""
-        self._client = self._client or asyncio.get_running_loop().run_in_executor(None, self._new_client)
-        return self._client
-
-    def _new_client(self) -> "AsyncOpenAI":
-        import openai.resources.chat
-
-        # The SDK would take the key and these headers from the environment, and send them to whichever server is named.
-        key, custom = self.connection.api_key or "none", os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()
-        names = ["OpenAI-Organization", "OpenAI-Project", *(line.partition(":")[0].strip() for line in custom)]
-        headers: Json = dict.fromkeys(names, openai.omit) | {"Authorization": f"Bearer {key}"}
-        return openai.AsyncOpenAI(
-            base_url=self.connection.base_url,
-            api_key=key,
-            default_headers=headers,
-            timeout=openai.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS),
-            max_retries=1,
-            http_client=openai.DefaultAioHttpClient(follow_redirects=False),
-        )
+        self.connection, self.client = connection, Client(connection)
+        self._profiles: dict[str, Profile] = {}
 
     async def aclose(self) -> None:
-        if self._client:
-            await (await self._client).close()
+        await self.client.aclose()
 
-    async def model_names(self) -> list[str]:
-        client = await asyncio.shield(self.warm_up())
-        with self._explaining_failures():
-            listed = await client.get("/models", cast_to=object, options={"max_retries": 0})
-        models = listed.get("data") if isinstance(listed, dict) else None
-        return sorted(str(model["id"]) for model in models or () if isinstance(model, dict) and "id" in model)
+    def profile_of(self, model: str) -> Profile:
+        if model not in self._profiles:
+            self._profiles[model] = first_profile(self.connection, model)
+        return self._profiles[model]
 
-    async def stream(self, request: ModelRequest) -> AsyncGenerator[list[str] | Completion, None]:
-        client = await asyncio.shield(self.warm_up())
-        reader = ChunkReader()
-        with self._explaining_failures():
-            async with AsyncExitStack() as stack:
-                deadline = time.monotonic() + REPLY_SECONDS
-                async with asyncio.timeout(SILENCE_SECONDS):
-                    response = await stack.enter_async_context(self._post(client, request))
-                async for data in await stack.enter_async_context(aclosing(_in_batches(response.iter_bytes()))):
-                    if time.monotonic() > deadline:  # keep-alive comments reset the timeout of each read
-                        raise TimeoutError
-                    if chunks := reader.feed(data):
-                        yield chunks
-            if chunks := reader.feed(b"\n"):
-                yield chunks
-            yield reader.finish()
+    async def stream(self, request: ModelRequest, model: str | None = None, *, has_fallback: bool = False) -> Stream:
+        model = model or self.connection.model
+        request.route.connection, request.route.model = self.connection.name, model
+        await self.client.ready()
+        clock = _Clock(self.connection.deadline, has_fallback)
+        with self.client.explaining_failures(self.connection.deadline):
+            try:
+                for roomy in (False, True):
+                    attempt, response = await self._accepted(request, model, clock, roomy=roomy)
+                    try:
+                        async with aclosing(response), aclosing(_read(attempt, response, clock)) as reply:
+                            async for item in reply:
+                                yield item
+                        return
+                    except OutOfTokens:
+                        # The node's limit is for what the user sees, and reasoning or a call has used it up.
+                        if roomy or not request.settings.max_tokens or attempt.profile.reasons:
+                            raise
+                    finally:
+                        is_set = self.connection.starts_in_reasoning and model == self.connection.model
+                        self._profiles[model] = attempt.learnt(self.profile_of(model), keeps_holding_back=is_set)
+            except TimeoutError:
+                if clock.silence is None or clock.due == clock.deadline:
+                    raise
+                message = tr("The model was silent for {seconds:g} seconds.", seconds=clock.silence)
+                raise StepFailed("model", message) from None
 
-    def _post(self, client: "AsyncOpenAI", request: ModelRequest) -> AbstractAsyncContextManager[Any]:
-        body: Json = {"messages": request.messages, "stream_options": {"include_usage": True}}
-        if request.tools:
-            body |= {"tools": request.tools, "tool_choice": request.tool_choice}
-        if request.schema:
-            body["response_format"] = {
-                "type": "json_schema",
-                "json_schema": {"name": "reply", "schema": request.schema},
-            }
-        # As `extra_body`, the messages skip the SDK's slow walk through their type annotations.
-        create = client.chat.completions.with_streaming_response.create
-        return create(model=self.connection.model, messages=[], stream=True, extra_body=body)
-
-    @contextmanager
-    def _explaining_failures(self) -> Iterator[None]:
-        import aiohttp
-        import httpx2
-        import openai
-
-        try:
-            yield
-        except StepFailed as error:
-            message = str(error)
-        except openai.APIStatusError as error:
-            cause = error_text(error.body or error.message)
-            message = tr("The model server answered {status}: {cause}", status=error.status_code, cause=cause)
-        except TimeoutError:
-            message = tr("The model took too long.")
-        except (openai.OpenAIError, httpx2.HTTPError, aiohttp.ClientError, ValueError) as error:
-            message = tr("The connection to the model server failed: {cause}", cause=error.__cause__ or error)
-        else:
-            return
-        # Some servers quote the key that they refuse.
-        key = self.connection.api_key
-        raise StepFailed("model", message.replace(key, "[key]") if len(key) > 8 else message) from None
+    async def _accepted(
+        self, request: ModelRequest, model: str, clock: "_Clock", *, roomy: bool
+    ) -> tuple[Attempt, "Response"]:
+        """Asks until the server takes the request, for as long as its refusals lead to a different one."""
+        known = profile = self.profile_of(model)
+        origin = f"{self.connection.name} {self.connection.base_url} {model}"
+        refused: list[tuple[Json, Refusal]] = []
+        most_tokens = None
+        while True:
+            attempt = Attempt(request, model, origin, profile, most_tokens=most_tokens, roomy=roomy)
+            if len(refused) == MAX_REQUESTS or any(attempt.body == body for body, _ in refused):
+                raise refused[-1][1]
+            request.route.messages = attempt.messages
+            try:
+                async with asyncio.timeout_at(clock.due):
+                    response = await self.client.post(attempt.wire.path, attempt.body, retries=clock.retries)
+            except Refusal as refusal:
+                refused.append((attempt.body, refusal))
+                profile = corrected(profile, attempt.body, refusal)
+                most_tokens = tokens_of(attempt.messages) * 2 // 3 if refusal.is_overflow else most_tokens
+            else:
+                if profile is not known:  # only what has worked is remembered
+                    self._profiles[model] = profile
+                return attempt, response
 
 
-async def _in_batches(reads: AsyncIterator[bytes]) -> AsyncGenerator[bytes, None]:
+class _Clock:
+    """One deadline for all of a reply. Where a fallback could answer, a server gets less time to stay silent."""
+
+    def __init__(self, seconds: float, has_fallback: bool) -> None:
+        self._now = asyncio.get_running_loop().time
+        self.deadline = self.due = self._now() + seconds
+        self.silence = seconds * SILENT_SHARE if has_fallback else None
+        self.retries = 0 if has_fallback else 1
+        self.heard()
+
+    def heard(self) -> None:
+        self.due = self.deadline if self.silence is None else min(self.deadline, self._now() + self.silence)
+
+
+async def _read(attempt: Attempt, response: "Response", clock: _Clock) -> Stream:
     """Lets a slow model's tokens gather for a moment, so that every later stage wakes once for several."""
-    asked = time.monotonic()
-    first = True
-    async for data in reads:
-        paced = time.monotonic() - asked > PAUSE_SECONDS
-        yield data
-        if paced and not first:
+    reads, has_sent = response.aiter_bytes(), False
+    while not attempt.is_cut_off:
+        asked, events = time.monotonic(), attempt.wire.events
+        async with asyncio.timeout_at(clock.due):
+            if (data := await anext(reads, None)) is None:
+                break
+        pauses = has_sent and time.monotonic() - asked > PAUSE_SECONDS
+        if chunks := attempt.feed(data):
+            has_sent, clock.silence = True, None  # it is too late for a fallback
+            yield chunks
+        if attempt.wire.events > events:  # a keep-alive comment is no sign of life
+            clock.heard()
+        if pauses:
             await asyncio.sleep(BATCH_SECONDS)
-        asked, first = time.monotonic(), False
+    chunks, completion = attempt.finish()
+    if chunks:
+        yield chunks
+    yield completion

@@ -1,6 +1,7 @@
 """Which model to call, and how."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -11,6 +12,11 @@ FunctionMode = Literal["tools", "schema"]
 OPENAI_URL = "https://api.openai.com/v1"
 ENVIRONMENT = "environment"
 DEADLINE_SECONDS = 120
+_HOSTS: dict[Provider, str] = {
+    "openai": r"(?:\w+\.)?api\.openai\.com",
+    "azure": r"[\w-]+\.(?:openai|cognitiveservices|services\.ai)\.azure\.com",
+    "openrouter": r"openrouter\.ai",
+}
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,12 @@ def connection_from_environment() -> Connection | None:
     if not (model := os.environ.get("TALKLOOM_MODEL", "").strip()):
         return None
     base_url = os.environ.get("OPENAI_BASE_URL", "").strip() or OPENAI_URL
-    return Connection(base_url, model, os.environ.get("OPENAI_API_KEY", "").strip())
+    return Connection(base_url, model, os.environ.get("OPENAI_API_KEY", "").strip(), provider=provider_at(base_url))
+
+
+def provider_at(url: str) -> Provider:
+    """As far as the host tells."""
+    return next((provider for provider, host in _HOSTS.items() if re.match(f"https://{host}(?:[:/]|$)", url)), "other")
 
 
 def with_fallbacks(first: Connection, connections: Mapping[str, Connection]) -> Iterator[Connection]:

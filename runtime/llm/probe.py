@@ -1,26 +1,31 @@
-"""Tries a connection: does the server reply, and does its model call tools?"""
+"""Tries a connection: does the server reply, does its model call functions, and which settings does it need?"""
 
-import asyncio
 import time
 from contextlib import aclosing, suppress
+from dataclasses import replace
 
 from pydantic import BaseModel
 
+from runtime.bot.parts import LlmSettings
 from runtime.engine.model_calls import function
 from runtime.engine.ports import Completion, ModelRequest, StepFailed
 from runtime.llm.chat_model import ChatModel
-from runtime.llm.connection import Connection
+from runtime.llm.connection import Connection, FunctionMode
 from runtime.translation import tr
 
-SECONDS = 90
 SAMPLE_CHARACTERS = 300
-GREETING = ModelRequest([{"role": "user", "content": "Greet me in one short sentence."}])
+GREETING = ModelRequest(
+    [{"role": "user", "content": "Greet me in one short sentence."}],
+    settings=LlmSettings(max_tokens=1000),
+    streamed=False,
+)
 BOOKING = ModelRequest(
     [
         {"role": "system", "content": "Record what the user says by calling the function."},
         {"role": "user", "content": "We are 4 guests."},
     ],
     [function("record_booking", "Records the number of guests.", {"guests": {"type": "integer"}})],
+    "required",
 )
 
 
@@ -29,8 +34,9 @@ class ModelTest(BaseModel, use_attribute_docstrings=True, json_schema_serializat
     """Why the server gave no reply."""
     reply: str | None = None
     milliseconds: int | None = None
-    calls_tools: bool | None = None
-    """Forms and routing need tool calls; LLM responses do not."""
+    functions: FunctionMode | None = None
+    """The way in which the model has called a function, if any. Forms and routing need one; LLM responses do not."""
+    starts_in_reasoning: bool = False
     models: list[str] = []
     """What the server lists, if it does."""
 
@@ -39,26 +45,35 @@ async def probe(connection: Connection) -> ModelTest:
     result = ModelTest()
     async with aclosing(ChatModel(connection)) as model:
         try:
-            async with asyncio.timeout(SECONDS):
-                await _examine(model, result)
+            await _examine(model, result)
         except StepFailed as error:
             result.error = str(error)
-        except TimeoutError:
-            result.error = tr("The server took more than {seconds} seconds.", seconds=SECONDS)
+    if result.reply and not result.functions and connection.functions == "tools":
+        async with aclosing(ChatModel(replace(connection, functions="schema"))) as model:
+            result.functions = await _way_of_calling(model)
     return result
 
 
 async def _examine(model: ChatModel, result: ModelTest) -> None:
-    if not model.connection.model:
-        result.models = await model.model_names()
+    if not (name := model.connection.model):
+        result.models = await model.client.model_names()
         return
     with suppress(StepFailed):
-        result.models = await model.model_names()
+        result.models = await model.client.model_names()
     began = time.monotonic()
-    result.reply, _ = await _sample(model, GREETING)
-    result.milliseconds, result.calls_tools = round((time.monotonic() - began) * 1000), False
+    reply, _ = await _sample(model, GREETING)
+    if not reply:
+        raise StepFailed("model", tr("The model's reply was empty."))
+    result.reply, result.milliseconds = reply, round((time.monotonic() - began) * 1000)
+    result.starts_in_reasoning = model.profile_of(name).starts_in_reasoning
+    result.functions = await _way_of_calling(model)
+
+
+async def _way_of_calling(model: ChatModel) -> FunctionMode | None:
     with suppress(StepFailed):
-        _, result.calls_tools = await _sample(model, BOOKING)
+        if (await _sample(model, BOOKING))[1]:
+            return "schema" if model.profile_of(model.connection.model).calling == "schema" else "tools"
+    return None
 
 
 async def _sample(model: ChatModel, request: ModelRequest) -> tuple[str, bool]:

@@ -20,7 +20,7 @@ def test_without_a_model_an_llm_response_says_so(studio):
 
     studio.restart_chat()
     studio.chat.get_by_role("link", name="Connect a model").click()
-    expect(studio.page.get_by_role("heading", name="Connect a model")).to_be_visible()
+    expect(studio.page.get_by_role("heading", name="Models", exact=True)).to_be_visible()
 
 
 def test_logs_and_tracebacks_lead_to_the_script(studio):

@@ -73,6 +73,7 @@ def try_the_rule(studio):
 
 def connect_a_model(studio, model_server):
     studio.link("Connect a model").click()
+    studio.button("Other server").click()
     studio.textbox("Base URL").fill(model_server.url)
     studio.button("Test").click()
     expect(studio.page.get_by_text("The server lists one model.")).to_be_visible()
@@ -80,7 +81,7 @@ def connect_a_model(studio, model_server):
     studio.button("Test").click()
     expect(studio.page.get_by_text("Hello from the scripted model.")).to_be_visible()
     studio.button("Save").click()
-    expect(studio.page.get_by_text("Connected to scripted")).to_be_visible()
+    expect(studio.page.get_by_role("listitem", name="my-server")).to_contain_text("Default")
     studio.link("Back to the editor").click()
 
 

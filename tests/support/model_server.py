@@ -7,6 +7,8 @@ Queued replies (`server.queue(...)`) go first. Otherwise the last message decide
     slowly: a|b|c           the same, with a pause before each chunk
     call: {"guests": 2}     a call of the first function offered, with those arguments
     anything else           DEFAULT_CHUNKS; or a call without arguments, if the function is record_booking
+
+It refuses what real servers refuse (`refusals.py`), and whatever `server.refuses(path, body)` answers.
 """
 
 import asyncio
@@ -18,6 +20,7 @@ from dataclasses import dataclass, field
 from aiohttp import web
 
 from runtime.engine.model_calls import USER_WROTE
+from tests.support import refusals
 
 DEFAULT_CHUNKS = ["Hello", " from", " the", " scripted", " model."]
 PAUSE = 0.25
@@ -33,6 +36,7 @@ class Reply:
 
     items: list = field(default_factory=list)
     status: int = 200
+    headers: dict = field(default_factory=dict)
 
 
 def text_reply(*texts, finish="stop"):
@@ -63,10 +67,12 @@ def reply_by_rule(body):
 class ModelServer:
     def __init__(self):
         self.requests, self.headers, self._queued = [], [], deque()
+        self.paths, self.refused, self.refuses = [], [], None
         self._loop = asyncio.new_event_loop()
         application = web.Application()
-        application.add_routes([web.post("/v1/chat/completions", self._complete), web.get("/v1/models", self._models)])
-        self._runner = web.AppRunner(application, shutdown_timeout=0.1)
+        application.add_routes([web.post(f"/v1{path}", self._complete) for path in ("/chat/completions", "/responses")])
+        application.add_routes([web.get("/v1/models", self._models)])
+        self._runner = web.AppRunner(application, shutdown_timeout=0.1, handler_cancellation=True)
         self._thread = threading.Thread(target=self._loop.run_forever)
         self._thread.start()
         asyncio.run_coroutine_threadsafe(self._listen(), self._loop).result()
@@ -84,7 +90,8 @@ class ModelServer:
         self._queued.extend(replies)
 
     def reset(self):
-        for records in (self.requests, self.headers, self._queued):
+        self.refuses = None
+        for records in (self.requests, self.headers, self.paths, self.refused, self._queued):
             records.clear()
 
     def close(self):
@@ -99,9 +106,15 @@ class ModelServer:
     async def _complete(self, request):
         self.requests.append(body := await request.json())
         self.headers.append(request.headers)
+        self.paths.append(path := request.path.removeprefix("/v1"))
+        if refusal := refusals.anywhere(path, body) or (self.refuses and self.refuses(path, body)):
+            self.refused.append(body)
+            error = {"message": refusal} if isinstance(refusal, str) else refusal
+            return web.json_response({"error": error}, status=error.get("status", 400))
         reply = self._queued.popleft() if self._queued else reply_by_rule(body)
         if reply.status != 200:
-            return web.json_response({"error": {"message": "".join(reply.items)}}, status=reply.status)
+            error = {"message": "".join(reply.items)}
+            return web.json_response({"error": error}, status=reply.status, headers=reply.headers)
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         await response.prepare(request)
         try:

@@ -22,3 +22,11 @@ export const modelQuery = queryOptions({
   queryFn: () => unwrap(api.GET("/api/editor/model")),
   staleTime: 10_000,
 });
+
+/** What a connection's server lists. */
+export const modelNamesQuery = (name: string) =>
+  queryOptions({
+    queryKey: ["model-names", name],
+    queryFn: () => unwrap(api.GET("/api/editor/model/connections/{name}/models", { params: { path: { name } } })),
+    staleTime: 60_000,
+  });

@@ -1,13 +1,13 @@
 import { Suspense } from "react";
 import { Redirect, Route, Switch } from "wouter";
 import { BotsPage } from "../bots/BotsPage";
-import { ModelPage } from "../model/ModelPage";
 import { SessionGate } from "../session/SessionGate";
 import { lazily } from "../ui/lazily";
 import { Pending } from "../ui/Pending";
 import { CrashBoundary } from "./CrashBoundary";
 import { paths } from "./paths";
 
+const ModelPage = lazily(() => import("../model/ModelPage"));
 const Workspace = lazily(() => import("../workspace/Workspace"));
 
 export function App() {
@@ -17,7 +17,7 @@ export function App() {
         <Suspense fallback={<Pending />}>
           <Switch>
             <Route path={paths.home} component={BotsPage} />
-            <Route path={paths.model} component={ModelPage} />
+            <Route path={paths.model}>{() => <ModelPage />}</Route>
             <Route path="/bots/:bot/*?">{({ bot }) => <Workspace key={bot} bot={bot} />}</Route>
             <Redirect to={paths.home} replace />
           </Switch>

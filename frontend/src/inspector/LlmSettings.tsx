@@ -5,12 +5,15 @@ import { changeMode, switched } from "../draft/scripts";
 import { isOn } from "../draft/scriptUses";
 import { AgentToggle } from "../scripts/AgentToggle";
 import { useBot, useDraft } from "../workspace/context";
+import { within } from "./editing";
+import { ModelChoice } from "./ModelChoice";
 import { ScriptToggle } from "./ScriptSlot";
 import { Section } from "./Section";
 import { useEditing, type NodeProps } from "./useEditing";
 
 export function LlmSettings({ hint, ...props }: NodeProps<LlmNode> & { hint?: string }) {
-  const { value: node, edit, errorAt } = useEditing(props);
+  const editing = useEditing(props);
+  const { value: node, edit, errorAt } = editing;
   const modes = useBot().catalog.modes[node.type] ?? [];
   const agentIsOn = useDraft((state) => isOn(state.files.settings.post_processing_agent));
   const streaming = !agentIsOn && (node.llm?.streaming ?? true);
@@ -19,6 +22,7 @@ export function LlmSettings({ hint, ...props }: NodeProps<LlmNode> & { hint?: st
 
   return (
     <Section title={t("llm.title")} hint={hint}>
+      <ModelChoice of={within(editing, ["llm"], node.llm ?? {})} />
       <Switch
         label={t("llm.streaming")}
         checked={streaming}

@@ -39,6 +39,7 @@ class LlmNode(BaseNode):
             yield ScriptUse(("post_processing", "script"), self.post_processing, self.post_processing.mode)
 
     def faults(self) -> Faults:
+        yield from ((("llm", *key), fault) for key, fault in self.llm.faults())
         if self.post_processing and (mode := self.post_processing.mode) not in self.modes:
             supported = tr(" or ").join(self.modes)
             message = tr("this node does not support {mode}; use {modes}", mode=mode, modes=supported)

@@ -1,4 +1,5 @@
 /** What a step has asked of the model, of a script and of the web. */
+import { Text } from "@mantine/core";
 import { IconCode, IconSparkles, IconWorld } from "@tabler/icons-react";
 import { t } from "i18next";
 import type { ReactNode } from "react";
@@ -16,7 +17,7 @@ function ToolCalls({ calls }: { calls: Schemas["ToolCall"][] }) {
 }
 
 export function ModelCall({ event }: { event: Schemas["ModelCallEvent"] }) {
-  const { prompt, messages, functions, text, tool_calls, milliseconds } = event.payload;
+  const { prompt, messages, functions, text, tool_calls, milliseconds, connection, model, fell_back } = event.payload;
   const request = messages.length ? messages : [{ role: "system", content: prompt, tool_calls: [] }];
   return (
     <Item
@@ -24,6 +25,12 @@ export function ModelCall({ event }: { event: Schemas["ModelCallEvent"] }) {
       title={t("chat.cause.model")}
       cost={<Cost milliseconds={milliseconds} tokens={tokensOf([event])} />}
     >
+      {model && connection && (
+        <Text size="xs" c="dimmed">
+          {t(fell_back ? "model.byFallback" : "model.by", { model, connection })}
+        </Text>
+      )}
+      {fell_back && <Block label={t("model.fellBack")}>{fell_back}</Block>}
       <Fold title={t("chat.cause.prompt", { count: request.length })}>
         {request.map(({ role, content, tool_calls }, index) => (
           <Block key={index} label={role}>
