@@ -14,24 +14,7 @@ from runtime.knowledge.reading import passages_of
 from tests.support import documents
 
 SIZES = (5_000, 50_000)  # passages
-WORDS = [
-    "room",
-    "breakfast",
-    "guest",
-    "arrival",
-    "key",
-    "garden",
-    "parking",
-    "sauna",
-    "invoice",
-    "Frühstück",
-    "Gäste",
-    "the",
-    "a",
-    "with",
-    "from",
-    "until",
-]
+WORDS = ["room", "breakfast", "guest", "arrival", "key", "parking", "Frühstück", "Gäste", "the", "with", "until"]
 
 
 def sections(count):

@@ -9,7 +9,7 @@ LOWEST_LEVEL = 99
 RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 LIST_MARK = re.compile(r"\s*(?:[-–*+•◦▪■●○‣·➢✓]|\(?(?:\d{1,3}|[a-z])[.)])\s+\S")
 
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _STATEMENT = re.compile(r"[.!,;。]$|:\s*\S*\d|[€$£@\t\n]|://")
 _PAGE_NUMBER = re.compile(
@@ -32,7 +32,7 @@ class Block:
 
 
 def cleaned(text: str) -> str:
-    """Without control characters, soft hyphens and ligatures, and with "ü" as one character."""
+    """Without control characters, colour codes, soft hyphens and ligatures, and with "ü" as one character."""
     text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _UNSEEN.sub("", text))
     return unicodedata.normalize("NFC", text)
 

@@ -53,7 +53,7 @@ def _literal(token: str) -> str:
 def _number(value: float, number_format: str) -> str:
     sections = _sections(number_format)
     tokens = sections[0]
-    if value == 0 and len(sections) > 2 and any(token[0] == '"' and token[1].isalpha() for token in sections[2]):
+    if value == 0 and len(sections) > 2 and any(token[0] == '"' and token[1:2].isalpha() for token in sections[2]):
         return "".join(map(_literal, sections[2])).strip()  # such as "free"
     number = Decimal(f"{value:.15g}") * (100 if "%" in tokens else 1)  # a spreadsheet keeps 15 digits
     places = [at for at, token in enumerate(tokens) if token[0] in _DIGITS or token.lower() == "general"]

@@ -1,5 +1,6 @@
 """Bytes become text."""
 
+import math
 import re
 
 from charset_normalizer import from_bytes
@@ -7,17 +8,20 @@ from charset_normalizer import from_bytes
 from runtime.knowledge.reading.limits import LINES, Unreadable
 from runtime.translation import tr
 
-# A short text fits dozens of code pages equally well, so only those are tried in which Windows saves Western text.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
-_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
+_SAMPLE = 20_000
+_BINARY = re.compile("[\x00-\x08\x0e-\x19]")
+_NOT_WESTERN = re.compile(rb"\xc3[\x80-\xbf]|[\x80-\xff]{4,10}")  # broken UTF-8, or another script
 
 
 def decoded(content: bytes, declared: str | None = None) -> str:
     """With line ends as "\\n". `declared` is the encoding that the file says it has."""
-    encodings = [*_ENCODINGS, declared] if declared else _ENCODINGS
-    best = from_bytes(content, cp_isolation=encodings, preemptive_behaviour=bool(declared), threshold=0.5).best()
-    text = "" if best is None else str(best)
-    if best is None or len(_CONTROL.findall(text, 0, 10_000)) > 2 + min(len(text), 10_000) / 50:
+    # The first that fits is taken: by likelihood, a short text such as "14,50 €" often comes out wrong.
+    order = ["utf_16", "utf_8", "cp1252" if declared in (None, "ascii", "latin_1") else str(declared)]
+    fitting = from_bytes(content, cp_isolation=order, preemptive_behaviour=False, threshold=math.inf)
+    best = min(fitting, key=lambda match: order.index(match.encoding), default=None)
+    text = str(best or "")
+    garbled = best is None or (best.encoding == "cp1252" and len(_NOT_WESTERN.findall(content, 0, _SAMPLE)) > 2)
+    if garbled or len(_BINARY.findall(text, 0, _SAMPLE)) > 2 + min(len(text), _SAMPLE) / 50:
         raise Unreadable(tr("The file is not text, or its encoding is unknown. Save it as UTF-8."))
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").lstrip("\ufeff")
     if text.count("\n") > LINES:

@@ -36,10 +36,10 @@ def regularity(text: str, delimiter: str) -> float:
 
 def delimited_blocks(text: str, delimiter: str) -> Iterator[Block]:
     rows: list[Row] = []
-    count = limits.CellCount()
+    budget = limits.TableBudget()
     for fields in _records(text, delimiter):
         row = [Cell(value, column) for column, field in enumerate(fields) if (value := field.strip())]
-        count.add(len(row))
+        budget.add(len(row), 0, records=len(row) > 1)
         if row or (rows and rows[-1]):
             rows.append(row)
     return table_blocks(rows, "record")

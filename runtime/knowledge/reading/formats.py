@@ -101,6 +101,10 @@ def _check_content(suffix: str, content: bytes) -> None:
     if not content:
         raise Unreadable(tr("The file is empty."))
     actual = _actual_suffix(content)
+    if actual is None and suffix in (".pdf", ".docx", ".xlsx") and b"%PDF-" not in content[:1024]:
+        raise Unreadable(
+            tr("The file is named {suffix}, but its content is not. It is damaged, or was renamed.", suffix=suffix)
+        )
     if actual is None or _READERS.get(actual) == _READERS[suffix]:
         return
     if actual == ".html" and _READERS[suffix] == "markdown":

@@ -24,26 +24,26 @@ _BLOCKS = _names(
     "address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure "
     "footer form header hgroup hr legend main menu ol p section summary table tbody td tfoot th thead tr ul"
 )
-_SELF_CLOSING = _names(
+_NEED_NO_END = _names(
     "a area base br col colgroup dd dt embed hr img input li link meta option p param source tbody td th thead tr wbr"
 )
-_TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*)")
-_NO_MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|svg)\b.*?(?:</\1|\Z)", re.DOTALL | re.IGNORECASE)
+_TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*+)([^<>]*+)")
+_NO_MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)", re.DOTALL | re.IGNORECASE)
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _SPACE = re.compile(r"\s+")
 
 
 def read(content: bytes) -> Iterator[Block]:
-    return html_blocks(decoded(content, any_specified_encoding(content)))
+    return html_blocks(decoded(content, any_specified_encoding(content)), limits.TableBudget())
 
 
-def html_blocks(html: str) -> Iterator[Block]:
+def html_blocks(html: str, budget: limits.TableBudget) -> Iterator[Block]:
     _check_markup(html)
     page = LexborHTMLParser(html)
     if (title := page.css_first("head > title")) and not page.css_first("h1"):
         yield Block("heading", title.text(), level=0)
     if page.body:
-        walker = _Walker(limits.CellCount())
+        walker = _Walker(budget)
         walker.visit(page.body, _Context())
         yield from walker.blocks
 
@@ -53,15 +53,18 @@ def _check_markup(html: str) -> None:
     if html.count("<") - html.count("</") > limits.ELEMENTS:
         raise limits.too_many_elements(limits.ELEMENTS)
     unclosed: Counter[str] = Counter()
-    depth = 0
+    depth, in_item = 0, False
     for tag in _TAG.finditer(_NO_MARKUP.sub("", html)):
-        name = tag[2].lower()
-        if name not in _SELF_CLOSING and (not tag[1] or unclosed[name]):
-            step = -1 if tag[1] else 1
+        name, step = tag[2].lower(), -1 if tag[1] else 1
+        if name in ("li", "dl", "dd", "dt"):
+            depth += in_item and name in ("dd", "dt")  # neither of these closes an open <li>
+            in_item = name == "li" and step > 0
+        empty = tag[3].endswith("/") and (name == "svg" or unclosed["svg"])
+        if name not in _NEED_NO_END and not empty and unclosed[name] + step >= 0:
             unclosed[name] += step
             depth += step
-            if depth > 10 * limits.NESTING:
-                raise limits.too_deep()
+        if depth > 10 * limits.NESTING:
+            raise limits.too_deep()
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +76,7 @@ class _Context:
 
 @dataclass(slots=True)
 class _Walker:
-    cells: limits.CellCount
+    budget: limits.TableBudget
     depth: int = 0
     blocks: list[Block] = field(default_factory=list)
     any_plain: bool = False  # whether any text so far was not bold
@@ -112,7 +115,7 @@ class _Walker:
         elif tag == "table" and _holds_data(node):
             self._table(node)
         else:
-            self._children(node, replace(context, bold=True) if tag in ("summary", "dt") else context)
+            self._children(node, context)
             self._end_block(context)
 
     def _inline(self, node: LexborNode, tag: str, context: _Context) -> None:
@@ -162,7 +165,7 @@ class _Walker:
 
     def _text_of(self, node: LexborNode) -> tuple[str, bool]:
         """All text in a cell or heading, and whether all of it is bold."""
-        inner, context = _Walker(self.cells, self.depth + 1), _Context(in_cell=True)
+        inner, context = _Walker(self.budget, self.depth + 1), _Context(in_cell=True)
         inner._children(node, context)
         inner._end_block(context)
         lines = (line for block in inner.blocks for line in (block.title, block.text) if line)
@@ -173,7 +176,7 @@ class _Walker:
         reaching: list[tuple[Cell, int]] = []  # the cells of the row above, each with the last row that it covers
         for number, row in enumerate(_rows(table)):
             reaching = self._row(row, number, [(cell, last) for cell, last in reaching if last >= number])
-            self.cells.add(len(reaching))
+            self.budget.add(len(reaching), sum(len(cell.text) for cell, _ in reaching))
             rows.append([cell for cell, _ in reaching if cell.text])
         caption = " ".join(self._text_of(child)[0] for child in table.iter() if child.tag == "caption")
         self.blocks.extend(table_blocks(rows, "row", caption))

@@ -20,10 +20,6 @@ def too_much_text() -> Unreadable:
     return Unreadable(tr("The file makes more than {limit:,} passages. Split it into several.", limit=PASSAGES))
 
 
-def too_many_cells() -> Unreadable:
-    return Unreadable(tr("The file's tables have more than {limit:,} cells. Split it into several.", limit=CELLS))
-
-
 def too_many_elements(limit: int) -> Unreadable:
     return Unreadable(tr("The file's markup has more than {limit:,} elements. Split it into several.", limit=limit))
 
@@ -40,13 +36,19 @@ def protected() -> Unreadable:
     return Unreadable(tr("The file is protected by a password. Save a copy without one."))
 
 
-class CellCount:
-    """Counts the cells of one file. A merged cell counts once for each row that it reaches into."""
+class TableBudget:
+    """Counts what the tables of one file hold. A merged cell counts once for each row that it reaches into."""
 
     def __init__(self) -> None:
-        self._count = 0
+        self._cells = self._characters = self._records = 0
 
-    def add(self, cells: int) -> None:
-        self._count += cells
-        if self._count > CELLS:
-            raise too_many_cells()
+    def add(self, cells: int, characters: int, records: int = 0) -> None:
+        self._cells += cells
+        self._characters += characters
+        self._records += records
+        if self._cells > CELLS:
+            raise Unreadable(
+                tr("The file's tables have more than {limit:,} cells. Split it into several.", limit=CELLS)
+            )
+        if self._records > PASSAGES or self._characters > PASSAGES * 1000:
+            raise too_much_text()

@@ -12,10 +12,11 @@ from runtime.knowledge.reading.blocks import Block
 from runtime.knowledge.reading.decoding import decoded
 from runtime.knowledge.reading.html import html_blocks
 
-_NESTING = 100
+_NESTING = 50
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n([\w-]+ *[:=].{0,10000}?)\n(?:\1|\.\.\.) *(?:\n|$)", re.DOTALL)
 _TITLE = re.compile(r"""(?m)^title *[:=] *["']?(\w.*?)["']?$""")
-_TAG = re.compile(r"<(/?)([A-Za-z][^\s<>/]*)([^<>]*)>")
+_TAG = re.compile(r"<(/?)([A-Za-z][^\s<>/]*+)([^<>]*+)>")
+_ATTRIBUTE = re.compile(r"\s+[\w-]+=")
 _NEVER_CLOSED = {"br", "hr", "img", "p", "li", "tr", "td", "th", "dt", "dd", "wbr"}
 
 
@@ -35,7 +36,7 @@ def read(content: bytes) -> Iterator[Block]:
     _keep_placeholders(tokens)
     html = parser.renderer.render(tokens, parser.options, {})
     del tokens
-    yield from html_blocks(html)
+    yield from html_blocks(html, limits.TableBudget())
 
 
 def _keep_placeholders(tokens: list[Token]) -> None:
@@ -44,5 +45,6 @@ def _keep_placeholders(tokens: list[Token]) -> None:
     markup = _NEVER_CLOSED | {tag[2].lower() for token in raw for tag in _TAG.finditer(token.content) if tag[1]}
     for token in raw:
         token.content = _TAG.sub(
-            lambda tag: tag[0] if tag[2].lower() in markup or "=" in tag[3] else escape(tag[0]), token.content
+            lambda tag: tag[0] if tag[2].lower() in markup or _ATTRIBUTE.match(tag[3]) else escape(tag[0]),
+            token.content,
         )

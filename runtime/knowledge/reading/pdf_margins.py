@@ -24,14 +24,16 @@ class Margins:
         """The page's own spans, and the text of headers and footers that no earlier page had."""
         dropped, new = set(), []
         for line in _near_edges(page):
-            for span in line:
-                text, _ = key = _key(span)
-                lone_number = not text and len(line) == 1
-                if lone_number or self._seen[key] >= self._enough:
-                    if text in self._given or not layout.is_large(span):  # a title stays where it first stands
-                        dropped.add(span)
-                        new += [text] if text and text not in self._given else []
-                    self._given.add(text)
+            keys = list(map(_key, line))
+            lone_number = len(line) == 1 and not keys[0][0]
+            if not lone_number and any(self._seen[key] < self._enough for key in keys):
+                continue
+            for span, (text, _) in zip(line, keys, strict=True):
+                known = text in self._given
+                self._given.add(text)
+                if known or not layout.is_large(span):  # a title stays where it first stands
+                    dropped.add(span)
+                    new += [text] if text and not known else []
         return [span for span in page.spans if span not in dropped], "\n".join(new)
 
 

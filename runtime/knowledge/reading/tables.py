@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from runtime.knowledge.reading.blocks import Block, one_line
@@ -13,7 +13,8 @@ from runtime.knowledge.reading.packing import FULL, LONGEST_TITLE
 _LOOK_AHEAD = 12
 _SHORT_ENTRY = 100
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_NO_LABEL = re.compile(r"\w@\w|://|(?:\S+ ){3}\S*[.!]$|:$")
+_AMOUNT = re.compile(r"[€$£]? ?\d[\d.,]* ?[€$£]?")
+_NO_LABEL = re.compile(r"\w@\w|://|(?:\S+ ){3}\S*[.!]$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,11 +78,12 @@ def _top(rows: Sequence[Row], start: int) -> int:
 
 
 def _header_height(rows: Sequence[Row], top: int, in_sheet: bool) -> int:
-    below = [row for row in rows[top + 1 : top + _LOOK_AHEAD] if len(row) > 1]
+    ahead = [row for row in rows[top + 1 : top + _LOOK_AHEAD] if row]
+    below = [row for row in ahead if len(row) > 1] or ahead
     if not below or not _is_header(rows[top], below, in_sheet):
         return 0
     height = 1
-    while height < min(3, len(below)) and _subdivides(rows[top + height], rows[top + height - 1]):
+    while height < min(3, len(ahead)) and _subdivides(*rows[top + height - 1 : top + height + 2]):
         height += 1
     return height
 
@@ -93,18 +95,27 @@ def _is_header(row: Row, below: Sequence[Row], in_sheet: bool) -> bool:
         return False
     if len(row) == 2 and all(len(other) == 2 for other in below):
         # Pairs such as "Check-in | from 3 pm" read well without a header, and badly with a wrong one.
-        if row[0].text.endswith("?") or row[0].stressed or any(_has_figure(cell.text) for cell in row):
+        if row[0].text.endswith("?") or row[0].stressed or _has_figure(row[0].text):
             return False
-        return in_sheet or all(_has_figure(other[1].text) for other in below)
+        if _has_figure(row[1].text):
+            return len(_shape(row[1].text)) > 4 and all(_AMOUNT.fullmatch(other[1].text) for other in below)
+        if row[0].text[0].isupper() and row[1].text[0].islower() and not in_sheet:
+            return False
+        words = all(cell.text.isalpha() for cell in row)
+        return in_sheet or words or all(_has_figure(other[1].text) for other in below)
     values = {(cell.column, _shape(cell.text)) for other in below for cell in other}
     return not any(_has_figure(cell.text) and (cell.column, _shape(cell.text)) in values for cell in row)
 
 
-def _subdivides(row: Row, above: Row) -> bool:
-    """Whether `row` is a further line of the header, as "Summer | Winter" is below a wide "Price"."""
+def _subdivides(above: Row, row: Row, below: Row) -> bool:
+    """Whether `row` is a further line of the header, as "Summer | Winter" or "€" is below "Price"."""
+    if not row or (not _stressed(row) and any(_has_figure(cell.text) for cell in row)):
+        return False
     wide = [cell for cell in above[:100] if cell.width > 1]
-    divided = any(sum(cell.column <= part.column < cell.column + cell.width for part in row) > 1 for cell in wide)
-    return divided and (_stressed(row) or not any(_has_figure(cell.text) for cell in row))
+    if any(sum(cell.column <= part.column < cell.column + cell.width for part in row) > 1 for cell in wide):
+        return True
+    figures = {cell.column for cell in below if _has_figure(cell.text)}
+    return row[0].column > above[0].column and all(cell.column in figures for cell in row)
 
 
 def _end(rows: Sequence[Row], top: int, body: int) -> int:
@@ -117,9 +128,11 @@ def _end(rows: Sequence[Row], top: int, body: int) -> int:
         if len(wide) < 2 or not _is_header(wide[0], wide[1:], in_sheet=True):
             continue
         header, titled = wide[0], len(ahead[0]) == 1
-        labels = not any(_has_figure(cell.text) for cell in header) and any(_has_figure(c.text) for c in wide[1])
+        labels = any(_has_figure(cell.text) for cell in wide[1])
         reshaped = len(header) == len(wide[1]) and len(header) not in (len(rows[top]), len(rows[gap - 1]))
         same_start = header[0].text == rows[top][0].text
+        if any(_has_figure(cell.text) for cell in header):
+            continue
         if _stressed(header) or (labels and (reshaped or same_start or (titled and len(header) > 2))):
             return gap
     return len(rows)
@@ -127,15 +140,15 @@ def _end(rows: Sequence[Row], top: int, body: int) -> int:
 
 def _body(header: Sequence[Row], rows: Sequence[Row], kind: Literal["row", "record"], title: str) -> Iterator[Block]:
     labels = _Labels(header)
-    if not any(rows) or any(len(cell.text) > LONGEST_TITLE for row in header for cell in row):
-        yield from (Block("paragraph", unlabelled(row)) for row in header)
     repeated = [[cell.text for cell in row] for row in header]
     section = ""
     for at, row in enumerate(rows):
         if not row or [cell.text for cell in row] in repeated:
             continue
-        apart = len(row) == 1 and (row[0].width > 1 or row[0].stressed or (at > 0 and not rows[at - 1]))
-        if apart and len(row[0].text) <= 80 and any(len(other) > 1 for other in rows[at + 1 : at + 2]):
+        below = rows[at + 1] if at + 1 < len(rows) else []
+        stands_out = row[0].width > 1 or (row[0].stressed and not any(cell.stressed for cell in below))
+        apart = len(row) == 1 and (stands_out or (at > 0 and not rows[at - 1]))
+        if apart and len(row[0].text) <= 80 and len(below) > 1:
             section = row[0].text
         elif apart:
             yield Block("paragraph", row[0].text)
@@ -146,12 +159,15 @@ def _body(header: Sequence[Row], rows: Sequence[Row], kind: Literal["row", "reco
             if subject and text.startswith(f"{subject}; "):
                 text = text[len(subject) + 2 :]
             yield Block(kind, text, title="\n".join(filter(None, (title, section, subject))))
+    yield Block("paragraph", "; ".join(cell.text for row in header for cell in row if cell.text not in labels.given))
 
 
 class _Labels:
     def __init__(self, header: Sequence[Row]) -> None:
-        self._rows = [(row, [cell.column for cell in row]) for row in header]
+        lines = [*map(_widened, header[:-1], header[1:]), *header[-1:]]
+        self._rows = [(row, [cell.column for cell in row]) for row in lines]
         self._known: dict[tuple[int, int], str] = {}
+        self.given: set[str] = set()  # the header's texts that a row has carried in full
 
     def labelled(self, cell: Cell) -> str:
         place = cell.column, cell.width
@@ -163,8 +179,19 @@ class _Labels:
         lines = []
         for row, columns in self._rows:
             near = row[max(bisect_right(columns, column) - 1, 0) : bisect_right(columns, column + width - 1)]
-            lines.append(" / ".join(one_line(cell.text) for cell in near if cell.column + cell.width > column))
-        return shortened(" ".join(dict.fromkeys(filter(None, lines))).rstrip(":"), LONGEST_TITLE)
+            lines.append([cell.text for cell in near if cell.column + cell.width > column])
+        label = one_line(" ".join(dict.fromkeys(" / ".join(line) for line in lines))).rstrip(":")
+        if len(label) <= LONGEST_TITLE:
+            self.given.update(*lines)
+        return shortened(label, LONGEST_TITLE)
+
+
+def _widened(row: Row, below: Row) -> Row:
+    """A CSV file has lost the merging of a header's upper line: each cell there reaches up to the next."""
+    if any(cell.width > 1 for cell in row):
+        return row
+    ends = [*(cell.column for cell in row[1:]), max(row[-1].column, below[-1].column) + 1]
+    return [replace(cell, width=end - cell.column) for cell, end in zip(row, ends, strict=True)]
 
 
 def unlabelled(row: Row) -> str:
@@ -178,6 +205,8 @@ def _stressed(row: Row) -> bool:
 
 
 def _are_labels(row: Row) -> bool:
+    if len({cell.text.endswith(":") for cell in row}) > 1 and row[0].text.endswith(":"):
+        return False  # "Valid from: | May"
     return not any(len(cell.text) > LONGEST_TITLE or _NO_LABEL.search(cell.text) for cell in row)
 
 

@@ -17,6 +17,7 @@ from runtime.knowledge.reading.office import checked_archive
 from runtime.knowledge.reading.word_styles import Look, Numbering, Styles, W, setting
 
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
+_LINK_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _STRICT = re.compile(rb'="http://purl\.oclc\.org/ooxml/(wordprocessingml|officeDocument)/')
 _DRAWINGS = {W + "drawing", W + "pict", W + "object"}
@@ -27,10 +28,23 @@ _WRAPPERS = {W + name for name in ("fldSimple", "dir", "bdo", "customXml", "smar
 def read(content: bytes) -> Iterator[Block]:
     with checked_archive(content, limits.ELEMENTS) as archive:
         document = _Document(archive)
-        margins, simplified = document.margins(), document.simplified()
+        margins, body = document.margins(), document.body()
     yield Block("record", margins)
-    style_map = "\n".join(document.style_map.values())
-    yield from html_blocks(mammoth.convert_to_html(simplified, style_map=style_map).value)
+    style_map, budget = "\n".join(document.style_map.values()), limits.TableBudget()
+    for portion in _portions(body):
+        converted = mammoth.convert_to_html(document.file_of(portion), style_map=style_map)
+        yield from html_blocks(converted.value, budget)
+
+
+def _portions(body: Element) -> Iterator[list[Element]]:
+    """mammoth needs many times the memory of the text that it is given."""
+    portion: list[Element] = []
+    for element in body:
+        portion.append(element)
+        if len(portion) >= 1000 and element.find(f"{W}pPr/{W}rPr/{W}del") is None:
+            yield portion
+            portion = []
+    yield portion
 
 
 class _Document:
@@ -39,6 +53,7 @@ class _Document:
         self._links = self._links_of("")
         self._main = next(iter(self._paths("officeDocument", "")), "word/document.xml")
         self._links = self._links_of(self._main)
+        self._links_by_id = {link.get("Id"): link for link in self._links}
         self._styles = Styles(self._only("styles"))
         self._numbering = Numbering(self._only("numbering"))
         self._notes = {
@@ -59,20 +74,25 @@ class _Document:
             lines += [without_page_number(one_line(line)) for line in _text(part).split("\n")]
         return "\n".join(dict.fromkeys(filter(None, lines)))
 
-    def simplified(self) -> BytesIO:
-        root = self._part(self._main)
+    def body(self) -> Element:
+        [body] = self._part(self._main).findall(W + "body")
         self._sizes.clear()
-        self._rewrite(root, Look())
+        self._rewrite(body, Look())
         usual = max(self._sizes, key=self._sizes.__getitem__, default=0)
         for paragraph, size in self._short:
             if size > usual * 1.12:
                 self._make_heading(paragraph, level_by_size(size))
-        self._short.clear()
-        file = BytesIO()
+        return body
+
+    def file_of(self, portion: list[Element]) -> BytesIO:
+        """A document of its own, with no link to anything but the targets of its hyperlinks."""
+        root, links, file = Element(W + "document"), Element(self._links.tag), BytesIO()
+        SubElement(root, W + "body").extend(portion)
+        used = {link.get(_LINK_ID) for link in root.iter(W + "hyperlink")}
+        links.extend(self._links_by_id[key] for key in used if key in self._links_by_id)
         with ZipFile(file, "w") as archive:
             archive.writestr("word/document.xml", tostring(root, encoding="utf-8"))
-            if len(self._links):
-                archive.writestr("word/_rels/document.xml.rels", tostring(self._links, encoding="utf-8"))
+            archive.writestr("word/_rels/document.xml.rels", tostring(links, encoding="utf-8"))
         return file
 
     def _part(self, path: str) -> Element:
@@ -125,32 +145,33 @@ class _Document:
             return []
         properties = paragraph.find(W + "pPr")
         joins_next = properties is not None and properties.find(f"{W}rPr/{W}del") is not None
-        runs = [
-            (run, "".join(text.text or "" for text in run.findall(W + "t"))) for run in _outermost(paragraph, W + "r")
-        ]
-        sizes = [(self._styles.of_run(run, look).size, len(text)) for run, text in runs if text.strip()]
-        for size, length in sizes:
-            self._sizes[size] += length
+        looks = []
+        for run in _outermost(paragraph, W + "r"):
+            if length := sum(len((text.text or "").strip()) for text in run.findall(W + "t")):
+                looks.append(self._styles.of_run(run, look))
+                self._sizes[looks[-1].size] += length
         paragraph[:] = [child for child in paragraph if child is not properties]
         self._rewrite(paragraph, look)
         paragraph.attrib.clear()
         if joins_next:
             SubElement(SubElement(SubElement(paragraph, W + "pPr"), W + "rPr"), W + "del")
         elif text := one_line(_text(paragraph)):
-            self._shape(paragraph, look, text, min((size for size, _ in sizes), default=0))
+            self._shape(paragraph, look, text, min(looks, key=lambda run: (run.bold, run.size), default=look))
         return [paragraph]
 
-    def _shape(self, paragraph: Element, look: Look, text: str, size: float) -> None:
+    def _shape(self, paragraph: Element, look: Look, text: str, plainest: Look) -> None:
         label = self._numbering.next_label(look)
         if label:
             paragraph.insert(0, _run_of(f"{label} "))
         if look.outline is not None:
             self._make_heading(paragraph, look.outline)
+        elif label and label != "-" and plainest.bold and could_be_heading(text):
+            self._make_heading(paragraph, level_by_size(plainest.size))
         elif label:
             lists = "ul[type='none'] > li"
             self._give_style(paragraph, f"Item{look.depth}", " > ".join([lists] * (look.depth + 1)))
         elif could_be_heading(text):
-            self._short.append((paragraph, size))
+            self._short.append((paragraph, plainest.size))
 
     def _make_heading(self, paragraph: Element, level: int) -> None:
         self._give_style(paragraph, f"Level{level}", f"h6[aria-level='{level}']")

@@ -50,7 +50,7 @@ class _Book:
         apply_stylesheet(self.reader.archive, self.reader.wb)
         self._any_sheet: Any = Worksheet(self.reader.wb)
         self._style = cache(self._format_and_boldness)
-        self._count = limits.CellCount()
+        self._budget = limits.TableBudget()
 
     def _format_and_boldness(self, style: int) -> tuple[str, bool]:
         cell = ReadOnlyCell(self._any_sheet, 1, 1, None, style_id=style)
@@ -61,7 +61,7 @@ class _Book:
         grid: _Grid = {}
         for number, cells in sheet.parse():
             if filled := {cell.column: cell for cell in map(self._cell, cells) if cell}:
-                self._count.add(len(filled))
+                self._budget.add(len(filled), sum(len(cell.text) for cell in filled.values()), records=len(filled) > 1)
                 grid[number] = filled
         self._merge(grid, sheet)
         hidden_rows, hidden_columns = _hidden_rows(sheet), _hidden_columns(sheet)
@@ -87,7 +87,7 @@ class _Book:
             if first := grid.get(area.min_row, {}).get(area.min_col):
                 cell = replace(first, width=area.max_col - area.min_col + 1)
                 reached = numbers[bisect_left(numbers, area.min_row) : bisect_right(numbers, area.max_row)]
-                self._count.add(len(reached) - 1)
+                self._budget.add(len(reached) - 1, (len(reached) - 1) * len(cell.text))
                 for number in reached:
                     grid[number][cell.column] = cell
 
