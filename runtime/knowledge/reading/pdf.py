@@ -36,7 +36,8 @@ def read(content: bytes) -> Iterator[Block]:
                     tr("The PDF has more than {limit:,} pages. Split it into several.", limit=limits.PAGES)
                 )
             _refuse_scan(document)
-        yield from _blocks(document, count)
+        layout = Layout()
+        yield from _mended(_blocks(document, count, layout), layout)
     finally:
         with _PDFIUM:
             document.close()
@@ -94,9 +95,8 @@ def _is_picture(document: Any, index: int, letters: int) -> bool:
         return bool(boxes) or sum(drawn.type == pdfium.FPDF_PAGEOBJ_PATH for drawn in objects) > 50
 
 
-def _blocks(document: Any, count: int) -> Iterator[Block]:
-    layout, margins = Layout(), Margins(count)
-    held: list[Block] = []
+def _blocks(document: Any, count: int, layout: Layout) -> Iterator[Block]:
+    margins = Margins(count)
     for first in range(0, count, _BATCH):
         pages = [_page(document, index) for index in range(first, min(first + _BATCH, count))]
         for page in pages:
@@ -104,16 +104,23 @@ def _blocks(document: Any, count: int) -> Iterator[Block]:
             layout.learn(page.spans)
         for page in pages:
             body, running = margins.split(page, layout)
-            blocks = [replace(block, page=page.number) for block in layout.blocks(body)]
-            _mend_divided_word(held, blocks, layout)
-            yield from held
-            yield Block("record", running, page=page.number)
-            held = blocks
-    yield from held
+            if running:
+                yield Block("record", running, page=page.number)
+            yield from (replace(block, page=page.number) for block in layout.blocks(body))
 
 
-def _mend_divided_word(page: list[Block], next_page: list[Block], layout: Layout) -> None:
-    if page and next_page and re.search(r"\w-$", page[-1].text[-2:]) and next_page[0].text[0].islower():
-        ending, _, rest = next_page[0].text.partition(" ")
-        page[-1] = replace(page[-1], text=layout.joined([page[-1].text, ending]))
-        next_page[0] = replace(next_page[0], text=rest)
+def _mended(blocks: Iterator[Block], layout: Layout) -> Iterator[Block]:
+    """A word that is divided between two blocks, as at the end of a page, goes to the first."""
+    held, headers = Block("paragraph", ""), []
+    for block in blocks:
+        if block.kind == "record":  # stands between the pages
+            headers.append(block)
+            continue
+        if not block.text:
+            continue
+        if re.fullmatch(r"[^\W\d]-", held.text[-2:]) and block.kind != "heading" and block.text[:1].islower():
+            ending, _, rest = block.text.partition(" ")
+            held, block = replace(held, text=layout.joined([held.text, ending])), replace(block, text=rest)
+        yield from (held, *headers)
+        held, headers = block, []
+    yield from (held, *headers)
