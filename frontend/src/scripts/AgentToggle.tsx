@@ -7,6 +7,7 @@ import { paths } from "../app/paths";
 import { own } from "../draft/objects";
 import { switchAgent } from "../draft/scripts";
 import { isOn } from "../draft/scriptUses";
+import { pathOfTab } from "../settings/useTab";
 import { Notice } from "../ui/Notice";
 import { useBot, useDraft } from "../workspace/context";
 import { MissingScript } from "./MissingScript";
@@ -42,6 +43,9 @@ export function AgentToggle() {
           {t("scripts.agent.note")}
           <Anchor component={Link} href={paths.script(id, agent.script)} display="block" mt={4} inherit>
             {t("scripts.agent.open", { script: agent.script })}
+          </Anchor>
+          <Anchor component={Link} href={pathOfTab(id, "redaction")} display="block" inherit>
+            {t("scripts.agent.orRedact")}
           </Anchor>
         </Notice>
       )}

@@ -1,4 +1,53 @@
 import type { redaction as english } from "../en/redaction";
 import type { Translation } from "../translation";
 
-export const redaction: Translation<typeof english> = {};
+export const redaction: Translation<typeof english> = {
+  redaction: {
+    title: "Schwärzung",
+    rules: "Regeln",
+    lead: "Treffer werden in allem ersetzt, was das Modell und Skripte sagen; Streaming bleibt an. Texte, die Sie in Knoten schreiben, werden unverändert gesendet.",
+    empty:
+      "Noch wird nichts geschwärzt. Nennen Sie, was nie im Chat erscheinen darf, etwa den Decknamen eines Projekts oder Kontonummern.",
+    add: "Regel hinzufügen",
+    addPhrases: "Begriffe hinzufügen",
+    addPresets: "Kontakt- und Bankdaten schwärzen",
+    more: "Weitere anzeigen (noch %{rest})",
+    rule: "Regel %{number}",
+    matches_one: "1 Treffer",
+    matches_other: "%{count} Treffer",
+    phrases: "Begriffe",
+    phraseCount_zero: "Begriffe",
+    phraseCount_one: "Begriff",
+    phraseCount_other: "%{count} Begriffe",
+    phrasesHint: "Einer je Zeile; Sie können eine lange Liste einfügen. Großschreibung und Abstände sind egal.",
+    wholeWords: "Nur ganze Wörter",
+    pattern: "Muster",
+    patternHint: "Ein regulärer Ausdruck. Mit (?i) am Anfang ist die Großschreibung egal.",
+    with: "Ersetzen durch",
+    remove: "Ersatzlos entfernen",
+    presets: { email: "E-Mail-Adressen", phone: "Telefonnummern", iban: "IBANs", card: "Kartennummern" },
+    presetHints: {
+      email: "Auch mit Umlauten oder mit [at] und [punkt] geschrieben. Jedes Wort wartet, bis es vollständig ist.",
+      phone: "Nummern mit Vorwahl oder nach einem Wort wie „Tel.“. Preise und Datumsangaben bleiben stehen.",
+      iban: "Mit oder ohne Leerzeichen, auch mit Tippfehler.",
+      card: "In Gruppen oder am Stück, auch mit Tippfehler.",
+    },
+    preview: "Vorschau",
+    previewHint: "Mit einer Regel und einem Beispiel sehen Sie hier, was gefunden wird und was im Chat ankommt.",
+    sample: "Beispielantwort",
+    exampleReply:
+      "Das ist nur intern: Schreiben Sie an ada@example.com oder wählen Sie +49 30 23125000. Die 49,90 € gehen bis 03.04.2031 an DE89 3704 0044 0532 0130 00.",
+    found: "Gefunden",
+    result: "Im Chat kommt an",
+    failure: "Diese Antwort würde nicht gesendet: %{cause}",
+    skipped_one: "Die Vorschau lässt Regel %{numbers} aus, weil sie ein Problem hat.",
+    skipped_other: "Die Vorschau lässt die Regeln %{numbers} aus, weil sie Probleme haben.",
+    streaming: "Beim Streaming",
+    mostHeld_zero: "Nichts wird zurückgehalten",
+    mostHeld_one: "Höchstens 1 Zeichen wird zurückgehalten",
+    mostHeld_other: "Höchstens %{count} Zeichen werden zurückgehalten",
+    moment: "Zeitpunkt im Stream",
+    heldNow: "Chunk %{chunk}, zurückgehaltene Zeichen: %{held}",
+    heldHint: "Gepunkteter Text kann noch ein Treffer werden und ist deshalb noch nicht gesendet.",
+  },
+};

@@ -73,8 +73,9 @@ export const scripts: Translation<typeof english> = {
     },
     agent: {
       toggle: "Nachbearbeitungsagent aktiviert",
-      note: "Der Agent prüft jede LLM-Antwort des ganzen Bots, nicht nur die dieses Knotens. Er braucht die vollständige Antwort, deshalb ist Streaming überall aus.",
+      note: "Der Agent prüft jede LLM-Antwort des ganzen Bots, in allen Knoten. Er braucht die vollständige Antwort, deshalb ist Streaming überall aus.",
       open: "%{script} öffnen",
+      orRedact: "Wörter schwärzen und dabei weiter streamen",
       purpose: "Ein Agent in diesem Ordner prüft jede LLM-Antwort, bevor sie gesendet wird.",
       add: "Agenten hinzufügen",
       switchOn: "Für den ganzen Bot aktivieren; das schaltet Streaming aus",

@@ -70,8 +70,9 @@ export const scripts = {
     },
     agent: {
       toggle: "Post-processing agent enabled",
-      note: "The agent checks every LLM reply of the whole bot, not only this node’s. It needs the complete reply, so streaming is off everywhere.",
+      note: "The agent checks every LLM reply of the whole bot, in all its nodes. It needs the complete reply, so streaming is off everywhere.",
       open: "Open %{script}",
+      orRedact: "Hide words and keep streaming, with redaction",
       purpose: "An agent here checks every LLM reply before it is sent.",
       add: "Add an agent",
       switchOn: "Switch it on for the whole bot, which turns streaming off",
