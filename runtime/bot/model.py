@@ -23,9 +23,9 @@ from runtime.bot.parts import (
     lower_case,
     twins,
 )
-from runtime.bot.redaction import RedactRule, excess, redactor_for
+from runtime.bot.redaction import RedactRule, excess
 from runtime.bot.slots import Slot
-from runtime.sdk.redaction import Redactor
+from runtime.sdk.redaction import Redactor, redactor_for
 from runtime.translation import tr
 
 FORMAT = 1

@@ -1,13 +1,12 @@
 """The `redact` rules of bot.yaml."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field, create_model
 
 from runtime.bot.parts import AnyCase, Faults, Referring
-from runtime.sdk.redaction import PRESETS, REPLACEMENT, BadPattern, Preset, Redactor, Rule
+from runtime.sdk.redaction import PRESETS, REPLACEMENT, BadPattern, Preset, Rule
 from runtime.sdk.redaction.patterns import prepared
 from runtime.sdk.redaction.phrases import units
 from runtime.translation import tr
@@ -76,8 +75,3 @@ def excess(rules: Sequence[RedactRule]) -> str | None:
     if sum(len(phrase) for rule in rules for phrase in rule.rule.phrases) > MAX_PHRASE_CHARACTERS:
         return tr("a bot's phrases have at most {most:,} characters together", most=MAX_PHRASE_CHARACTERS)
     return None
-
-
-@lru_cache(maxsize=8)  # a draft is a new snapshot with each message, and its rules seldom change
-def redactor_for(rules: tuple[Rule, ...]) -> Redactor:
-    return Redactor(rules)

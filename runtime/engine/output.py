@@ -3,6 +3,7 @@
 A stage that fails sends nothing in its place.
 """
 
+import asyncio
 from collections.abc import AsyncGenerator, Container, Sequence
 from contextlib import aclosing
 from typing import Any
@@ -51,13 +52,18 @@ class Output:
             self._turn.record(ReplyChangedEvent(payload=ReplyChanged(written="".join(written), text=sent)))
         return sent
 
+    async def send_text(self, text: str, buttons: Sequence[MessageButton]) -> None:
+        if text:
+            await self.send(_replayed([text]), buttons)
+        else:
+            self._turn.say(text, buttons)
+
     def send_partial(self, data: object) -> None:
         """Half an object cannot be checked, so it goes out only where nothing would check it."""
         if self._streaming and not (self._processing or self._turn.bot.redactor or self._turn.mask.names):
             self._turn.show_partial_data(data)
 
     async def send_data(self, data: object, fields: Container[str]) -> None:
-        """`fields` are the keys that the script has declared. Any other is the model's text too."""
         self._turn.say("", data=await self._each_string(data, fields))
 
     async def _each_string(self, data: Any, fields: Container[str]) -> Any:
@@ -72,6 +78,7 @@ class Output:
         if isinstance(data, list):
             return [await self._each_string(item, fields) for item in data]
         if isinstance(data, str) and data:
+            await asyncio.sleep(0)  # or the times that rules may take would add up without a break
             return self._turn.redacted(await _whole(self._through_stages(_replayed([data]))))
         if type(data) in (int, float) and (redacted := self._turn.redacted(str(data))) != str(data):
             return redacted

@@ -7,6 +7,7 @@ from contextlib import aclosing, contextmanager
 from hashlib import sha256
 from typing import Protocol
 
+from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_jsonable_python
 
 from runtime.bot.expressions import Slots
@@ -15,13 +16,17 @@ from runtime.engine.model_calls import ModelCall, quoted
 from runtime.engine.ports import Batches, Declined, Json, ModelRequest, Rejection, Said, ScriptJob, StepFailed
 from runtime.engine.turn import Turn, milliseconds_since
 from runtime.sdk.kinds import ScriptKind
+from runtime.sdk.protocol import FinishedObject, Utterance
 from runtime.translation import tr
+
+_FINISHED: TypeAdapter[FinishedObject | Utterance] = TypeAdapter(FinishedObject | Utterance)
 
 
 class WayOut(Protocol):
     """`output.Output`, which itself runs scripts."""
 
     async def send(self, batches: Batches) -> str: ...
+    async def send_text(self, text: str, buttons: Sequence[events.MessageButton]) -> None: ...
     def send_partial(self, data: object) -> None: ...
     async def send_data(self, data: object, fields: Container[str]) -> None: ...
 
@@ -120,9 +125,10 @@ class ScriptCall:
         self._turn.record(events.ScriptLogEvent(payload=entry))
 
     def utter(self, text: str, buttons: Sequence[events.MessageButton]) -> None:
-        redacted = self._turn.redacted
-        shown = [events.MessageButton(title=redacted(b.title), payload=redacted(b.payload)) for b in buttons]
-        self._turn.say(redacted(text), shown)
+        self._turn.say(self._turn.redacted(text), [self._button(button.title, button.payload) for button in buttons])
+
+    def _button(self, title: str, payload: str) -> events.MessageButton:
+        return events.MessageButton(title=self._turn.redacted(title), payload=self._turn.redacted(payload))
 
     def set_slots(self, changes: Mapping[str, object]) -> None:
         self._turn.assign_slots(changes)
@@ -149,13 +155,16 @@ class ScriptCall:
         self._way_out().send_partial(data)
 
     async def send_data(self, data: object) -> None:
-        match data:
-            case {"value": value, "fields": list(fields)}:
-                await self._way_out().send_data(value, fields)
-            case _:
-                raise StepFailed(
-                    "script", tr("The script handed over a value that cannot be read: {error}", error=data)
-                )
+        try:
+            finished = _FINISHED.validate_python(data)
+        except ValidationError as error:
+            fault = tr("The script handed over a value that cannot be read: {error}", error=error)
+            raise StepFailed("script", fault) from None
+        if isinstance(finished, FinishedObject):
+            await self._way_out().send_data(finished.value, finished.fields)
+        else:
+            async with self._speaking:
+                await self._way_out().send_text(finished.text, [self._button(*pair) for pair in finished.buttons])
 
     def _way_out(self) -> WayOut:
         if self._output is None:

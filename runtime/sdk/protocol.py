@@ -112,6 +112,19 @@ class Partial(Message):
     data: Any
 
 
+class FinishedObject(BaseModel):
+    value: Any
+    fields: list[str]
+    """The keys that the script has declared. Any other is the model's text too."""
+
+
+class Utterance(BaseModel):
+    """What an action utters when it may be passing on the model's words."""
+
+    text: str
+    buttons: list[tuple[str, str]]
+
+
 class Request(Message):
     type: Literal["request"] = "request"
     call: int
@@ -119,7 +132,7 @@ class Request(Message):
     name: RequestName
     messages: list[dict[str, Any]] = Field(default_factory=list)
     data: Any = None
-    """The schema for `structure`, the finished object and its declared keys for `send_data`."""
+    """The schema for `structure`. For `send_data`, the keys of FinishedObject or of Utterance."""
 
 
 class Returned(Message):

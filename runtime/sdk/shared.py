@@ -1,11 +1,14 @@
 """What scripts import as `shared`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from runtime.sdk.redaction import PRESETS, Redaction, Rule, redactor_for
+from runtime.sdk.sentences import Sentences
 from runtime.sdk.tracker import HistoryItem, ModelError, RemoteLLMTrackerApi
+from runtime.translation import tr
 
 __all__ = [
     "Action",
@@ -25,6 +28,8 @@ __all__ = [
     "RemoteLLMTrackerApi",
     "RequiredFields",
     "StreamProcessor",
+    "redact",
+    "sentences",
 ]
 
 
@@ -136,3 +141,58 @@ class PostProcessingAgent(ABC):
     @abstractmethod
     async def run(self, tracker_api: RemoteLLMTrackerApi, value: str) -> str | None:
         """Gets each LLM reply of the bot, whole. Returns the text to send in its place, or None to send it as it is."""
+
+
+def redact(
+    source: str | AsyncIterable[Any],
+    phrases: str | Iterable[str] = (),
+    *,
+    patterns: str | Iterable[str] = (),
+    presets: str | Iterable[str] = (),
+    replacement: str = "[REDACTED]",
+    whole_words: bool = False,
+) -> Any:
+    """Replaces phrases in any letter case, regular expressions, and the presets email, phone, iban and card.
+
+    Of a text, it returns the new text. Of `event_stream`, it returns a stream of texts, and holds back only what could
+    still become a match: `async for text in redact(event_stream, "internal only"): yield text`.
+    """
+    sources = {str(name): pattern for name, pattern in PRESETS.items()}
+    try:
+        ready_made = [sources[name] for name in _listed(presets)]
+    except KeyError as error:
+        raise LookupError(tr("there is no preset {name}; use {known}", name=error, known=", ".join(PRESETS))) from None
+    rule = Rule(_listed(phrases), (*_listed(patterns), *ready_made), whole_words, replacement)
+    redaction = Redaction(redactor_for((rule,)))
+    return redaction.whole(source) if isinstance(source, str) else redaction.stream(_texts(source))
+
+
+def sentences(source: str | AsyncIterable[Any]) -> Any:
+    """Regroups into sentences and lines. Each keeps the white space after it, and the last needs no full stop.
+
+    Of a text, it returns a list. Of `event_stream`, it returns a stream of texts:
+    `async for sentence in sentences(event_stream): yield sentence`.
+    """
+    return Sentences().feed(source, last=True) if isinstance(source, str) else _streamed_sentences(source)
+
+
+async def _streamed_sentences(source: AsyncIterable[Any]) -> AsyncIterator[str]:
+    regrouping = Sentences()
+    async for text in _texts(source):
+        for sentence in regrouping.feed(text):
+            yield sentence
+    for sentence in regrouping.feed("", last=True):
+        yield sentence
+
+
+async def _texts(source: AsyncIterable[Any]) -> AsyncIterator[str]:
+    """Of events or of texts, so that one helper can read from another."""
+    async for item in source:
+        yield (item.payload.text or "") if isinstance(item, LLMStreamedUtteranceEvent) else item
+
+
+def _listed(given: object) -> tuple[str, ...]:
+    items = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
+    if not all(isinstance(item, str) for item in items):
+        raise TypeError(tr("expected a text or a list of texts, not {given!r:.60}", given=given))
+    return items

@@ -43,6 +43,7 @@ class RemoteLLMTrackerApi:
 
     def __init__(self, call: Call) -> None:
         self._call = call
+        self._has_heard_model = False
         self.slots = decode_slots(call.start.slots)
         self.conversation_id = call.start.conversation_id
         self.idempotency_key = call.start.idempotency_key
@@ -76,17 +77,26 @@ class RemoteLLMTrackerApi:
         return decode_slots(self._call.start.entities)
 
     async def utter(self, text: str, buttons: Iterable[str | Mapping[str, str]] = ()) -> None:
-        """Sends a message through the bot's redaction. A button is a title, or a dict with `title` and `payload`."""
+        """Sends a message through the bot's redaction. A button is a title, or a dict with `title` and `payload`.
+
+        Once an action has had a reply from the model, its messages also pass the post-processor and the agent.
+        """
         listed = [{"title": button} if isinstance(button, str) else button for button in buttons]
         pairs = [(clean_text(b["title"]), clean_text(b.get("payload") or b["title"])) for b in listed]
-        self._call.channel.send(Utter(call=self._call.id, text=clean_text(str(text)), buttons=pairs))
+        message = Utter(call=self._call.id, text=clean_text(str(text)), buttons=pairs)
+        if self._has_heard_model and self._call.start.kind == "action":
+            await self._next(self._call.request("send_data", data={"text": message.text, "buttons": pairs}))
+        else:
+            self._call.channel.send(message)
 
     async def a_call_llm(self, messages: Messages) -> str:
         """The model's reply to these messages. The user does not see it. Raises `ModelError` if there is none.
 
         A message is a dict such as `{"role": "user", "content": "Hello"}`, or an item of `get_history()`.
         """
-        return str((await self._next(self._call.request("ask_model", messages=_plain(messages)))).value)
+        answer = await self._next(self._call.request("ask_model", messages=_plain(messages)))
+        self._has_heard_model = True
+        return str(answer.value)
 
     async def stream_utter(self, messages: Messages) -> str:
         """Sends the model's reply to these messages through the node's post-processing, and returns what was sent."""
@@ -101,7 +111,7 @@ class RemoteLLMTrackerApi:
         async def instances() -> AsyncIterator[Model]:
             text, latest = "", None
             while (answer := await self._next(answers)).more:
-                text += answer.value
+                text, self._has_heard_model = text + answer.value, True
                 if (partial := partial_instance(response_model, text)) and partial != latest:
                     yield (latest := partial)
             try:

@@ -8,6 +8,7 @@ from functools import cache
 from importlib.resources import files
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+Definition = ast.ClassDef | ast.FunctionDef
 TRACKER = "RemoteLLMTrackerApi"
 
 _HEAD = """\
@@ -20,14 +21,17 @@ Model = TypeVar("Model")
 
 
 @cache
-def classes() -> dict[str, ast.ClassDef]:
+def definitions() -> dict[str, Definition]:
+    """The classes and functions that `shared` offers."""
     modules = (ast.parse((files("runtime.sdk") / name).read_text("utf-8")) for name in ("tracker.py", "shared.py"))
-    return {node.name: node for module in modules for node in module.body if isinstance(node, ast.ClassDef)}
+    defined = (node for module in modules for node in module.body if isinstance(node, Definition))
+    return {node.name: node for node in defined if not node.name.startswith("_")}
 
 
 @cache
 def members(owner: str) -> dict[str, ast.stmt]:
-    return {name: node for node in classes()[owner].body if (name := _name_of(node)) and not name.startswith("_")}
+    body = definitions()[owner].body
+    return {name: node for node in body if (name := _name_of(node)) and not name.startswith("_")}
 
 
 @cache
@@ -44,16 +48,16 @@ def run_parameters(base: str) -> dict[str, str]:
 
 
 def outline(language: str) -> str:
-    """A module with the SDK's classes, but nothing private and no code."""
+    """A module with the SDK's definitions, but nothing private and no code."""
     catalogue = (files(__package__) / "sdk.de.toml").read_text("utf-8") if language == "de" else ""
     translations = tomllib.loads(catalogue)
-    outlined = [_outlined(node) for node in classes().values()]
+    outlined = [_outlined(node) for node in definitions().values()]
     for name, docstring in (found for node in outlined for found in docstrings(node)):
         docstring.value = translations.get(name, docstring.value)
     return _HEAD + "\n".join(map(ast.unparse, outlined)) + "\n"
 
 
-def docstrings(owner: ast.ClassDef) -> Iterator[tuple[str, ast.Constant]]:
+def docstrings(owner: Definition) -> Iterator[tuple[str, ast.Constant]]:
     """By the dotted name of what each describes."""
     name = owner.name
     for node in owner.body:
@@ -64,8 +68,11 @@ def docstrings(owner: ast.ClassDef) -> Iterator[tuple[str, ast.Constant]]:
             yield name, first.value
 
 
-def _outlined(original: ast.ClassDef) -> ast.ClassDef:
+def _outlined(original: Definition) -> Definition:
     outlined = copy.deepcopy(original)
+    if isinstance(outlined, ast.FunctionDef):
+        outlined.body = outlined.body[:1]
+        return outlined
     outlined.bases = [base for base in outlined.bases if ast.unparse(base) != "ABC"]
     outlined.decorator_list = []
     constructor = {"__init__"} if outlined.name != TRACKER else set()  # scripts never make a tracker

@@ -33,7 +33,7 @@ class Workspace:
             _made(folder / "packages" / package.name).symlink_to(package)
         for language in LANGUAGES:
             _made(folder / language / f"{OUTLINE}.py").write_text(sdk.outline(language), "utf-8")
-            (folder / language / "shared.py").write_text(f"from {OUTLINE} import {', '.join(sdk.classes())}\n")
+            (folder / language / "shared.py").write_text(f"from {OUTLINE} import {', '.join(sdk.definitions())}\n")
         shortcuts.install()
         jedi.settings.cache_directory = str(folder / "cache")
         jedi.settings.auto_import_modules = []

@@ -133,9 +133,18 @@ async def test_hover_details_and_signatures_explain_in_the_authors_language():
     assert await ask("hover", RUN + "# tracker_§api") is None
 
 
+async def test_the_helpers_are_offered_and_explained():
+    assert {"redact", "sentences"} <= set(await offered("from shared import §"))
+    assert "presets=" in await offered("from shared import redact\nredact('a', §")
+    assert "email, phone, iban and card" in (await ask("hover", "from shared import redact\nred§act"))["text"]
+
+
 def test_all_of_the_sdk_is_described_in_both_languages():
-    described = {name: text.value for owner in sdk.classes().values() for name, text in sdk.docstrings(owner)}
-    assert set(described) == {*sdk.classes(), *(f"{c}.{member}" for c in sdk.classes() for member in sdk.members(c))}
+    described = {name: text.value for owner in sdk.definitions().values() for name, text in sdk.docstrings(owner)}
+    assert set(described) == {
+        *sdk.definitions(),
+        *(f"{c}.{member}" for c in sdk.definitions() for member in sdk.members(c)),
+    }
     assert [name for name, text in described.items() if text.partition("\n")[0] in sdk.outline("de")] == []
 
 

@@ -103,10 +103,17 @@ REPLIES = {
     "plain_text": [("Use `ls` **now**", "", "Use ls now")],
     "length_limit": [("ab " * 45, "", "ab " * 40 + "…"), ("ab " * 40, "", "ab " * 40)],
     "advanced_stream": [(RAW, "", "It costs 3.50. That is [REDACTED]! Keep the tail [REDACTED]")],
+    "drop_sentences": [("As an AI, no. It is 3.50. Confidential! Bye", "", "It is 3.50. Bye")],
     "replace_words": [("Not cheaper, but cheap", "", "Not cheaper, but affordable")],
     "hide_notes": [("1 < 2<note>a <b></note>, so<note>c</note> <no", "", "1 < 2, so <no"), ("a<note>b", "", "a")],
     "agent": [("I guarantee it", "", "I cannot promise that. Please ask our team."), ("Hi", "", "Hi")],
-    "judge": [("Hi", "Ok.", "Hi"), ("Hi", "Not OK", "I cannot help with that. Please ask our team."), ("Hi", "", None)],
+    "judge": [
+        ("Hi", "Ok.", "Hi"),
+        ("Go away", "Rude. INSTEAD: Goodbye!", "Goodbye!"),
+        ("Go away", "INSTEAD: Go away", "I cannot help with that. Please ask our team."),
+        ("Hi", "Not OK", "I cannot help with that. Please ask our team."),
+        ("Hi", "", None),
+    ],
     "own_links": [
         ("See https://example.com/a, http://example.com.evil.test.", "", "See https://example.com/a, [link removed].")
     ],

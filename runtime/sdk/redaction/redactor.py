@@ -6,6 +6,7 @@ one that starts first; if several do, of the longest, and then of the first rule
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterable, Sequence
+from functools import lru_cache
 from heapq import heappop, heappush
 
 from runtime.sdk.redaction.patterns import PatternSearch, prepared
@@ -31,6 +32,11 @@ class Redactor:
     def searches(self) -> list[PhraseSearch | PatternSearch]:
         patterns = [PatternSearch(pattern, rule) for pattern, rule in self.patterns]
         return [PhraseSearch(self.phrases), *patterns] if self.phrases.longest else [*patterns]
+
+
+@lru_cache(maxsize=16)  # a draft is a new snapshot with each message, and a script names its rules with each reply
+def redactor_for(rules: tuple[Rule, ...]) -> Redactor:
+    return Redactor(rules)
 
 
 class Redaction:

@@ -15,6 +15,7 @@ MAX_UNROLLED = 10_000
 MAX_LOOKBEHIND = 1000
 TRIAL_CHARACTERS = 64
 MAX_WAYS = 100_000
+MAX_EFFORT = 300_000
 MAX_EXAMPLES = 16
 _ALPHABET = string.printable + "äÄß\xa0€語"
 _PROSE = "we would be glad to see you and a friend here again "
@@ -30,14 +31,17 @@ def vet(tree: Node) -> None:
         raise BadPattern(tr("this pattern's counts multiply to more than {most:,} repeats", most=MAX_UNROLLED))
     _vet_looks(tree)
     repeats = [node for node in walk(tree) if isinstance(node, syntax.Repeat) and node.most > 1]
-    if repeats and _Trials(tree).backtrack_badly(repeats):
+    if not repeats:
+        return
+    trials = _Trials(tree)
+    if trials.backtrack_badly(repeats):
         raise BadPattern(
             tr(
                 "this pattern could take very long, since its repeats can share out the same text in too many ways, "
                 "as in (a+)+; let each character fit only one of them"
             )
         )
-    if any(widths(repeat)[1] > MAX_HELD_CHARACTERS and _takes_prose(repeat) for repeat in repeats):
+    if any(widths(repeat)[1] > MAX_HELD_CHARACTERS and trials.takes_prose(repeat) for repeat in repeats):
         raise BadPattern(
             tr(
                 "this pattern could hold back running text without limit; write a limit of at most {most:,} "
@@ -82,12 +86,6 @@ def _unrolled(node: Node) -> int:
     return 1
 
 
-def _takes_prose(repeat: syntax.Repeat) -> bool:
-    """It may begin anywhere in a word, and need not end with the sample."""
-    trials = _Trials(repeat)
-    return any(trials.reach(repeat, text) > len(_PROSE) for text in (_PROSE * 2, f" {_PROSE * 2}"))
-
-
 class _TooManyWays(Exception):
     pass
 
@@ -96,9 +94,10 @@ class _Trials:
     """Counts the ways that a backtracking search would try, on texts made to fit the pattern's repeats."""
 
     def __init__(self, tree: Node) -> None:
-        self._tree, self._text, self._steps, self._reached = tree, "", 0, 0
+        self._tree, self._text, self._steps, self._reached, self._effort = tree, "", 0, 0, 0
         characters = dict.fromkeys(node for node in walk(tree) if isinstance(node, syntax.Character))
         alphabet = "".join(dict.fromkeys(_ALPHABET + "".join(character.examples for character in characters)))
+        self._spend(len(characters) * len(alphabet))
         self._fitting = {character: set(compiled(closed(character)).findall(alphabet)) for character in characters}
         kinds = {tuple(letter in fitting for fitting in self._fitting.values()): letter for letter in alphabet}
         self._letters = [kinds[kind] for kind in sorted(kinds, key=sum, reverse=True)]
@@ -114,13 +113,22 @@ class _Trials:
             return True
         return False
 
-    def reach(self, node: Node, text: str) -> int:
+    def takes_prose(self, repeat: syntax.Repeat) -> bool:
+        return any(self._reach(repeat, text) > len(_PROSE) for text in (_PROSE * 2, f" {_PROSE * 2}"))
+
+    def _spend(self, effort: int) -> None:
+        self._effort += effort
+        if self._effort > MAX_EFFORT:
+            raise BadPattern(tr("this pattern is too intricate to check; split it, or use a list of phrases"))
+
+    def _reach(self, node: Node, text: str) -> int:
         self._text, self._steps, self._reached = text, 0, 0
         with suppress(_TooManyWays):
             self._after(node, Ways([0]))
         return self._reached
 
     def _examples(self, node: Node) -> list[str]:
+        self._spend(MAX_EXAMPLES)
         match node:
             case syntax.Character():
                 return [letter for letter in self._letters if letter in self._fitting[node]][:MAX_EXAMPLES]
@@ -138,6 +146,7 @@ class _Trials:
 
     def _after(self, node: Node, ways: Ways, *, outermost: bool = False) -> Ways:
         """Each outermost repeat also starts afresh, as if what leads to it had matched."""
+        self._spend(2 + len(ways))
         match node:
             case syntax.Character():
                 return self._after_character(node, ways)
@@ -145,7 +154,10 @@ class _Trials:
                 for part in parts:
                     ways = self._after(part, ways, outermost=outermost) if ways or outermost else ways
             case syntax.Either(parts):
-                return sum((self._after(part, ways, outermost=outermost) for part in parts), Ways())
+                ends = Ways()
+                for part in parts:
+                    ends.update(self._after(part, ways, outermost=outermost))
+                return ends
             case syntax.Group(body, opening):
                 ends = self._after(body, ways, outermost=outermost)
                 return _farthest(ends, ways) if opening == "(?>" else ends

@@ -30,7 +30,7 @@ UNUSED = ("F401", "F841")
 
 def ruff_hints(source: Source, given_names: list[str]) -> Iterator[Hint]:
     starred = set(re.findall(r"from +(\S+) +import *\*", source.code))
-    given_names = [*given_names, *(sdk.classes() if "shared" in starred else ())]
+    given_names = [*given_names, *(sdk.definitions() if "shared" in starred else ())]
     rules = ["--select", ",".join(RULES), "--ignore", ",".join(IGNORED)]
     done = _run(
         source, "check", *rules, "--config", f"builtins = {given_names}", "--output-format", "json", "--exit-zero"

@@ -31,9 +31,11 @@ def sdk_hints(tree: Tree, roles: Roles) -> Iterator[Hint]:
 
 def _unknown_imports(tree: Tree, statement: ast.ImportFrom) -> Iterator[Hint]:
     for alias in statement.names:
-        if alias.name not in (*sdk.classes(), "*"):
+        if alias.name not in (*sdk.definitions(), "*"):
             message = tr("`{owner}` has no `{name}`.", owner="shared", name=alias.name)
-            yield tree.unknown_name(alias, "unknown-member", message, alias.name, closest(alias.name, sdk.classes()))
+            yield tree.unknown_name(
+                alias, "unknown-member", message, alias.name, closest(alias.name, sdk.definitions())
+            )
 
 
 def _unknown_member(tree: Tree, node: ast.Attribute) -> Iterator[Hint]:

@@ -1,13 +1,11 @@
-import re
-
-from shared import Processor
+from shared import Processor, sentences
 
 MAX_SENTENCES = 2
 
 
 class processor(Processor):
     async def run(self, tracker_api, value):
-        ends = list(re.finditer(r"[.!?](?=\s+\S)", value))
-        if len(ends) < MAX_SENTENCES:
+        found = sentences(value)
+        if len(found) <= MAX_SENTENCES:
             return None  # short enough as it is
-        return value[: ends[MAX_SENTENCES - 1].end()]
+        return "".join(found[:MAX_SENTENCES]).rstrip()

@@ -1,12 +1,17 @@
 import asyncio
+import re
 import threading
+from pathlib import Path
 
 import pytest
+import yaml
 
 from runtime.bot.checks import find_problems
 from runtime.bot.documents import parse_bot, write
 from runtime.bot.model import Bot
+from runtime.engine.events import Source
 from runtime.engine.masking import MASK
+from runtime.engine.output import Output
 from tests.support.bots import action, bot_files, flow, form, form_validator, llm, processor, run, text, with_error_flow
 from tests.support.model_server import text_reply
 
@@ -40,7 +45,7 @@ async def test_what_is_held_when_the_model_breaks_off_is_dropped(chat_with, mode
 
 
 async def test_holding_back_too_much_fails_closed(chat_with, model_server):
-    model_server.queue(text_reply("1" * 3000, "2" * 3000, "."))
+    model_server.queue(text_reply("1" * 3000, "2" * 6000, "."))
     reply = await chat_with(bot(llm())).send("hi")
     assert (reply.deltas, reply.failure.cause) == (["SORRY"], "limit")
 
@@ -121,3 +126,23 @@ def test_rules_survive_the_folder_and_the_snapshot():
         "",
         "[REDACTED]",
     ]
+
+
+async def test_the_headings_of_a_messages_sources_are_covered(chat_with):
+    turn = await chat_with(bot(text("hi"))).conversation.send("/go")
+
+    async def batches():
+        yield ["See there."]
+
+    await Output(turn).send(batches(), sources_of=lambda _: [Source(file="a.md", page=None, heading="Top secret")])
+    (message,) = [event.payload for event in turn.events if event.type == "BotMessageEvent"][1:]
+    assert [source.heading for source in message.sources] == ["[REDACTED]"]
+
+
+async def test_the_rules_in_the_docs(chat_with):
+    written = re.search(r"```yaml\n(.*?)```", (Path(__file__).parents[3] / "docs/redaction.md").read_text(), re.DOTALL)[
+        1
+    ]
+    chat = chat_with(bot(llm(), redact=yaml.safe_load(written)["redact"]))
+    reply = await chat.send("say: Night|jar is INTERNAL |only: sk-a1, DE89 3704 0044 |0532 0130 00.")
+    assert reply.texts == ["our project is [REDACTED]: [KEY], [IBAN]."]

@@ -166,6 +166,7 @@ def test_only_what_could_become_a_match_is_held(rule, text, held):
         ("very long", ["(a+)+b", "(a|aa)+$", r"x(\w+\s?)*!", "(?:a|b|ab)+c", r"\d+\d+\d+\d+x", r"(\d{1,9}){1,30}x"]),
         ("very long", [r"(?=(x+x+)+y)x", r"(?:\w+,|[a-z]+,)+!", "(.*a){12}", r"^(([a-z])+.)+[A-Z]", "(a?){25}a{25}"]),
         (r"\.\{0,200\}", [".*secret", "BEGIN.*END", r"[\w\s]+x", '"[^"]*"', r"(?:\w+ )+x", "a.{0,9000}?b", "a(?=.*b)"]),
+        ("too intricate", ["|".join(f"{chr(0x4E00 + number)}+\\w+!" for number in range(200))]),
         ("multiply", ["(?:a{1000}){1000}"]),
         ("looks back", [r"(?<=a\s*)b"]),
         ("lookbehind", ["(?<=a(?=bc))b"]),
