@@ -27,10 +27,11 @@ def host() -> Host:
 def resume() -> None:
     """Before the server listens, so that no message goes to the address that the model had last time."""
     connection = own_connection()
-    if not (connection or host().choice or host().transfers.progress()):
-        return
     try:
         with disk_failures_as_problems():
+            host().folder.make()
+            if not (connection or host().choice or host().transfers.progress()):
+                return
             host().claim()
     except Problem as problem:
         log.warning("%s", problem)

@@ -157,6 +157,7 @@ def _changing() -> Iterator[Host]:
     try:
         with disk_failures_as_problems():
             local_model.host().claim()
+            local_model.host().transfers.forget_problem()  # the author has moved on
             yield local_model.host()
     except Problem as problem:
         raise HttpError(422, str(problem)) from None

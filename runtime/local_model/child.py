@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 PROMPT_CACHE_MIB = 512
+WARNINGS = 2
+TEMPERATURE = 0.3  # unless a request names one; llama.cpp's 0.8 is meant for prose, and forms get this too
 
 
 def main() -> None:
@@ -44,6 +46,8 @@ def _serve(orders: dict[str, Any]) -> Any:
     settings.model.path, settings.model_alias = orders["file"], {Path(orders["file"]).stem}
     settings.hostnames, settings.port, settings.api_keys = ["127.0.0.1"], 0, [orders["key"]]
     settings.ui = settings.endpoint_slots = False
+    settings.verbosity = WARNINGS
+    settings.sampling.temp = TEMPERATURE
     settings.n_ctx, settings.cache_ram_mib = orders["context"], PROMPT_CACHE_MIB
     settings.enable_reasoning, settings.default_template_kwargs = 0, {"enable_thinking": "false"}
     settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = orders["threads"]

@@ -115,6 +115,11 @@ class Transfers:
                 self._folder.remove_note(Transfer)
             self._current, self._downloading, self._last_piece, self.problem = None, False, None, None
 
+    def forget_problem(self) -> None:
+        with self._lock:
+            if not self._current:
+                self.problem = None
+
     @property
     def _active(self) -> bool:
         uploading = self._last_piece is not None and time.monotonic() - self._last_piece < UPLOAD_SILENCE_SECONDS

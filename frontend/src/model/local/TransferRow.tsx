@@ -14,7 +14,7 @@ interface Props {
 
 export function TransferRow({ transfer, problem, changes }: Props) {
   const { name, kind, received, size } = transfer;
-  const state = useUpload((upload) => upload.id === transfer.id) ? "moving" : transfer.state;
+  const state = useUpload((own) => (own.id === transfer.id ? own.state : undefined)) ?? transfer.state;
   const doing = t(`localModel.transfer.${state === "moving" ? kind : state}`);
   const amount = t("localModel.amount", { received: formatSize(received), size: formatSize(size) });
   const resume = () => unwrap(api.POST("/api/editor/local-model/download/resume"));

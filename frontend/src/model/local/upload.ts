@@ -5,14 +5,14 @@ import { showStatus } from "./status";
 
 const PIECE_BYTES = 4 * 2 ** 20;
 
-/** The transfer that this tab is sending. */
-export const useUpload = create<{ id?: string }>(() => ({}));
+/** The transfer that this tab is sending, or failed to send. The server can only guess that from a silence. */
+export const useUpload = create<{ id?: string; state?: "moving" | "interrupted" }>(() => ({}));
 
 export async function upload(file: File): Promise<undefined> {
   const body = { name: file.name, size: file.size, modified: file.lastModified };
   let status = await unwrap(api.POST("/api/editor/local-model/upload", { body }));
   const id = status.transfer?.id;
-  useUpload.setState({ id });
+  useUpload.setState({ id, state: "moving" });
   const wanted = () => useUpload.getState().id === id;
   try {
     while (id && status.transfer?.id === id && wanted()) {
@@ -21,9 +21,9 @@ export async function upload(file: File): Promise<undefined> {
     }
     if (wanted()) await showStatus(status);
   } catch (error) {
-    if (wanted()) throw error;
-  } finally {
-    if (wanted()) forgetUpload();
+    if (!wanted()) return;
+    useUpload.setState({ state: "interrupted" });
+    throw error;
   }
 }
 
