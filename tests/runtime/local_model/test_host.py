@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -15,7 +16,7 @@ from runtime.local_model.problems import Problem
 from runtime.local_model.process import cause_of_end
 from runtime.translation import author_language
 from tests.support.clients import http
-from tests.support.model_files import write_tiny_model
+from tests.support.model_files import TEMPLATE, write_tiny_model
 from tests.support.product import eventually, has_ended, model_processes
 
 
@@ -44,9 +45,10 @@ def host(open_host):
 
 
 def ask(host, text="Hello", key=None):
+    """For the prompt that the model would get."""
     headers = {"Authorization": f"Bearer {key or host.address().key}"}
-    body = {"content": text}
-    return http.post(host.address().url.replace("/v1", "/tokenize"), json=body, headers=headers)
+    body = {"messages": [{"role": "user", "content": text}]}
+    return http.post(host.address().url.replace("/v1", "/apply-template"), json=body, headers=headers)
 
 
 def refusal(host, text="Hello"):
@@ -62,11 +64,13 @@ def settled(host):
 def test_it_runs_closed_off_until_it_is_stopped(host, loaded, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
     host.start("tiny.gguf")
-    assert ask(host).json()["tokens"]  # which was sent while it loaded
+    assert "Hello" in ask(host).json()["prompt"]  # which was sent while it loaded
     assert loaded == [Served("tiny", 512)]
     assert ask(host, key="wrong").status_code == 401
-    page = http.get(host.address().url.removesuffix("v1"), headers={"Authorization": f"Bearer {host.address().key}"})
-    assert page.status_code == 404
+    root, headers = host.address().url.removesuffix("v1"), {"Authorization": f"Bearer {host.address().key}"}
+    assert http.get(root, headers=headers).status_code == 404
+    defaults = http.get(f"{root}props", headers=headers).json()["default_generation_settings"]
+    assert (defaults["n_ctx"], round(defaults["params"]["temperature"], 2)) == (512, 0.3)
 
     model, watch = model_processes(os.getpid())
     assert {link.laddr.ip for link in model.net_connections()} == {"127.0.0.1"}
@@ -77,6 +81,30 @@ def test_it_runs_closed_off_until_it_is_stopped(host, loaded, monkeypatch):
     host.stop()
     eventually(lambda: has_ended(model) and has_ended(watch))
     assert refusal(host, "long " * 500_000) == "The local model is stopped. Start it on the Models page."
+
+
+def test_thinking_is_off(host, folder):
+    switch = (
+        "{% if enable_thinking is defined and enable_thinking is false %}<think></think>{% else %}<think>{% endif %}"
+    )
+    write_tiny_model(folder.path / "thinker.gguf", template=TEMPLATE + switch)
+    host.start("thinker.gguf")
+    assert ask(host).json()["prompt"].endswith("<think></think>")
+
+
+def test_it_ends_with_a_server_that_is_killed_while_it_loads(tmp_path):
+    os.mkfifo(endless := tmp_path / "endless.gguf")  # llama.cpp waits for its first byte
+    program = f"""
+from runtime.local_model.process import ModelProcess, Orders
+ModelProcess(Orders({str(endless)!r}, 512, 1, "key")).wait_for_port()
+"""
+    with subprocess.Popen([sys.executable, "-c", program]) as server:
+        try:
+            eventually(lambda: any(process.net_connections() for process in model_processes(server.pid)))
+            processes = model_processes(server.pid)
+        finally:
+            server.kill()
+    eventually(lambda: all(map(has_ended, processes)))
 
 
 def test_a_request_waits_for_the_model_but_not_for_ever(host, monkeypatch):
