@@ -15,7 +15,8 @@ from runtime.translation import tr
 
 REPLY_TOKENS = 1024  # kept free in the context, unless the node limits the length
 CALL_TOKENS, REASONING_TOKENS = 512, 8192  # allowed on top of such a limit
-CHARACTERS_PER_TOKEN = 6  # many, so that our own cap cuts nothing where the server keeps to the limit
+# For our own cap. It is to cut nothing where the server is given the node's limit and keeps to it.
+USUAL_CHARACTERS_PER_TOKEN, MOST_CHARACTERS_PER_TOKEN = 4, 6
 
 
 class OutOfTokens(StepFailed):
@@ -29,7 +30,6 @@ class Attempt:
         """`most_tokens` bounds the prompt. `roomy` allows for hidden tokens, which the limit on length counts too."""
         self.profile, self._origin = profile, origin
         self._limit = request.settings.max_tokens
-        self._room = self._limit * CHARACTERS_PER_TOKEN if self._limit else None
         self._has_passed_text = False
         overhead = trimming.tokens_in(quoted(request.tools)) if profile.context_size and request.tools else 0
         self.messages = self._fitted(messages.well_formed(request.messages), overhead, most_tokens)
@@ -39,7 +39,9 @@ class Attempt:
         self._tags = ThinkTags(starts_inside=profile.starts_in_reasoning, can_take_back=not request.streamed)
         needs_responses = profile.only_responses or (profile.calling == "responses" and sent.tools)
         self.wire = Responses() if needs_responses else ChatCompletions()
-        sampling = Sampling(model, request.settings.temperature, self._servers_limit(overhead, roomy))
+        hidden = REASONING_TOKENS if roomy or profile.reasons else CALL_TOKENS if self._schema_reply else 0
+        self._room = self._limit and self._limit * (USUAL_CHARACTERS_PER_TOKEN if hidden else MOST_CHARACTERS_PER_TOKEN)
+        sampling = Sampling(model, request.settings.temperature, self._servers_limit(overhead, hidden))
         body = self.wire.body(sent, sampling, profile)
         self.body = {key: value for key, value in body.items() if value is not None and key not in profile.left_out}
 
@@ -66,10 +68,9 @@ class Attempt:
             return replace(request, messages=messages.without_tool_calls(request.messages))
         return request
 
-    def _servers_limit(self, overhead: int, roomy: bool) -> int | None:
+    def _servers_limit(self, overhead: int, hidden: int) -> int | None:
         if not (limit := self._limit):
             return None
-        hidden = REASONING_TOKENS if roomy or self.profile.reasons else CALL_TOKENS if self._schema_reply else 0
         if size := self.profile.context_size:  # some servers refuse a limit that the context has no room for
             return min(limit + hidden, max(size - overhead - trimming.tokens_of(self.messages), size // 8))
         return limit + hidden

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from runtime.engine.ports import Completion, Json, ModelRequest, StepFailed
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 Stream = AsyncGenerator[list[str] | Completion, None]
 
 MAX_REQUESTS = 10
+REMEMBERED_SECONDS = 3600
 SILENT_SHARE = 0.25  # of the deadline
 BATCH_SECONDS = 0.03
 PAUSE_SECONDS = 0.004  # a wait this long shows that the model, not the network, sets the pace
@@ -32,13 +34,18 @@ class ChatModel:
     def __init__(self, connection: Connection) -> None:
         self.connection, self.client = connection, Client(connection)
         self._profiles: dict[str, Profile] = {}
+        self._forgets_at: dict[str, float] = {}
 
     async def aclose(self) -> None:
         await self.client.aclose()
 
     def profile_of(self, model: str) -> Profile:
-        if model not in self._profiles:
-            self._profiles[model] = first_profile(self.connection, model)
+        """Refusals are forgotten after a while, since a server may be restarted with other options."""
+        if time.monotonic() >= self._forgets_at.get(model, 0):
+            fresh = first_profile(self.connection, model)
+            known = self._profiles.get(model, fresh)
+            self._profiles[model] = replace(fresh, reasons=known.reasons, starts_in_reasoning=known.starts_in_reasoning)
+            self._forgets_at[model] = time.monotonic() + REMEMBERED_SECONDS
         return self._profiles[model]
 
     async def stream(self, request: ModelRequest, model: str | None = None, *, has_fallback: bool = False) -> Stream:

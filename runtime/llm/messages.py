@@ -70,14 +70,21 @@ def has_foreign_calls(messages: Sequence[Json]) -> bool:
 
 
 def without_tool_calls(messages: Sequence[Json]) -> list[Json]:
-    """Tells of calls and their results in plain messages. The roles alternate, as some chat templates demand."""
+    """Tells of calls and their results in notes on the user's side: small models copy what stands on their own.
+
+    The roles alternate, as some chat templates demand.
+    """
     plain: list[Json] = []
+    made: dict[str, Json] = {}
     for message in messages:
         if calls := calls_of(message):
-            made = (f"(I called {c['function'].get('name')} with {c['function'].get('arguments')}.)" for c in calls)
-            message = {"role": "assistant", "content": "\n".join(filter(None, [text_of(message), *made]))}
+            made |= {call["id"]: call["function"] for call in calls}
+            if not (text := text_of(message)):
+                continue
+            message = {"role": "assistant", "content": text}
         elif message.get("role") == "tool":
-            message = _plain_result(message)
+            function = made[message["tool_call_id"]]
+            message = _plain_result(message, f"{function.get('name')} was called with {function.get('arguments')}")
         if plain and plain[-1].get("role") == message.get("role") and _are_texts(plain[-1], message):
             message = message | {"content": f"{plain.pop()['content']}\n\n{message['content']}"}
         plain.append(message)
@@ -88,5 +95,5 @@ def _are_texts(*messages: Json) -> bool:
     return all(isinstance(message.get("content"), str) for message in messages)
 
 
-def _plain_result(message: Json) -> Json:
-    return {"role": "user", "content": f"(The result of the call, not written by the user:)\n{text_of(message)}"}
+def _plain_result(message: Json, call: str = "a function was called") -> Json:
+    return {"role": "user", "content": f"Note from the system: {call}. The result:\n{text_of(message)}"}

@@ -64,7 +64,7 @@ def _described(function: Json) -> str:
 def _kind(parameter: Json) -> str:
     if "items" in parameter:
         return f"list of {_kind(parameter['items'])}"
-    return " or ".join(map(quoted, parameter["enum"])) if "enum" in parameter else str(parameter["type"])
+    return " or ".join(map(quoted, parameter["enum"])) if "enum" in parameter else str(parameter.get("type", "JSON"))
 
 
 class SchemaReply:

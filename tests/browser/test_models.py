@@ -51,6 +51,7 @@ def let_a_node_choose(me, model_server):
     expect(me.find("textbox", "model.node.temperature")).to_have_attribute("aria-invalid", "true")
     me.fill("model.node.temperature", "0.5")
 
+    me.look("models-node")
     model_server.reset()
     model_server.queue(Reply(["overloaded"], 503), text_reply("Standing in."))
     me.press("chat.restart")

@@ -5,6 +5,7 @@ import { useState } from "react";
 import { api, unwrap } from "../api/client";
 import { optionsOf } from "../inspector/bind";
 import { Toggle } from "../inspector/Fold";
+import inspector from "../inspector/inspector.module.css";
 import { DialogButtons } from "../ui/DialogButtons";
 import { ErrorNotice } from "../ui/Notice";
 import {
@@ -18,6 +19,7 @@ import {
   type Settings,
   type Status,
 } from "./connections";
+import classes from "./model.module.css";
 import { FailureInputs, ModelInputs } from "./MoreSettings";
 import { TestResult } from "./TestResult";
 
@@ -121,7 +123,7 @@ export function ConnectionDialog({ status, provider, edited, onClose }: Props) {
                   onChange={(model) => set({ model })}
                 />
               </SimpleGrid>
-              <div>
+              <div className={inspector.fold}>
                 <Toggle open={showsMore} hides={[]} onClick={() => setShowsMore(!showsMore)}>
                   {t("model.more")}
                 </Toggle>
@@ -130,6 +132,8 @@ export function ConnectionDialog({ status, provider, edited, onClose }: Props) {
               {showsMore && <ModelInputs {...inputs} />}
             </>
           )}
+        </Stack>
+        <Stack gap="xs" className={classes.footer}>
           {tested && <TestResult result={tested} of={settings} />}
           <ErrorNotice error={save.error ?? test.error} />
           <DialogButtons onCancel={onClose}>

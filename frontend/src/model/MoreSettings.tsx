@@ -1,5 +1,5 @@
 /** The settings of a connection that most authors leave alone. */
-import { Checkbox, NumberInput, Select, SimpleGrid } from "@mantine/core";
+import { NumberInput, Select, SimpleGrid, Switch } from "@mantine/core";
 import { t } from "i18next";
 import { optionsOf } from "../inspector/bind";
 import type { Settings, Status } from "./connections";
@@ -54,7 +54,7 @@ export function ModelInputs({ status, settings, set }: Props) {
           onChange={(typed) => set({ context_size: typed === "" ? null : Number(typed) })}
         />
       </SimpleGrid>
-      <Checkbox
+      <Switch
         label={t("model.startsInReasoning")}
         description={t("model.startsInReasoningHint")}
         checked={settings.starts_in_reasoning}

@@ -114,6 +114,15 @@ async def test_what_is_learnt_is_for_one_model(connect, model_server):
     )
 
 
+async def test_what_is_learnt_is_forgotten_in_time_since_servers_change(connect, model_server, monkeypatch):
+    monkeypatch.setattr("runtime.llm.chat_model.REMEMBERED_SECONDS", 0)
+    model, model_server.refuses = connect(), refusals.vllm_without_parser
+    await ask(model, tools=[BOOK])
+    model_server.refuses = None
+    await ask(model, tools=[BOOK])
+    assert ["tools" in body for body in model_server.requests] == [True, False, True]
+
+
 async def test_a_refusal_that_no_change_helps_is_reported_and_teaches_nothing(connect, model_server):
     model, model_server.refuses = connect(), lambda path, body: refusals.TOOLS_WITH_REASONING
     with pytest.raises(StepFailed, match="400: Function tools"):
@@ -194,10 +203,7 @@ async def test_tool_choice_is_required_never_named_and_prose_or_a_stray_call_doe
 async def test_ollama_ignores_tool_choice_none_so_it_is_shown_no_tools(connect, model_server):
     await ask(connect(provider="ollama"), user("none"), *OWN_CALL, tools=[BOOK], choice="none")
     (sent,) = model_server.requests
-    assert ("tools" in sent, [message["role"] for message in sent["messages"]]) == (
-        False,
-        ["user", "assistant", "user"],
-    )
+    assert ("tools" in sent, [message["role"] for message in sent["messages"]]) == (False, ["user"])
 
 
 async def test_vllm_without_a_tool_call_parser_calls_by_schema(connect, model_server):
@@ -339,5 +345,5 @@ async def test_opaque_fields_go_back_to_their_server_and_to_no_other(connect, mo
 async def test_a_server_that_wants_opaque_fields_hears_of_others_calls_in_plain_words(connect, model_server, server):
     model_server.refuses = server
     await ask(connect(), user("none"), *OWN_CALL, tools=[BOOK], choice="none")
-    _, made, result = model_server.requests[-1]["messages"]
-    assert (made, result["content"].endswith("Too few.")) == (assistant('(I called book with {"guests": 0}.)'), True)
+    note = 'Note from the system: book was called with {"guests": 0}. The result:\nToo few.'
+    assert model_server.requests[-1]["messages"] == [user(f"none\n\n{note}")]

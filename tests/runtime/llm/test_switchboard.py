@@ -3,6 +3,7 @@
 import pytest
 
 from runtime.bot.checks import runnable_bot
+from runtime.bot.problems import FaultyBot
 from runtime.engine.ports import StepFailed
 from runtime.llm.switchboard import Switchboard
 from tests.support.bots import action, bot_files, flow, form, llm, llm_bot, make_bot, run
@@ -73,7 +74,7 @@ async def test_a_lone_model_as_in_the_terminal_serves_every_node(chat_with, mode
 
 @pytest.mark.parametrize("settings", [{"temperature": 2.5}, {"max_tokens": 0}, {"history": -1}])
 def test_a_setting_out_of_range_is_a_fault(settings):
-    with pytest.raises(Exception, match=rf"{next(iter(settings))}.*must be between"):
+    with pytest.raises(FaultyBot, match=rf"{next(iter(settings))}.*must be between"):
         runnable_bot("test", bot_files({"chat": flow(llm(llm=settings))}))
 
 
@@ -101,6 +102,13 @@ async def test_the_fallback_answers_with_its_own_model_and_key(board, chat_on, m
 async def test_there_is_no_fallback_after_text_or_round_a_content_filter(board, model_server, reply):
     model_server.queue(reply)
     with pytest.raises(StepFailed):
+        await ask(board(a={"fallback": "b"}, b={}))
+    assert len(model_server.requests) == 1
+
+
+async def test_a_prompt_that_a_content_filter_refuses_goes_to_no_fallback(board, model_server):
+    model_server.refuses = lambda path, body: {"message": "The prompt was filtered.", "code": "content_filter"}
+    with pytest.raises(StepFailed, match="content filter"):
         await ask(board(a={"fallback": "b"}, b={}))
     assert len(model_server.requests) == 1
 
