@@ -28,8 +28,8 @@ class ThinkTags:
                 self._place = "after"
 
     def feed(self, chunks: list[str]) -> list[str]:
-        if self._place == "reply" and not self._maybe_tag and "<" not in "".join(chunks):
-            self._kept += chunks
+        if not self._maybe_tag and "<" not in "".join(chunks):
+            self._keep(chunks)
         else:
             for chunk in chunks:
                 self._read(chunk)
@@ -59,7 +59,10 @@ class ThinkTags:
         self._keep(chunks)
 
     def _keep(self, chunks: list[str]) -> None:
-        for chunk in chunks if self._place != "inside" else ():
+        for index, chunk in enumerate(chunks if self._place != "inside" else ()):
+            if self._place == "reply":
+                self._kept += filter(None, chunks[index:])
+                return
             if text := chunk.lstrip() if self._place == "after" else chunk:
                 self._kept.append(text)
                 if self._place != "unsure" and not text.isspace():

@@ -91,7 +91,7 @@ class SchemaReply:
         if self._is_prose:
             return [chunk]
         if self._undecoded is not None:
-            return [self._decoded(self._undecoded + chunk)]
+            return self._decoded(self._undecoded + chunk)
         self._held.append(chunk)
         if len(self._head) > _HEAD_CHARACTERS:
             return []
@@ -99,17 +99,17 @@ class SchemaReply:
         if not self._may_reply:
             self._is_prose = len(head) > MAX_PROSE_CHARACTERS and "{" not in head
         elif begun := _REPLY_BEGINS.search(head):
-            return [self._decoded(head[begun.end() :])]
+            return self._decoded(head[begun.end() :])
         else:
             self._is_prose = head[:1] not in ("", "{", "`")
         return self._held if self._is_prose else []
 
-    def _decoded(self, source: str) -> str:
+    def _decoded(self, source: str) -> list[str]:
         end = known.end() if (known := _STRING_SO_FAR.match(source)) else 0
         self._undecoded = '"' if source[end:].startswith('"') else source[end:]
         if len(self._undecoded) >= len(r"\u0000"):
             raise _unreadable()
-        return self._whole.of(json.loads(f'"{source[:end]}"', strict=False)) if end else ""
+        return self._whole.of([json.loads(f'"{source[:end]}"', strict=False)]) if end else []
 
     def finish(self) -> tuple[list[str], list[FunctionCall]]:
         """The rest of the text, and the call."""

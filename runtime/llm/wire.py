@@ -56,8 +56,8 @@ class Wire(ABC):
         payloads = [line[5:] for line in lines if line.startswith(b"data:") and line[5:13].strip() not in _NO_DATA]
         try:
             # One parse for all lines that have arrived costs half as much as one each.
-            written = map(self._read, json.loads(b"[%b]" % b",".join(payloads)))
-            texts = [whole for text in written if text and (whole := self._whole.of(text))]
+            events = json.loads(b"[%b]" % b",".join(payloads))
+            texts = self._whole.of([text for event in events if (text := self._read(event))])
         except (ValueError, AttributeError, TypeError, LookupError, ArithmeticError, RecursionError):
             message = tr("The model server sent something that is not a chat completion chunk.")
             raise StepFailed("model", message) from None
@@ -85,7 +85,12 @@ class WholeCharacters:
     def __init__(self) -> None:
         self._half_pair = ""
 
-    def of(self, text: str) -> str:
+    def of(self, chunks: list[str]) -> list[str]:
+        if not self._half_pair and clean_text(joined := "".join(chunks)) == joined:
+            return chunks
+        return [text for chunk in chunks if (text := self._of_one(chunk))]
+
+    def _of_one(self, text: str) -> str:
         text, self._half_pair = self._half_pair + text, ""
         if "\ud800" <= text[-1] <= "\udbff":
             text, self._half_pair = text[:-1], text[-1]

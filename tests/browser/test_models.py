@@ -18,7 +18,6 @@ def add_connections(me, model_server):
     me.page.get_by_role("button", name="Ollama").click()
     me.fill("model.baseUrl", model_server.url)
     me.find("combobox", "model.model").fill("small")
-    me.look("models-add")
     model_server.queue(text_reply("Hi!"), text_reply("Four guests."), text_reply('{"guests": 4}'))
     me.press("model.test")
     me.sees("model.calls.schema")
