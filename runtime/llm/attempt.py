@@ -124,7 +124,7 @@ class Attempt:
     def learnt(self, profile: Profile, *, keeps_holding_back: bool) -> Profile:
         """The profile with what the reply has shown of the model's reasoning."""
         found = self._tags.found
-        if found != "nothing" and not profile.reasons:
+        if (found != "nothing" or self.wire.has_counted_reasoning) and not profile.reasons:
             profile = replace(profile, reasons=True)
         if found == "no_opener":
             return replace(profile, starts_in_reasoning=True)

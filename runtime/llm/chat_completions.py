@@ -53,7 +53,7 @@ class ChatCompletions(Wire):
         if usage := event.get("usage"):  # some servers send running totals, so the last one counts
             self.completion.prompt_tokens = int(usage.get("prompt_tokens") or 0)
             self.completion.completion_tokens = int(usage.get("completion_tokens") or 0)
-            self.has_reasoned |= bool((usage.get("completion_tokens_details") or {}).get("reasoning_tokens"))
+            self.has_counted_reasoning = bool((usage.get("completion_tokens_details") or {}).get("reasoning_tokens"))
         if not (choices := event.get("choices")):
             return None
         if reason := choices[0].get("finish_reason"):

@@ -39,6 +39,8 @@ class Wire(ABC):
         self.completion = Completion()
         self.ending: Literal["stop", "length", "content_filter"] | None = None
         self.has_reasoned = False
+        """The server has sent reasoning apart from the text."""
+        self.has_counted_reasoning = False
         self.events = 0
         self._lines, self._whole = Lines(), WholeCharacters()
         self._characters = self._bytes = 0

@@ -15,12 +15,20 @@ interface Props {
 
 const KEYS = ["connection", "model", "temperature", "max_tokens", "history"] as const;
 
+const TITLE_CHARACTERS = 22;
+
+/** Without its owner, as in `meta-llama/Llama-3.3-70B-Instruct`, and short enough for the pane. */
+function shortened(model: string) {
+  const name = model.slice(model.lastIndexOf("/") + 1);
+  return name.length > TITLE_CHARACTERS ? `${name.slice(0, TITLE_CHARACTERS - 1)}…` : name;
+}
+
 /** Which model a node asks, and how. Folded, it names that model. */
 export function ModelChoice({ of }: Props) {
   const status = useQuery(modelQuery).data;
   const { connection: name, model } = of.value;
   const connection = name ? status?.connections.find((other) => other.name === name) : status?.connected;
-  const title = connection ? t("model.named", { model: model || connection.model }) : t("model.model");
+  const title = connection ? t("model.named", { model: shortened(model || connection.model) }) : t("model.model");
   return (
     <>
       <Fold title={title} of={of} keys={KEYS}>

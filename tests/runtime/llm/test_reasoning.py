@@ -1,3 +1,4 @@
+import threading
 from itertools import pairwise
 
 import pytest
@@ -9,7 +10,7 @@ from runtime.llm.probe import probe
 from runtime.llm.reasoning import ThinkTags
 from tests.support.bots import action, flow, llm_bot, make_bot, processor, run
 from tests.support.model_server import DEFAULT_CHUNKS, Reply, call_reply, chunk, text_reply
-from tests.support.models import BOOK, ask, first_batch
+from tests.support.models import BOOK, ask, first_batch, request
 
 NO_OPENER = text_reply("SECRET", 0.1, " plan</th", "ink>\n\nHi", "!")
 
@@ -64,10 +65,20 @@ async def test_reasoning_reaches_no_user_script_or_trace(toolbox, connect, chat_
 
 
 async def test_a_missing_opener_takes_the_reply_back_once_and_is_then_known(connect, model_server):
-    model_server.queue(NO_OPENER, NO_OPENER)
+    model, seen = connect(), threading.Event()
+    model_server.queue(text_reply("a plan", seen, "</think>Hi"), NO_OPENER)
+    stream = model.stream(request())
+    await anext(stream)
+    seen.set()
     with pytest.raises(StepFailed, match="reasoning that no <think> marked"):
-        await ask(model := connect())
+        await anext(stream)
     assert (await ask(model)).chunks == ["Hi", "!"]
+
+
+async def test_counted_reasoning_tokens_do_not_mean_that_the_text_is_free_of_them(connect, model_server):
+    usage = {"usage": {"completion_tokens_details": {"reasoning_tokens": 2}}}
+    model_server.queue(Reply([chunk({"content": "SECRET</think>Hi"}, "stop") | usage]))
+    assert (await ask(connect())).text == "Hi"
 
 
 async def test_a_script_gets_no_reasoning_even_the_first_time(toolbox, connect, chat_with, model_server):
