@@ -1,8 +1,9 @@
 /** The turn that a bubble belongs to, step by step. */
 import { Box, CloseButton, ThemeIcon, Title } from "@mantine/core";
+import { useWindowEvent } from "@mantine/hooks";
 import { IconArrowBackUp, IconEar, IconQuestionMark } from "@tabler/icons-react";
 import { t } from "i18next";
-import { useEffect, useRef, type KeyboardEvent, type MouseEvent } from "react";
+import { useEffect, useRef, type KeyboardEvent } from "react";
 import { KindIcon } from "../../canvas/KindIcon";
 import { findNode } from "../../draft/graph";
 import { kindOf } from "../../draft/nodes";
@@ -70,19 +71,11 @@ export default function Cause() {
     if (event.key === "Escape") close();
   }
 
-  /** The drawer covers what a link opens. */
-  function onClickCapture({ target, ctrlKey, metaKey }: MouseEvent) {
-    if ((target as Element).closest("a") && !ctrlKey && !metaKey) setTimeout(() => chat.inspect(null));
-  }
+  useWindowEvent("pushState", () => chat.inspect(null)); // the drawer covers what a link opens
 
   if (!inspected || !turn) return null;
   return (
-    <div
-      ref={drawer}
-      className={`${classes.drawer} ${chatClasses.prose} nokey`}
-      onKeyDown={onKeyDown}
-      onClickCapture={onClickCapture}
-    >
+    <div ref={drawer} className={`${classes.drawer} ${chatClasses.prose} nokey`} onKeyDown={onKeyDown}>
       <Pane label={t("chat.cause.title")}>
         <PaneHeader>
           <Title order={2} size="h3">
