@@ -2,6 +2,9 @@
 
 import itertools
 import re
+from contextlib import ExitStack
+from functools import partial
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import transaction
@@ -12,10 +15,18 @@ from runtime.bot import documents
 from runtime.bot.checks import runnable_bot
 from runtime.bot.documents import Files
 from runtime.bot.folder import read_folder
+from runtime.bot.knowledge_files import Contents
 from runtime.bot.model import FORMAT, Flow, Language, Settings
+from runtime.bot.model import Bot as Snapshot
 from runtime.bot.nodes import ResponseNode
+from runtime.bot.problems import FaultyBot
 from runtime.conversations.deployments import publish
 from runtime.conversations.models import Bot, Conversation, Deployment, Turn
+from runtime.conversations.turns import toolbox
+from runtime.indexing.jobs import keep_for_rollback
+
+if TYPE_CHECKING:
+    from runtime.knowledge.indexer import Progress
 
 GREETINGS: dict[Language, str] = {"en": "Hello! How can I help?", "de": "Hallo! Wie kann ich helfen?"}
 
@@ -44,11 +55,11 @@ def create_bot(name: str, language: Language, author: str) -> str:
     return bot_id
 
 
-def import_as_new_bot(name: str, files: Files, author: str) -> str:
+def import_as_new_bot(name: str, files: Files, author: str, contents: Contents) -> str:
     """Raises FaultyBot."""
     documents.parse_bot(_free_id(name), files)  # before the transaction, which would hold up every conversation
     with transaction.atomic():
-        replace_draft(bot_id := _free_id(name), files, author)
+        replace_draft(bot_id := _free_id(name), files, author, contents)
     return bot_id
 
 
@@ -58,22 +69,44 @@ def deploy_draft(bot_id: str, author: str, note: str = "", digest: str | None = 
     files = draft_files(bot_id)
     if digest not in (None, digest_of(files)):
         raise DraftHasChanged
-    return publish(bot_id, files, author, note)
+    bot = runnable_bot(bot_id, files)
+    if problems := toolbox().library.problems(bot):
+        raise FaultyBot(problems)
+    return _publish(bot, files, author, note)
 
 
-def import_and_deploy(bot_id: str, files: Files, author: str, note: str = "") -> Deployment:
-    """Raises FaultyBot, and then changes nothing."""
-    runnable_bot(bot_id, files)  # before the transaction, which would hold up every conversation
-    with transaction.atomic():
-        replace_draft(bot_id, files, author)
-        return publish(bot_id, files, author, note)
+def import_and_deploy(
+    bot_id: str,
+    files: Files,
+    author: str,
+    note: str = "",
+    contents: Contents | None = None,
+    progress: "Progress | None" = None,
+) -> Deployment:
+    """Raises FaultyBot, and then changes nothing. Knowledge is indexed before it goes live; see `indexed`."""
+    bot = runnable_bot(bot_id, files)  # before the transaction, which would hold up every conversation
+    with ExitStack() as stack:
+        if bot.knowledge:
+            from runtime.knowledge.indexer import indexed
+
+            stack.enter_context(indexed(toolbox().library, bot, contents or {}, progress))
+        with transaction.atomic():
+            replace_draft(bot_id, files, author, contents)
+            return _publish(bot, files, author, note)
+
+
+@transaction.atomic
+def _publish(bot: Snapshot, files: Files, author: str, note: str) -> Deployment:
+    keep_for_rollback(bot)
+    return publish(bot, files, author, note)
 
 
 def add_examples(author: str) -> None:
     # The list of bots starts with the newest, which is to be the one that needs no model.
     for path in sorted(settings.EXAMPLES_DIR.iterdir(), reverse=True):
         if path.is_dir() and not Bot.objects.filter(id=path.name).exists():
-            import_and_deploy(path.name, read_folder(path).files, author, note="Example")
+            example = read_folder(path)
+            import_and_deploy(path.name, example.files, author, "Example", example.contents)
 
 
 @transaction.atomic
@@ -81,3 +114,4 @@ def delete_bot(bot_id: str) -> None:
     # Turns first, in one statement: a cascade would load every conversation.
     Turn.objects.filter(conversation__in=Conversation.objects.filter(bot=bot_id)).delete()
     Bot.objects.filter(id=bot_id).delete()
+    transaction.on_commit(partial(toolbox().library.remove, bot_id))

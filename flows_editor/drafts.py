@@ -11,9 +11,12 @@ from flows_editor.models import FlowVersion
 from runtime.bot import documents
 from runtime.bot.checks import find_problems
 from runtime.bot.documents import Files
+from runtime.bot.knowledge_files import Contents
 from runtime.bot.model import Bot as Snapshot
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.conversations.models import Bot
+from runtime.indexing.files import store
+from runtime.indexing.jobs import follow_draft
 from runtime.translation import author_language
 from scripts_store.models import ScriptVersion
 from talkloom.history.models import FileVersion
@@ -77,18 +80,34 @@ def keep_draft(bot_id: str) -> None:
         keep_for_good(table, bot_id)
 
 
-def replace_draft(bot_id: str, files: Files, author: str) -> None:
+def replace_draft(bot_id: str, files: Files, author: str, contents: Contents | None = None) -> None:
     """Makes the bot if there is none. What the files replace stays in the history. Raises FaultyBot."""
     documents.parse_bot(bot_id, files)
     with transaction.atomic():
         Bot.objects.get_or_create(id=bot_id)
         lock(bot_id)
+        store(bot_id, contents or {})
         write_files(bot_id, dict.fromkeys(draft_versions(bot_id)) | dict(files), Writer(author))
 
 
+@transaction.atomic
 def write_files(bot_id: str, texts: Mapping[str, str | None], writer: Writer) -> None:
     for table in TABLES:
         add_versions(table, bot_id, {path: text for path, text in texts.items() if table_of(path) is table}, writer)
+    if any(path == documents.SETTINGS_PATH or documents.knowledge_of(path) for path in texts):
+        draft = knowledge_draft(bot_id)
+        follow_draft(bot_id, draft.settings.language, draft.knowledge)
+
+
+def knowledge_versions(bot_id: str) -> dict[str, FileVersion]:
+    rows = FlowVersion.objects.filter(bot=bot_id, latest=True, content__isnull=False, path__startswith="knowledge/")
+    return {version.path: version for version in rows}
+
+
+def knowledge_draft(bot_id: str) -> Snapshot:
+    """The draft's settings and knowledge, without its flows and scripts."""
+    versions = draft_versions(bot_id, [documents.SETTINGS_PATH]) | knowledge_versions(bot_id)
+    return documents.parse_bot(bot_id, files_of(versions))
 
 
 def work_of_others(bot_id: str, files: Files, author: str) -> dict[str, str]:

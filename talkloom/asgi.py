@@ -7,13 +7,18 @@ django_application = get_asgi_application()  # loads the apps, which the imports
 
 from channels.auth import AuthMiddlewareStack
 from channels.routing import ProtocolTypeRouter, URLRouter
+from django.conf import settings
 from django.urls import re_path
 
 from flows_editor.dev_chat import DevChat
 from runtime.conversations.api.direct_route import with_direct_route
 from talkloom.accounts.language import sockets_in_authors_language
 from talkloom.accounts.sockets import same_origin_only
+from talkloom.jobs import supervisor
 
 dev_chat = re_path(r"^ws/bots/(?P<bot>[^/]+)/dev-chats/(?P<conversation>[\w-]{1,200})$", DevChat.as_asgi())  # type: ignore[arg-type]
 sockets = same_origin_only(AuthMiddlewareStack(sockets_in_authors_language(URLRouter([dev_chat]))))  # type: ignore[arg-type, list-item]
 application = with_direct_route(ProtocolTypeRouter({"http": django_application, "websocket": sockets}))
+
+if settings.RUNS_JOBS:
+    supervisor.start()

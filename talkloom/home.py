@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from platformdirs import user_data_path
+from runtime import toolbox
 
 
 def data_folder() -> Path:
-    folder = Path(os.environ.get("TALKLOOM_HOME") or user_data_path("talkloom")).expanduser().absolute()
+    folder = toolbox.data_folder()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 

@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "ninja",  # serves the API docs' own files, which would otherwise come from a CDN
     "runtime.conversations",
+    "runtime.indexing",
     "scripts_store",
     "flows_editor",
 ]
@@ -89,6 +90,9 @@ SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_IMMUTABLE_FILE_TEST = r"^/static/editor/assets/"
 
 TIME_ZONE = "UTC"
+
+RUNS_JOBS = True
+CELERY_TASK_EAGER_PROPAGATES = True
 
 LOGGING = {
     "version": 1,

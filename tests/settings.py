@@ -11,3 +11,4 @@ for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY", "TALKLOOM_MODEL"):
 from talkloom.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+RUNS_JOBS = False  # its child process would not see the test database

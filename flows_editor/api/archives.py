@@ -1,5 +1,7 @@
 """Bots as zip files, in and out."""
 
+from functools import partial
+
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from ninja import File, Router, Status, UploadedFile
@@ -11,6 +13,7 @@ from flows_editor.api.schemas import Schema
 from runtime.bot.archive import read_archive, write_archive
 from runtime.bot.problems import FaultyBot
 from runtime.conversations.api.schemas import Refusal
+from runtime.indexing.files import content_of
 
 router = Router(tags=["archives"])
 
@@ -23,7 +26,7 @@ class Imported(Schema):
 
 @router.get("/bots/{bot}/archive", openapi_extra={"responses": {200: {"content": {"application/zip": {}}}}})
 def export_bot(request: HttpRequest, bot: str, deployment: int | None = None) -> HttpResponse:
-    archive = write_archive(bot, stored_files(bot, deployment))
+    archive = write_archive(bot, stored_files(bot, deployment), partial(content_of, bot))
     name = f"{bot}.zip" if deployment is None else f"{bot}-{deployment}.zip"
     disposition = content_disposition_header(as_attachment=True, filename=name)
     return HttpResponse(archive, "application/zip", headers={"Content-Disposition": disposition})
@@ -35,9 +38,13 @@ def import_bot(request: HttpRequest, file: File[UploadedFile], into: str | None 
     author = request.user.get_username()
     try:
         archive = read_archive(file.name or "", file)
-        bot = existing_bot(into).id if into else bots.import_as_new_bot(archive.bot_id, archive.files, author)
+        bot = (
+            existing_bot(into).id
+            if into
+            else bots.import_as_new_bot(archive.bot_id, archive.files, author, archive.contents)
+        )
         if into:
-            drafts.replace_draft(bot, archive.files, author)
+            drafts.replace_draft(bot, archive.files, author, archive.contents)
     except FaultyBot as fault:
         return Status(422, Refusal(detail=str(fault)))
     return Status(200, Imported(bot=bot, left_out=archive.others))

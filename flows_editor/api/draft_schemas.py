@@ -117,7 +117,7 @@ class Saved(Schema):
     versions: dict[str, int | None]
     """Of each saved edit by its path (bot.yaml, flows/ID.yaml, scripts/PATH, tests/NAME.yaml); null if deleted."""
     latest: dict[str, int]
-    """The version of every file of the draft."""
+    """The version of every file of the draft, but for its knowledge."""
     stale: list[StaleFile]
     refused: list[Problem]
     """Files that no bot can hold."""

@@ -10,7 +10,16 @@ from flows_editor.api import draft_schemas as schemas
 from flows_editor.api.bots import existing_bot
 from flows_editor.contents import content_of
 from flows_editor.saving import Clash, Edit, save_edits
-from runtime.bot.documents import SETTINGS_PATH, Files, flow_path, name_of_test, parse_bot, path_of_test, script_path
+from runtime.bot.documents import (
+    SETTINGS_PATH,
+    Files,
+    flow_path,
+    knowledge_of,
+    name_of_test,
+    parse_bot,
+    path_of_test,
+    script_path,
+)
 from runtime.bot.problems import Problem
 from runtime.conversations.models import Bot
 from runtime.testing.document import read_document
@@ -63,7 +72,7 @@ def save_draft(request: HttpRequest, bot: str, sent: schemas.Edits) -> schemas.S
     files = drafts.files_of(outcome.versions)
     return schemas.Saved(
         versions=outcome.numbers,
-        latest={path: outcome.versions[path].number for path in files},
+        latest={path: outcome.versions[path].number for path in files if not knowledge_of(path)},
         stale=[_stale_file(path, clash) for path, clash in outcome.clashes.items()],
         refused=misfits + outcome.refused,
         status=_status(stored, files),

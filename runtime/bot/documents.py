@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from runtime.bot import yaml_reading, yaml_writing
+from runtime.bot import knowledge_files, yaml_reading, yaml_writing
 from runtime.bot.conversation_tests import ConversationTest
 from runtime.bot.model import Bot, Flow, Settings
 from runtime.bot.nodes import NODE_TYPES
@@ -20,6 +20,7 @@ from runtime.translation import tr
 from runtime.translation.libraries import reworded
 
 Files = Mapping[str, str]
+"""A knowledge file stands here as the SHA-256 of its bytes, which are kept apart."""
 Document = TypeVar("Document", bound=Part)
 
 SETTINGS_PATH = "bot.yaml"
@@ -41,6 +42,18 @@ def script_path(script: str) -> str:
 
 def path_of_test(name: str) -> str:
     return f"tests/{name}.yaml"
+
+
+def knowledge_path(name: str) -> str:
+    return f"knowledge/{name}"
+
+
+def knowledge_of(path: str) -> str | None:
+    return path.removeprefix("knowledge/") if path.startswith("knowledge/") else None
+
+
+def knowledge_in(files: Files) -> dict[str, str]:
+    return {name: digest for path, digest in sorted(files.items()) if (name := knowledge_of(path))}
 
 
 def flow_id_of(path: str) -> str | None:
@@ -71,6 +84,8 @@ def file_problem(path: str, text: str) -> Problem | None:
         return Problem(file=path, message=tr("a script's path is made of letters, digits, - and _, and ends in .py"))
     if is_test(path) and not _TEST_PATH.fullmatch(path):
         return Problem(file=path, message=tr("a test's path is made of letters, digits, - and _, and ends in .yaml"))
+    if (name := knowledge_of(path)) is not None and (fault := knowledge_files.name_fault(name)):
+        return Problem(file=path, message=fault)
     if len(text) > MAX_FILE_CHARACTERS:
         return Problem(file=path, message=tr("the file is longer than {limit:,} characters", limit=MAX_FILE_CHARACTERS))
     return None
@@ -102,7 +117,7 @@ def parse_bot(bot_id: str, files: Files) -> Bot:
             problems += fault.problems
     if problems:
         raise FaultyBot(problems)
-    return Bot(id=bot_id, settings=settings, flows=flows, scripts=scripts)
+    return Bot(id=bot_id, settings=settings, flows=flows, scripts=scripts, knowledge=knowledge_in(files))
 
 
 def parse(kind: type[Document], path: str, text: str) -> Document:

@@ -9,7 +9,16 @@ from io import TextIOWrapper
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from runtime.bot.documents import MAX_FILE_CHARACTERS, SETTINGS_PATH, Files, flow_path, script_path
+from runtime.bot.documents import (
+    MAX_FILE_CHARACTERS,
+    SETTINGS_PATH,
+    Files,
+    flow_path,
+    knowledge_of,
+    knowledge_path,
+    script_path,
+)
+from runtime.bot.knowledge_files import MAX_FILE_BYTES, Contents, digest_of, is_hidden, size_fault
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.translation import tr
 
@@ -29,6 +38,8 @@ class Entry:
 class Folder:
     bot_id: str
     files: Files
+    contents: Contents
+    """Of its knowledge files."""
     names: dict[str, str]
     """Of each file, as the folder spells it."""
     others: list[str]
@@ -44,8 +55,9 @@ def read_folder(root: Path) -> Folder:
 
 def read_entries(bot_id: str, entries: Iterable[Entry]) -> Folder:
     files, names, others, problems = {}, dict[str, str](), [], []
+    knowledge = _Knowledge()
     for entry in entries:
-        name = _composed(entry.name)
+        name = composed(entry.name)
         if (path := path_in_bot(name)) is None:
             others.append(name)
         elif path in names:
@@ -54,30 +66,50 @@ def read_entries(bot_id: str, entries: Iterable[Entry]) -> Folder:
         else:
             names[path] = entry.name
             try:
-                with TextIOWrapper(entry.open(), encoding="utf-8-sig") as text:
-                    files[path] = text.read(MAX_FILE_CHARACTERS + 1)  # enough for the checks to see that it is too long
+                files[path] = knowledge.add(entry) if knowledge_of(path) else _text_of(entry)
             except UnicodeDecodeError:
                 problems.append(Problem(file=name, message=tr("the file is not UTF-8 text; save it as UTF-8")))
     if problems:
         raise FaultyBot(problems)
-    return Folder(_composed(bot_id), files, names, others)
+    return Folder(composed(bot_id), files, knowledge.contents, names, others)
 
 
-def write_folder(root: Path, files: Files) -> None:
+def _text_of(entry: Entry) -> str:
+    with TextIOWrapper(entry.open(), encoding="utf-8-sig") as text:
+        return text.read(MAX_FILE_CHARACTERS + 1)  # enough for the checks to see that it is too long
+
+
+class _Knowledge:
+    def __init__(self) -> None:
+        self.contents: dict[str, bytes] = {}
+        self._files = self._bytes = 0
+
+    def add(self, entry: Entry) -> str:
+        with entry.open() as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+        self._files, self._bytes = self._files + 1, self._bytes + len(content)
+        if fault := size_fault(len(content), self._files, self._bytes):
+            raise FaultyBot([Problem(file=entry.name, message=fault)])
+        self.contents[digest := digest_of(content)] = content
+        return digest
+
+
+def as_bytes(path: str, text: str, content_of: Callable[[str], bytes]) -> bytes:
+    return content_of(text) if knowledge_of(path) else text.encode()
+
+
+def write_folder(root: Path, files: Files, content_of: Callable[[str], bytes]) -> None:
     """Makes these the bot's only files in the folder, and leaves all that is no part of a bot."""
     root.mkdir(parents=True, exist_ok=True)
     present = read_folder(root)
+    # First, since a file system that ignores letter case takes a renamed file for the old one.
+    for path in present.files.keys() - files.keys():
+        (root / present.names[path]).unlink()
     for path, text in files.items():
         if present.files.get(path) != text:
             file = root / present.names.get(path, path)
             file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(text, encoding="utf-8")
-    for path in present.files.keys() - files.keys():
-        (root / present.names[path]).unlink()
-
-
-def is_hidden(name: str) -> bool:
-    return name.startswith(".") or name in ("__pycache__", "__MACOSX")
+            file.write_bytes(as_bytes(path, text, content_of))
 
 
 def _visible_files(root: Path) -> Iterator[Path]:
@@ -102,9 +134,9 @@ def path_in_bot(name: str) -> str | None:
         return script_path(f"{inner}.py")
     if top == "tests" and suffix in YAML_SUFFIXES:
         return f"tests/{inner}.yaml"
-    return None
+    return knowledge_path("/".join(file.parts[1:])) if top == "knowledge" else None
 
 
-def _composed(name: str) -> str:
+def composed(name: str) -> str:
     # macOS spells the ü of a file name as u and two dots.
     return unicodedata.normalize("NFC", name)

@@ -5,17 +5,15 @@ from functools import lru_cache
 from django.db import transaction
 from django.db.models import F, Max
 
-from runtime.bot.checks import runnable_bot
 from runtime.bot.documents import Files
 from runtime.bot.model import Bot as Snapshot
 from runtime.conversations.models import Bot, Deployment
 
 
-def publish(bot_id: str, files: Files, author: str, note: str = "") -> Deployment:
-    """Raises FaultyBot."""
-    snapshot = runnable_bot(bot_id, files).model_dump_json()
+def publish(runnable: Snapshot, files: Files, author: str, note: str = "") -> Deployment:
+    snapshot = runnable.model_dump_json()
     with transaction.atomic():
-        bot = Bot.objects.select_for_update().get(id=bot_id)
+        bot = Bot.objects.select_for_update().get(id=runnable.id)
         number = (bot.deployments.aggregate(latest=Max("number"))["latest"] or 0) + 1
         bot.live = bot.deployments.create(number=number, note=note, author=author, files=files, snapshot=snapshot)
         bot.save(update_fields=["live"])

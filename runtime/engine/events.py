@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from runtime.sdk.kinds import ScriptKind
 
-FailureCause = Literal["script", "http", "model", "no_model", "template", "gave_up", "limit", "internal"]
+FailureCause = Literal["script", "http", "model", "no_model", "knowledge", "template", "gave_up", "limit", "internal"]
 
 
 class Record(BaseModel):
@@ -186,6 +186,19 @@ class Found(Source):
     """How near it is in meaning, from 0 to 1; None without an embedding model."""
 
 
+class Search(Record):
+    folder: str | None
+    found: list[Found]
+    milliseconds: float
+
+
+class SearchEvent(TimedEvent):
+    """In a traced turn: a knowledge node has looked something up."""
+
+    type: Literal["SearchEvent"] = "SearchEvent"
+    payload: Search
+
+
 class ScriptRun(Record):
     kind: ScriptKind
     script: str
@@ -306,6 +319,7 @@ Event = Annotated[
     | ReplyChangedEvent
     | IntentEvent
     | HttpCallEvent
+    | SearchEvent
     | ScriptRunEvent
     | ValueRefusedEvent
     | BranchTakenEvent

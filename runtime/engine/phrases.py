@@ -12,6 +12,7 @@ from runtime.bot.slots import FieldType
 class Phrases:
     apology: str
     not_understood: str
+    not_found: str
     unknown_command: str
     bad_values: str
     restarted: str
@@ -55,6 +56,7 @@ PHRASES: dict[Language, Phrases] = {
     "en": Phrases(
         apology="Sorry, something went wrong on my side. Please try again.",
         not_understood="Sorry, I did not understand that.",
+        not_found="Sorry, I could not find anything about that.",
         unknown_command="Sorry, I do not know that command. You can leave this form with /cancel.",
         bad_values='I could not read the values in that message. Write them like {"name": "Ada"}.',
         restarted="Let's start again.",
@@ -112,6 +114,7 @@ PHRASES: dict[Language, Phrases] = {
     "de": Phrases(
         apology="Entschuldigung, bei mir ist etwas schiefgegangen. Bitte versuchen Sie es noch einmal.",
         not_understood="Entschuldigung, das habe ich nicht verstanden.",
+        not_found="Dazu habe ich leider nichts gefunden.",
         unknown_command="Diesen Befehl kenne ich nicht. Mit /cancel verlassen Sie dieses Formular.",
         bad_values='Die Werte in dieser Nachricht konnte ich nicht lesen. Schreiben Sie sie so: {"name": "Ada"}.',
         restarted="Fangen wir von vorn an.",

@@ -188,3 +188,4 @@ class Services:
     scripts: Scripts
     matcher: Matcher
     web: Web
+    knowledge: Knowledge

@@ -53,6 +53,9 @@ class Preparation(Generic[T]):
     def failed(self) -> bool:
         return not self.pending and self._future.result() is None
 
+    def wait(self, seconds: float | None) -> T | None:
+        return self._future.result(seconds)
+
     async def result(self) -> T | None:
         """None if it has failed or is late."""
         if self.pending and (seconds := self.deadline - time.monotonic()) > 0:

@@ -26,7 +26,7 @@ def built_in(name: str) -> tuple[str, tuple[str, ...]] | None:
 
 class Encoder:
     def __init__(self, source: Source) -> None:
-        self.thresholds = source.thresholds
+        self.name, self.thresholds = source.name, source.thresholds
         name = source.name if built_in(source.name) else _register(source)
         # More threads gain little on one short text, and spin on the cores that the server needs.
         self._model = TextEmbedding(
@@ -38,14 +38,14 @@ class Encoder:
             enable_cpu_mem_arena=False,
         )
         self._remembered: OrderedDict[str, NDArray[np.float32]] = OrderedDict()
-        self._noise = self._embed(NOISE)
+        self._noise = self.embed(NOISE)
         # Some models score any two texts 0.7. Counting from there lets one scale of thresholds serve them all.
-        unrelated = self._embed(UNRELATED)
-        self._baseline = float((unrelated @ unrelated.T)[np.triu_indices(len(UNRELATED), 1)].mean())
+        unrelated = self.embed(UNRELATED)
+        self.baseline = float((unrelated @ unrelated.T)[np.triu_indices(len(UNRELATED), 1)].mean())
 
     def vectors(self, examples: Sequence[str]) -> NDArray[np.float32]:
         if new := [text for text in dict.fromkeys(examples) if text not in self._remembered]:
-            self._remembered.update(zip(new, self._embed(new), strict=True))
+            self._remembered.update(zip(new, self.embed(new), strict=True))
         for text in examples:
             self._remembered.move_to_end(text)
         found = np.stack([self._remembered[text] for text in examples])
@@ -54,14 +54,14 @@ class Encoder:
         return found
 
     def similarities(self, text: str, vectors: NDArray[np.float32]) -> NDArray[np.float64]:
-        [vector] = self._embed([text])
+        [vector] = self.embed([text])
         cosines = np.einsum("ij,j->i", vectors, vector).astype(np.float64)  # `@` would wake BLAS's threads
         # Models put gibberish near short examples such as "Hello", but nearer still to other gibberish.
-        cosines[cosines < (self._noise @ vector).max()] = self._baseline
-        scaled: NDArray[np.float64] = (cosines - self._baseline) / (1 - self._baseline)
+        cosines[cosines < (self._noise @ vector).max()] = self.baseline
+        scaled: NDArray[np.float64] = (cosines - self.baseline) / (1 - self.baseline)
         return scaled
 
-    def _embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         vectors = np.array(list(self._model.embed(texts)), np.float32)
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
         return vectors

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 15 * 60
-REDUCED = "Messages are matched to examples by spelling alone, so most paraphrases are missed"
+REDUCED = "Examples are matched and knowledge is searched by spelling alone, so most paraphrases are missed"
 
 
 class Loader:
@@ -36,6 +36,10 @@ class Loader:
         if self._attempt.pending and not self._told:
             self._tell("late", f"the embedding model {self._name} is still downloading or loading.")
         return encoder
+
+    def wait(self, seconds: float | None) -> "Encoder | None":
+        """For indexing, which runs on no event loop. Raises TimeoutError while the model is still on its way."""
+        return self._attempt.wait(seconds)
 
     def _load(self) -> "Encoder | None":
         try:

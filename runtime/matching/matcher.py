@@ -40,22 +40,26 @@ class LocalMatcher:
         if not words_of(text) or not any(texts and label in among for label, texts in examples):
             return []
         deadline = time.monotonic() + self._wait_seconds
-        encoder = None if is_stock_reply(text, language) else await self._encoder(language, deadline)
+        encoder = None if is_stock_reply(text, language) else await self.encoder(language)
         return await self._catalogue(examples, language).match(text, among, encoder, deadline)
 
-    async def has_model(self, language: Language) -> bool:
-        """Loads the language's model as a first message would, and says whether it is ready."""
-        return await self._encoder(language, time.monotonic() + self._wait_seconds) is not None
+    def model_name(self, language: Language) -> str | None:
+        return model_for(language, self._model)
 
-    async def _encoder(self, language: Language, deadline: float) -> "Encoder | None":
-        if name := model_for(language, self._model):
+    def loader(self, language: Language) -> Loader | None:
+        """Starts to load the language's model, unless embeddings are off."""
+        if name := self.model_name(language):
             if name not in self._loaders:
-                self._loaders[name] = Loader(name, self._cache, deadline)
-            return await self._loaders[name].encoder()
+                self._loaders[name] = Loader(name, self._cache, time.monotonic() + self._wait_seconds)
+            return self._loaders[name]
         if not self._told_off:
             self._told_off = True
             log.info("%s: %s is off.", REDUCED, SETTING)
         return None
+
+    async def encoder(self, language: Language) -> "Encoder | None":
+        """None if there is no model, or it is not ready in time."""
+        return await loader.encoder() if (loader := self.loader(language)) else None
 
     def _catalogue(self, examples: Examples, language: Language) -> Catalogue:
         """Keeps those last used, since every edit of a draft brings a new one."""

@@ -5,13 +5,11 @@ import unicodedata
 
 from runtime.bot.model import Language
 
-"""Each label with its example messages."""
-
 MAX_CHARACTERS = 500  # a request is stated early, and a model's cost grows with the square of the length
 
 _ADDRESS = re.compile(r"(?<!\S)(?:\S+@\S+|https?://\S+|www\.\S+)")
 _WORD = re.compile(r"[^\W\d_]+")
-_FUNCTION_WORDS: dict[Language, str] = {
+FUNCTION_WORDS: dict[Language, str] = {
     "en": (
         "a an the i me my we our you your it its this that there is are am was be been do does did have has can could "
         "would will to of for in on at with from and or s d m ll ve re what how where when want like need please"
@@ -27,7 +25,7 @@ _STOCK_REPLIES = (
     "ja jo jawohl nein nee nö doch klar genau gut gern gerne vielleicht bitte danke dankeschön vielen dank"
 )
 _REPLY_WORDS = frozenset(_STOCK_REPLIES.split())
-_SKIPPED = {language: frozenset(words.split()) for language, words in _FUNCTION_WORDS.items()}
+_SKIPPED = {language: frozenset(words.split()) for language, words in FUNCTION_WORDS.items()}
 
 
 def cleaned(text: str) -> str:

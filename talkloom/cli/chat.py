@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
+from runtime.bot.checks import runnable_bot
 from runtime.engine import events
 from runtime.engine.memory import MemoryConversation
 from runtime.engine.ports import Listener
@@ -14,8 +15,7 @@ from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
 from runtime.llm.chat_model import ChatModel
 from runtime.llm.connection import connection_from_environment
 from runtime.sdk.values import clean_text
-from runtime.toolbox import Toolbox
-from talkloom.cli.folders import runnable_folder
+from talkloom.cli.folders import read_and_report, set_up, show_progress
 
 CONTROL_CHARACTERS = dict.fromkeys({*range(32), *range(127, 160)} - {ord("\n"), ord("\t")})
 
@@ -23,6 +23,10 @@ CONTROL_CHARACTERS = dict.fromkeys({*range(32), *range(127, 160)} - {ord("\n"), 
 def _plain(text: str) -> str:
     """So that no reply can steer the terminal."""
     return text.translate(CONTROL_CHARACTERS)
+
+
+def _cited(source: events.Source) -> str:
+    return f"({source.file}, p. {source.page})" if source.page else f"({source.file})"
 
 
 class Terminal(Listener):
@@ -33,7 +37,8 @@ class Terminal(Listener):
         match event:
             case events.BotMessageEvent(payload=message):
                 data = "" if message.data is None else to_json(message.data).decode()
-                print(_plain(data + "".join(f"\n  [{button.title}]" for button in message.buttons)), flush=True)
+                below = [*map(_cited, message.sources), *(f"[{button.title}]" for button in message.buttons)]
+                print(_plain("\n  ".join([data, *below])), flush=True)
             case events.MessageAbortedEvent():
                 print(" [broke off]", flush=True)
             case events.ScriptLogEvent(payload=entry):
@@ -44,11 +49,12 @@ class Terminal(Listener):
 
 
 def chat(folder: Path) -> None:
-    bot, terminal, connection = runnable_folder(folder), Terminal(), connection_from_environment()
+    read = read_and_report(folder)
+    bot, terminal, connection = runnable_bot(read.bot_id, read.files), Terminal(), connection_from_environment()
     model = ChatModel(connection) if connection else None
     logging.getLogger("runtime.engine.turn").disabled = True  # the terminal shows failures itself
     sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")  # type: ignore[union-attr]
-    toolbox = Toolbox.from_environment()
+    toolbox = set_up(read, bot, folder, show_progress)
     with asyncio.Runner() as runner:
         if bot.scripts:
             toolbox.workers.warm_up()

@@ -1,18 +1,27 @@
 """Reading the folder that a command names."""
 
 import sys
+from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from runtime.bot.checks import find_problems, runnable_bot
+from platformdirs import user_cache_path
+
+from runtime.bot.checks import find_problems
 from runtime.bot.documents import parse_bot
 from runtime.bot.folder import Folder, read_folder
 from runtime.bot.model import Bot
 from runtime.bot.problems import FaultyBot
+from runtime.knowledge.library import keys_of
 from runtime.testing.faults import problems_of
 from runtime.testing.reading import read_tests
+from runtime.toolbox import Toolbox
+
+if TYPE_CHECKING:
+    from runtime.knowledge.indexer import Progress
 
 NAMED_AT_MOST = 10
-PARTS_OF_A_BOT = "bot.yaml, flows/*.yaml, scripts/**.py and tests/**.yaml"
+PARTS_OF_A_BOT = "bot.yaml, flows/*.yaml, scripts/**.py, knowledge/** and tests/**.yaml"
 
 
 def read_and_report(path: Path) -> Folder:
@@ -24,15 +33,32 @@ def read_and_report(path: Path) -> Folder:
     return folder
 
 
-def runnable_folder(path: Path) -> Bot:
-    folder = read_and_report(path)
-    return runnable_bot(folder.bot_id, folder.files)
+def set_up(folder: Folder, bot: Bot, path: Path, progress: "Progress | None") -> Toolbox:
+    """With the folder's knowledge indexed, in the user's cache, so that the next run reads only what has changed."""
+    place = sha256(bytes(path.resolve())).hexdigest()[:16]
+    toolbox = Toolbox.from_environment(user_cache_path("talkloom") / "knowledge" / place)
+    if bot.knowledge:
+        from runtime.knowledge.indexer import indexed, keep_only
+
+        with indexed(toolbox.library, bot, folder.contents, progress) as index:
+            keep_only(index, set(keys_of(bot.knowledge).values()))
+    return toolbox
+
+
+def show_progress(done: int, total: int) -> None:
+    if sys.stderr.isatty():
+        print(f"\rIndexing: {done:,} of {total:,} passages", end="\n" if done == total else "", file=sys.stderr)
 
 
 def check(folder: Path) -> None:
     read = read_and_report(folder)
     bot = parse_bot(read.bot_id, read.files)
     in_tests = [problem for path, test in read_tests(read.files).items() for problem in problems_of(bot, path, test)]
-    if problems := [*find_problems(bot), *in_tests]:
+    problems = [*find_problems(bot), *in_tests]
+    try:
+        set_up(read, bot, folder, progress=None)
+    except FaultyBot as unreadable:
+        problems += unreadable.problems
+    if problems:
         raise FaultyBot(problems)
     print(f"{bot.id}: no problems found.")

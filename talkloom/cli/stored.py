@@ -1,6 +1,7 @@
 """The commands on stored bots. Models can be imported only once Django is up, hence the imports inside."""
 
 import sys
+from functools import partial
 from pathlib import Path
 
 from runtime.bot.checks import find_problems
@@ -8,7 +9,7 @@ from runtime.bot.documents import Files, parse_bot
 from runtime.bot.folder import read_folder, write_folder
 from talkloom.cli import CommandError
 from talkloom.cli.database import database
-from talkloom.cli.folders import read_and_report
+from talkloom.cli.folders import read_and_report, show_progress
 
 AUTHOR = "command line"
 
@@ -21,9 +22,10 @@ def import_folder(folder: Path, deploy: bool) -> None:
     read = read_and_report(folder)
     replaced = work_of_others(read.bot_id, read.files, AUTHOR)
     if deploy:
-        print(f"{read.bot_id}: deployment {import_and_deploy(read.bot_id, read.files, AUTHOR).number} is live.")
+        deployment = import_and_deploy(read.bot_id, read.files, AUTHOR, contents=read.contents, progress=show_progress)
+        print(f"{read.bot_id}: deployment {deployment.number} is live.")
     else:
-        replace_draft(read.bot_id, read.files, AUTHOR)
+        replace_draft(read.bot_id, read.files, AUTHOR, read.contents)
         print(f"{read.bot_id}: imported as the draft.")
     for path, author in sorted(replaced.items()):
         print(f"This replaced {path} as {author} saved it; the editor can restore that version.", file=sys.stderr)
@@ -34,6 +36,7 @@ def import_folder(folder: Path, deploy: bool) -> None:
 @database()
 def export_folder(bot: str, folder: Path, deployment: int | None, force: bool) -> None:
     from flows_editor.drafts import is_in_history
+    from runtime.indexing.files import content_of
 
     files = _stored_files(bot, deployment)
     if folder.exists() and not folder.is_dir():
@@ -44,7 +47,7 @@ def export_folder(bot: str, folder: Path, deployment: int | None, force: bool) -
             f"{folder} holds work that was never imported: {', '.join(unsaved)}.\n"
             "Import it first, export to another folder, or overwrite it with --force."
         )
-    write_folder(folder, files)
+    write_folder(folder, files, partial(content_of, bot))
     print(f"{bot}: exported to {folder}.")
 
 

@@ -15,7 +15,7 @@ from runtime.testing.results import RunResult
 from runtime.testing.runner import run_tests
 from runtime.toolbox import Toolbox
 from talkloom.cli import CommandError
-from talkloom.cli.folders import read_and_report
+from talkloom.cli.folders import read_and_report, set_up, show_progress
 
 
 def test(folder: Path, junit: Path | None) -> None:
@@ -24,7 +24,7 @@ def test(folder: Path, junit: Path | None) -> None:
     if not (tests := read_tests(read.files)):
         raise CommandError(f"{folder} has no tests. Write a conversation into {folder / 'tests' / 'NAME.yaml'}.")
     logging.getLogger("runtime.engine").setLevel(logging.CRITICAL)  # the report shows failures itself
-    result = asyncio.run(_run(bot, tests))
+    result = asyncio.run(_run(bot, tests, set_up(read, bot, folder, show_progress)))
     print(as_text(result))
     if junit:
         junit.parent.mkdir(parents=True, exist_ok=True)
@@ -33,8 +33,8 @@ def test(folder: Path, junit: Path | None) -> None:
         sys.exit(1)
 
 
-async def _run(bot: Bot, tests: Tests) -> RunResult:
-    async with aclosing(Toolbox.from_environment()) as toolbox:
+async def _run(bot: Bot, tests: Tests, toolbox: Toolbox) -> RunResult:
+    async with aclosing(toolbox):
         if bot.scripts:
             toolbox.workers.warm_up()
         return await run_tests(bot, tests, toolbox.services("test", None))

@@ -72,7 +72,7 @@ def test_an_import_into_a_bot_replaces_its_draft_and_names_what_it_left_out(uplo
         (lambda: zipped({"a/bot.yaml": "", "b/bot.yaml": ""}), "several bots (a, b)"),
         (lambda: zipped(FILES | {"scripts/../../a.py": ""}), "leads out"),
         (lambda: zipped(FILES | {"scripts/big.py": " " * 33 * 2**20}), "at most 32 MB"),
-        (lambda: zipped(FILES | dict.fromkeys(map(str, range(10_000)), "")), "at most 10000 files"),
+        (lambda: zipped(FILES | dict.fromkeys(map(str, range(15_000)), "")), "at most 15000 files"),
         (lambda: zipped(FILES, ZIP_BZIP2), "choose Deflate"),
         (lambda: zipped(FILES | {"scripts/b.py": "ä".encode("latin-1")}), "scripts/b.py: the file is not UTF-8"),
         (lambda: zipped(FILES | {"flows/a.yaml": "nodez: []"}), "flows/a.yaml: nodez: unknown key"),

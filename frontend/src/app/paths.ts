@@ -1,6 +1,6 @@
 /** Every URL of the editor. */
 import type { Place } from "../draft/changes";
-import { flowOfFile, scriptOfFile, testOfFile } from "../draft/files";
+import { flowOfFile, knowledgeOfFile, scriptOfFile, testOfFile } from "../draft/files";
 
 const bot = (id: string) => `/bots/${encodeURIComponent(id)}`;
 
@@ -11,6 +11,7 @@ export const paths = {
   versions: (id: string) => `${bot(id)}/versions`,
   settings: (id: string) => `${bot(id)}/settings`,
   tests: (id: string, test?: string) => `${bot(id)}/tests${test ? `/${encodeURI(test)}` : ""}`,
+  knowledge: (id: string, name?: string) => `${bot(id)}/knowledge${name ? `?file=${encodeURIComponent(name)}` : ""}`,
   flow: (id: string, flow: string, node?: string | null) =>
     `${bot(id)}/flows/${encodeURIComponent(flow)}${node ? `/nodes/${encodeURIComponent(node)}` : ""}`,
   script: (id: string, script: string, line?: number | null) =>
@@ -23,6 +24,8 @@ export function pathOfPlace(id: string, { file, node, line, location }: Place): 
   const flow = flowOfFile(file);
   const script = scriptOfFile(file);
   const test = testOfFile(file);
+  const knowledge = knowledgeOfFile(file);
+  if (knowledge) return paths.knowledge(id, knowledge);
   if (test) return paths.tests(id, test);
   if (flow) return paths.flow(id, flow, node) + at;
   return script ? paths.script(id, script, line) : paths.settings(id) + at;

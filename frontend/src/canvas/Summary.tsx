@@ -46,6 +46,8 @@ export function Summary({ node }: { node: FlowNode }) {
   switch (node.type) {
     case "response":
       return <ResponseSummary node={node} />;
+    case "knowledge":
+      return line(node.folder ? <code>{node.folder}</code> : t("knowledge.node.fromAll"));
     case "form":
       return <Pairs pairs={(node.fields ?? []).map(({ name, type = "text" }) => [name, t(`fieldTypes.${type}`)])} />;
     case "set":

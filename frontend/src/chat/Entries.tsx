@@ -4,6 +4,7 @@ import { IconArrowBackUp, IconListSearch } from "@tabler/icons-react";
 import { t } from "i18next";
 import { Fragment, type MouseEvent, type PropsWithChildren } from "react";
 import type { ChatEvent, Schemas } from "../api/types";
+import { Sources } from "../knowledge/Sources";
 import { ConnectLink } from "../model/ConnectLink";
 import { Notice } from "../ui/Notice";
 import { once } from "../ui/once";
@@ -158,6 +159,7 @@ export function Entries({ events, turn, button }: { events: ChatEvent[]; turn?: 
         ) : (
           entry
         )}
+        {event.type === "BotMessageEvent" && event.payload.sources && <Sources sources={event.payload.sources} />}
         {event.type === "BotMessageEvent" && event.payload.buttons.length > 0 && (
           <Buttons buttons={event.payload.buttons} />
         )}

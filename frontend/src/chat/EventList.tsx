@@ -32,6 +32,7 @@ function gist({ type, payload }: ChatEvent): string {
     case "FailureEvent":
     case "ValueRefusedEvent":
       return payload.message;
+    case "SearchEvent":
     case "ModelCallEvent":
       return t("chat.milliseconds", { milliseconds: payload.milliseconds });
     case "ScriptRunEvent":

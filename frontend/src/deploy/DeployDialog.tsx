@@ -3,6 +3,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { useState, type PropsWithChildren } from "react";
 import { api, forBot, unwrap } from "../api/client";
+import { useKnowledgeProblems } from "../knowledge/queries";
 import { StateIcon } from "../tests/StateIcon";
 import { TestsBeforeDeploy } from "../tests/TestsBeforeDeploy";
 import { DialogButtons } from "../ui/DialogButtons";
@@ -34,7 +35,7 @@ function Part({ title, children }: PropsWithChildren<{ title: string }>) {
 /** Opens on a draft that has just been saved, and deploys exactly the draft that it shows. */
 export default function DeployDialog({ note, onNote, onClose }: Props) {
   const { id } = useBot();
-  const problems = useProblems();
+  const problems = [...useProblems(), ...useKnowledgeProblems()];
   const { data: undeployed, error, refetch } = useQuery({ ...undeployedQuery(id), refetchOnWindowFocus: false });
   const [testsPass, setTestsPass] = useState<boolean>();
   const deploy = useMutation({

@@ -2,7 +2,7 @@
 import type { FlowNode } from "../api/types";
 import { assign } from "./objects";
 
-type TargetKey = "next" | "on_error" | "on_give_up";
+type TargetKey = "next" | "on_error" | "on_give_up" | "not_found";
 
 export interface Exit {
   /** Unique within its node. */
@@ -37,6 +37,8 @@ function sideExits(node: FlowNode): Exit[] {
       );
     case "http":
       return [exit(node, "on_error")];
+    case "knowledge":
+      return [exit(node, "not_found")];
     case "form":
       return [exit(node, "on_give_up")];
     default:

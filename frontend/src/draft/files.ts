@@ -18,6 +18,8 @@ export const SETTINGS_FILE = "bot.yaml";
 export const flowFile = (flow: string) => `flows/${flow}.yaml`;
 export const scriptFile = (script: string) => `scripts/${script}`;
 export const testFile = (test: string) => `tests/${test}.yaml`;
+export const knowledgeFile = (name: string) => `knowledge/${name}`;
+export const knowledgeOfFile = (path: string) => /^knowledge\/(.+)$/.exec(path)?.[1];
 export const flowOfFile = (path: string) => /^flows\/(.+)\.yaml$/.exec(path)?.[1];
 export const scriptOfFile = (path: string) => /^scripts\/(.+)$/.exec(path)?.[1];
 export const testOfFile = (path: string) => /^tests\/(.+)\.yaml$/.exec(path)?.[1];

@@ -5,7 +5,7 @@ import { newNamed } from "./slots";
 
 /** What authors see as node types, as the palette groups them. A response with a prompt is a kind of its own. */
 export const NODE_GROUPS = {
-  talk: ["text", "llm", "form", "wait", "reask"],
+  talk: ["text", "llm", "knowledge", "form", "wait", "reask"],
   work: ["action", "set", "http"],
   steer: ["condition", "call", "jump", "builtin"],
 } as const;
@@ -29,6 +29,8 @@ export function newNode(flow: Flow, kind: NodeKind, createAction: (id: string) =
       return { id, type: "response", text: "" };
     case "llm":
       return { id, type: "response", prompt: "" };
+    case "knowledge":
+      return { id, type: kind };
     case "form":
       return { id, type: kind, fields: [newNamed("field", [])] };
     case "action":

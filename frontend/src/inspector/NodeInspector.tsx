@@ -19,6 +19,7 @@ import { BuiltinSettings, ReaskSettings, ToFlowSettings } from "./ControlSetting
 import { FormSettings } from "./FormSettings";
 import { HttpSettings } from "./HttpSettings";
 import { IdInput } from "./IdInput";
+import { KnowledgeSettings } from "./KnowledgeSettings";
 import { NextSelect } from "./NextSelect";
 import { rename } from "./renaming";
 import { ResponseSettings } from "./ResponseSettings";
@@ -32,6 +33,8 @@ function TypeSettings({ node, ...place }: NodeProps) {
   switch (node.type) {
     case "response":
       return <ResponseSettings node={node} {...place} />;
+    case "knowledge":
+      return <KnowledgeSettings node={node} {...place} />;
     case "form":
       return <FormSettings node={node} {...place} />;
     case "action":

@@ -189,6 +189,7 @@ export const BOT_COMMANDS = table<OpenBot>()({
   content: goTo(paths.bot),
   tests: goTo(paths.tests),
   versions: goTo(paths.versions),
+  knowledge: goTo(paths.knowledge),
   settings: goTo(paths.settings),
   model: goTo(() => paths.model),
   bots: goTo(() => paths.home),

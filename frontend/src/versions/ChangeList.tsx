@@ -3,6 +3,7 @@ import { IconChevronRight } from "@tabler/icons-react";
 import { t } from "i18next";
 import { useState } from "react";
 import type { Schemas } from "../api/types";
+import { knowledgeOfFile } from "../draft/files";
 import { FileName } from "./FileName";
 import { SideBySide } from "./SideBySide";
 import classes from "./versions.module.css";
@@ -19,6 +20,8 @@ interface Props {
 const NAMED_AT_MOST = 4;
 const HUES = { added: "teal", changed: "iris", removed: "red" };
 
+const kindOf = ({ before, after }: Change) => (before === null ? "added" : after === null ? "removed" : "changed");
+
 /** What happened to a flow's nodes, in words. */
 export function nodeGist({ nodes }: Change): string {
   if (!nodes) return "";
@@ -32,9 +35,20 @@ export function nodeGist({ nodes }: Change): string {
     .join(" · ");
 }
 
+/** A knowledge file has no lines to compare. */
+export function Difference({ change, titles }: { change: Change; titles: Props["titles"] }) {
+  if (!knowledgeOfFile(change.path)) return <SideBySide before={change.before} after={change.after} titles={titles} />;
+  if (change.before === change.after) return null;
+  return (
+    <Text size="sm" c="dimmed" p="sm">
+      {t(`knowledge.changes.${kindOf(change)}`)}
+    </Text>
+  );
+}
+
 function ChangeView({ change, titles, alone }: { change: Change; titles: Props["titles"]; alone: boolean }) {
   const [opened, setOpened] = useState(alone);
-  const kind = change.before === null ? "added" : change.after === null ? "removed" : "changed";
+  const kind = kindOf(change);
   return (
     <li>
       <button type="button" aria-expanded={opened} onClick={() => setOpened(!opened)}>
@@ -45,7 +59,7 @@ function ChangeView({ change, titles, alone }: { change: Change; titles: Props["
           {t(`diff.${kind}`)}
         </Badge>
       </button>
-      {opened && <SideBySide before={change.before} after={change.after} titles={titles} />}
+      {opened && <Difference change={change} titles={titles} />}
     </li>
   );
 }

@@ -10,11 +10,10 @@ import { ErrorNotice, Notice } from "../ui/Notice";
 import { Pending } from "../ui/Pending";
 import { formatTime } from "../ui/time";
 import { useBot } from "../workspace/context";
-import { nodeGist } from "./ChangeList";
+import { Difference, nodeGist } from "./ChangeList";
 import { Entry } from "./Entry";
 import { FileName } from "./FileName";
 import { versionQuery, versionsQuery } from "./queries";
-import { SideBySide } from "./SideBySide";
 import { useReplaceDraft } from "./useReplaceDraft";
 import classes from "./versions.module.css";
 
@@ -66,10 +65,9 @@ function Details({ version }: { version: Version }) {
         </Text>
       </Group>
       {change ? (
-        <SideBySide
+        <Difference
           key={against}
-          before={change.before}
-          after={change.after}
+          change={change}
           titles={[
             t(against === "draft" ? "versions.draft" : "versions.before"),
             formatTime(version.created_at, "seconds"),

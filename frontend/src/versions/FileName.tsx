@@ -1,11 +1,12 @@
-import { IconChecklist, IconFileCode, IconRoute, IconSettings } from "@tabler/icons-react";
+import { IconBook2, IconChecklist, IconFileCode, IconRoute, IconSettings } from "@tabler/icons-react";
 import { t } from "i18next";
-import { flowOfFile, scriptOfFile, testOfFile } from "../draft/files";
+import { flowOfFile, knowledgeOfFile, scriptOfFile, testOfFile } from "../draft/files";
 import classes from "./versions.module.css";
 
 const KINDS = [
   { kind: "flows", Glyph: IconRoute, nameOf: flowOfFile },
   { kind: "scripts", Glyph: IconFileCode, nameOf: scriptOfFile },
+  { kind: "knowledge", Glyph: IconBook2, nameOf: knowledgeOfFile },
   { kind: "tests", Glyph: IconChecklist, nameOf: testOfFile },
 ] as const;
 

@@ -5,7 +5,7 @@ import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { Fragment, useEffect, useState, type PropsWithChildren } from "react";
 import { Link, useLocation, useRoute } from "wouter";
-import { paths } from "../app/paths";
+import { decodeReserved, paths } from "../app/paths";
 import { ApiAccess } from "../deploy/ApiAccess";
 import { saveFirst } from "../saving/Conflicts";
 import { useBot } from "../workspace/context";
@@ -20,7 +20,7 @@ import { useReplaceDraft } from "./useReplaceDraft";
 import classes from "./versions.module.css";
 
 function Place({ href, deleted, children }: PropsWithChildren<{ href: string; deleted?: boolean }>) {
-  const current = encodeURI(useLocation()[0]) === href;
+  const current = useLocation()[0] === decodeURI(href);
   return (
     <Link href={href} aria-current={current ? "page" : undefined} data-deleted={deleted || undefined}>
       {children}
@@ -32,7 +32,7 @@ function Place({ href, deleted, children }: PropsWithChildren<{ href: string; de
 function Files() {
   const { id } = useBot();
   const files = useQuery(filesQuery(id)).data ?? [];
-  return (["settings", "flows", "scripts", "tests"] as const).map((kind) => {
+  return (["settings", "flows", "scripts", "knowledge", "tests"] as const).map((kind) => {
     const listed = files.filter(({ path }) => describeFile(path).kind === kind);
     return (
       <Fragment key={kind}>
@@ -75,7 +75,7 @@ function Archives() {
 function Shown() {
   const [, file] = useRoute("/bots/:bot/versions/files/*");
   const [isApi] = useRoute("/bots/:bot/versions/api");
-  if (file) return <FileHistory key={file["*"]} path={file["*"]} />;
+  if (file) return <FileHistory key={file["*"]} path={decodeReserved(file["*"])} />;
   if (!isApi) return <Deployments />;
   return (
     <div className={classes.details} style={{ maxWidth: 860 }}>

@@ -1,4 +1,5 @@
 import { paths } from "../app/paths";
 
-export const historyPath = (bot: string, file: string) => `${paths.versions(bot)}/files/${encodeURI(file)}`;
+export const historyPath = (bot: string, file: string) =>
+  `${paths.versions(bot)}/files/${file.split("/").map(encodeURIComponent).join("/")}`;
 export const apiPath = (bot: string) => `${paths.versions(bot)}/api`;

@@ -15,6 +15,7 @@ import { ScriptPage } from "../scripts/ScriptPage";
 import { IconButton } from "../ui/IconButton";
 import { lazily } from "../ui/lazily";
 import { Divider, Split } from "../ui/Pane";
+import { Pending } from "../ui/Pending";
 import { useBot, useChat, useDraft } from "./context";
 import { FlowPage } from "./FlowPage";
 import { Sidebar } from "./Sidebar";
@@ -22,6 +23,7 @@ import { useSelection } from "./useSelection";
 import classes from "./workspace.module.css";
 
 const Cause = lazily(() => import("../chat/cause/Cause"));
+const KnowledgePage = lazily(() => import("../knowledge/KnowledgePage"));
 
 /** The largest flow says most about a bot. */
 function mainFlow({ flows }: Files): string | undefined {
@@ -30,10 +32,17 @@ function mainFlow({ flows }: Files): string | undefined {
 
 function Selected() {
   const bot = useBot();
-  const { flow, node, script } = useSelection();
+  const { flow, node, script, knowledge } = useSelection();
   const files = useDraft((state) => state.files);
   useDocumentTitle(t("common.windowTitle", { title: files.settings.name }));
 
+  if (knowledge) {
+    return (
+      <Suspense fallback={<Pending />}>
+        <KnowledgePage />
+      </Suspense>
+    );
+  }
   const content = flow && own(files.flows, flow);
   if (content) return <FlowPage flowId={flow} flow={content} nodeId={node} />;
   if (script && own(files.scripts, script) !== undefined) return <ScriptPage key={script} script={script} />;

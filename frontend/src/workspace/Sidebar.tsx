@@ -1,12 +1,14 @@
 import { Badge } from "@mantine/core";
-import { IconPlus, IconRoute, type Icon } from "@tabler/icons-react";
+import { IconBook2, IconPlus, IconRoute, type Icon } from "@tabler/icons-react";
 import { t } from "i18next";
 import { useState, type PropsWithChildren } from "react";
 import { Link } from "wouter";
+import { navigate } from "wouter/use-browser-location";
 import { useShallow } from "zustand/shallow";
 import { paths } from "../app/paths";
 import { flowFile } from "../draft/files";
 import { rolesOf } from "../draft/flows";
+import { useKnowledge } from "../knowledge/queries";
 import { ScriptDialog, type ScriptTask } from "../scripts/ScriptDialog";
 import { ScriptTree } from "../scripts/ScriptTree";
 import { IconButton } from "../ui/IconButton";
@@ -76,6 +78,25 @@ function Flows() {
   ));
 }
 
+function Knowledge() {
+  const { id } = useBot();
+  const files = useKnowledge().data?.files ?? [];
+  const href = paths.knowledge(id);
+  return (
+    <Shelf title={t("knowledge.title")} addLabel={t("knowledge.add")} onAdd={() => navigate(href)}>
+      <Entry
+        icon={IconBook2}
+        name={t("knowledge.fileCount", { count: files.length })}
+        file="knowledge/"
+        href={href}
+        current={useSelection().knowledge}
+      >
+        <ProblemMark count={files.filter(({ error }) => error).length} />
+      </Entry>
+    </Shelf>
+  );
+}
+
 export function Sidebar() {
   const [addingFlow, setAddingFlow] = useState(false);
   const [task, setTask] = useState<ScriptTask>();
@@ -87,6 +108,7 @@ export function Sidebar() {
       <Shelf title={t("scripts.title")} addLabel={t("scripts.add")} onAdd={() => setTask({ to: "add", path: "" })}>
         <ScriptTree onTask={setTask} />
       </Shelf>
+      <Knowledge />
       {addingFlow && <NewFlowDialog onClose={() => setAddingFlow(false)} />}
       <ScriptDialog task={task} onClose={() => setTask(undefined)} />
     </div>

@@ -8,6 +8,7 @@ from runtime.bot.nodes.base import BaseNode, LlmNode
 from runtime.bot.nodes.control import BuiltinNode, CallNode, ConditionNode, JumpNode, ReaskNode
 from runtime.bot.nodes.form import FormNode
 from runtime.bot.nodes.http import HttpNode
+from runtime.bot.nodes.knowledge import KnowledgeNode
 from runtime.bot.nodes.talk import ResponseNode, WaitNode
 from runtime.bot.nodes.work import ActionNode, SetNode
 
@@ -21,6 +22,7 @@ __all__ = [
     "FormNode",
     "HttpNode",
     "JumpNode",
+    "KnowledgeNode",
     "LlmNode",
     "Node",
     "ReaskNode",
@@ -32,6 +34,7 @@ __all__ = [
 _AnyNode = (
     ResponseNode
     | FormNode
+    | KnowledgeNode
     | ActionNode
     | ConditionNode
     | SetNode

@@ -3,12 +3,13 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from runtime.engine.nodes import control, form, http, talk, work
+from runtime.engine.nodes import control, form, http, knowledge, talk, work
 from runtime.engine.nodes.step import Step, Visit
 
 BEHAVIOURS: dict[str, Callable[[Visit, Any], Awaitable[Step]]] = {
     "response": talk.respond,
     "wait": talk.wait,
+    "knowledge": knowledge.answer,
     "form": form.fill_in,
     "reask": form.reask,
     "action": work.act,

@@ -101,7 +101,7 @@ def test_aliases_work_but_cannot_multiply_without_bound():
 def test_other_files_are_reported_and_left_alone(tmp_path):
     folder = write_files(tmp_path / "bot", CLEAN | {"notes.md": "mine"})
     assert read_folder(folder).others == ["notes.md"]
-    write_folder(folder, {"bot.yaml": SETTINGS})
+    write_folder(folder, {"bot.yaml": SETTINGS}, {}.get)
     assert sorted(path.name for path in folder.rglob("*") if path.is_file()) == ["bot.yaml", "notes.md"]
 
 

@@ -34,7 +34,7 @@ def ngrams():
 @pytest.fixture(scope="module")
 async def embeddings():
     matcher = LocalMatcher(wait_seconds=300)
-    if not await matcher.has_model("en"):
+    if not await matcher.encoder("en"):
         pytest.skip("The embedding model cannot be downloaded.")
     return matcher
 
@@ -105,7 +105,7 @@ async def test_a_failed_download_is_reported_once_and_tried_again_only_much_late
     monkeypatch.setattr(loader, "RETRY_SECONDS", -1)
     impatient = LocalMatcher(cache=tmp_path, wait_seconds=300)
     for _ in range(2):
-        assert not await impatient.has_model("en")
+        assert not await impatient.encoder("en")
         assert await asyncio.to_thread(tries.acquire, timeout=60)
 
 
@@ -141,8 +141,8 @@ async def test_a_cached_model_needs_no_download_and_embeds_only_new_texts(monkey
     monkeypatch.delattr(sources, "download")
     matcher = LocalMatcher(wait_seconds=300)
     await matcher.match("hello", EXAMPLES, ALL, "en")
-    embedded, embed = [], Encoder._embed
-    monkeypatch.setattr(Encoder, "_embed", lambda self, texts: embedded.extend(texts) or embed(self, texts))
+    embedded, embed = [], Encoder.embed
+    monkeypatch.setattr(Encoder, "embed", lambda self, texts: embedded.extend(texts) or embed(self, texts))
     edited = (*EXAMPLES, ("human", ("Talk to a human",)))
     assert await matcher.match("speak with a person", edited, {"human"}, "en") == ["human"]
     assert embedded == ["Talk to a human", "speak with a person"]

@@ -3,6 +3,7 @@ import {
   IconArrowsDiff,
   IconArrowsSplit,
   IconBan,
+  IconBook2,
   IconForms,
   IconHandStop,
   IconMessage,
@@ -14,12 +15,13 @@ import {
 import { t } from "i18next";
 import type { ReactNode } from "react";
 import type { ChatEvent, Schemas } from "../../api/types";
+import { FoundList } from "../../knowledge/Passages";
 import { FlowLink } from "../../workspace/FlowLink";
 import { Deed } from "../Entries";
 import { LogLine } from "../LogLine";
 import WordDiff from "../../ui/WordDiff";
 import { HttpCall, ModelCall, ScriptRun } from "./calls";
-import { Block, Item, Json, Pairs } from "./parts";
+import { Block, Cost, Item, Json, Pairs } from "./parts";
 
 function Branch({ taken: { failed, when, next }, flow }: { taken: Schemas["BranchTaken"]; flow?: string }) {
   const tried = [...failed, ...(when === null ? [] : [when])];
@@ -82,6 +84,18 @@ export function Happening({ event, flow }: { event: ChatEvent; flow?: string }):
       return <ScriptRun run={payload} />;
     case "HttpCallEvent":
       return <HttpCall call={payload} />;
+    case "SearchEvent":
+      return (
+        <Item
+          icon={IconBook2}
+          title={
+            payload.folder === null ? t("knowledge.searched") : t("knowledge.searchedIn", { folder: payload.folder })
+          }
+          cost={<Cost milliseconds={payload.milliseconds} />}
+        >
+          <FoundList found={payload.found} />
+        </Item>
+      );
     case "BranchTakenEvent":
       return <Branch taken={payload} flow={flow} />;
     case "ReplyChangedEvent":

@@ -38,6 +38,7 @@ export const canvas: Translation<typeof english> = {
     },
   },
   kinds: {
+    knowledge: "Wissen",
     text: "Textantwort",
     llm: "LLM-Antwort",
     form: "Formular",
@@ -52,6 +53,7 @@ export const canvas: Translation<typeof english> = {
     builtin: "Eingebauter Schritt",
   },
   kindsShort: {
+    knowledge: "Wissen",
     text: "Text",
     llm: "LLM",
     form: "Formular",
@@ -67,6 +69,7 @@ export const canvas: Translation<typeof english> = {
   },
   kindGroups: { talk: "Sprechen", work: "Arbeiten", steer: "Steuern" },
   kindHints: {
+    knowledge: "Antwortet aus Ihren Dateien",
     wait: "Verzweigt nach Buttons und Absichten",
     reask: "Kehrt zu einem Feld zurück",
     set: "Speichert oder leert Werte",
@@ -160,6 +163,7 @@ export const canvas: Translation<typeof english> = {
     content: "Inhalt öffnen",
     tests: "Tests öffnen",
     versions: "Versionen öffnen",
+    knowledge: "Wissen öffnen",
     settings: "Einstellungen öffnen",
     model: "Modell verbinden",
     bots: "Alle Bots zeigen",

@@ -83,7 +83,7 @@ export const parts: Translation<typeof english> = {
       item: "Slot %{name}",
     },
   },
-  exits: { next: "Weiter", on_error: "Bei Fehler", on_give_up: "Beim Aufgeben" },
+  exits: { not_found: "Nichts gefunden", next: "Weiter", on_error: "Bei Fehler", on_give_up: "Beim Aufgeben" },
   value: { value: "Wert", hint: "Text oder {{ Ausdruck }}", asItIs: "Unverändert" },
   wait: {
     textHint: "Wird vor dem Warten gesendet (optional)",

@@ -136,7 +136,7 @@ export const studio: Translation<typeof english> = {
     makeLiveNamed: "Live schalten: #%{number}",
     rollBackHint: "Alle Gespräche wechseln sofort zu dieser Bereitstellung. Der Entwurf bleibt, wie er ist.",
     history: "Verlauf",
-    historyOf: { settings: "Verlauf", flows: "Flows", scripts: "Skripte", tests: "Tests" },
+    historyOf: { knowledge: "Wissen", settings: "Verlauf", flows: "Flows", scripts: "Skripte", tests: "Tests" },
     compare: "Vergleich",
     against: { earlier: "Was sie geändert hat", live: "Gegenüber live", draft: "Gegenüber dem Entwurf" },
     older: "Ältere Versionen",

@@ -35,6 +35,7 @@ export const canvas = {
     },
   },
   kinds: {
+    knowledge: "Knowledge",
     text: "Text response",
     llm: "LLM response",
     form: "Form",
@@ -49,6 +50,7 @@ export const canvas = {
     builtin: "Built-in step",
   },
   kindsShort: {
+    knowledge: "Knowledge",
     text: "Text",
     llm: "LLM",
     form: "Form",
@@ -64,6 +66,7 @@ export const canvas = {
   },
   kindGroups: { talk: "Talk", work: "Work", steer: "Steer" },
   kindHints: {
+    knowledge: "Answers from your files",
     wait: "Branches on buttons and intents",
     reask: "Goes back to one field",
     set: "Stores or clears values",
@@ -154,6 +157,7 @@ export const canvas = {
     content: "Go to Content",
     tests: "Go to Tests",
     versions: "Go to Versions",
+    knowledge: "Go to Knowledge",
     settings: "Go to Settings",
     model: "Connect a model",
     bots: "Go to all bots",

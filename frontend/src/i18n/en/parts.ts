@@ -76,7 +76,7 @@ export const parts = {
       item: "Slot %{name}",
     },
   },
-  exits: { next: "Next", on_error: "On error", on_give_up: "On giving up" },
+  exits: { not_found: "Nothing found", next: "Next", on_error: "On error", on_give_up: "On giving up" },
   value: { value: "Value", hint: "Text, or {{ an expression }}", asItIs: "As it is" },
   wait: {
     textHint: "Sent before waiting (optional)",

@@ -132,7 +132,7 @@ export const studio = {
     makeLiveNamed: "Make live: #%{number}",
     rollBackHint: "All conversations move to this deployment at once. The draft stays as it is.",
     history: "History",
-    historyOf: { settings: "History", flows: "Flows", scripts: "Scripts", tests: "Tests" },
+    historyOf: { knowledge: "Knowledge", settings: "History", flows: "Flows", scripts: "Scripts", tests: "Tests" },
     compare: "Compare",
     against: { earlier: "What it changed", live: "Against live", draft: "Against the draft" },
     older: "Older versions",

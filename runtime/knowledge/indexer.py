@@ -1,0 +1,90 @@
+"""Brings files into an index: first their text, which makes them searchable, then their vectors."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from runtime.bot.knowledge_files import Contents
+from runtime.bot.model import Bot
+from runtime.bot.problems import FaultyBot
+from runtime.knowledge.index import Index, packed
+from runtime.knowledge.library import Library, digest_in, keys_of
+from runtime.knowledge.reading import Unreadable, passages_of
+from runtime.matching.background import on_worker
+from runtime.translation import tr
+
+if TYPE_CHECKING:
+    from runtime.matching.encoder import Encoder
+
+MAX_ATTEMPTS = 3
+READ_BATCH, EMBED_BATCH = 1000, 64
+Progress = Callable[[int, int], None]
+"""Hears how many passages have been embedded, of how many."""
+
+
+def unread(index: Index, keys: Collection[str]) -> list[str]:
+    present = index.documents()
+    return [key for key in keys if key not in present or present[key].state == "reading"]
+
+
+def read(index: Index, key: str, content: bytes) -> None:
+    """A file that cannot be read is recorded as such, with the cause."""
+    document, attempt = index.begin_reading(key)
+    try:
+        if attempt > MAX_ATTEMPTS:
+            raise Unreadable(tr("reading it was cut off {count} times; it may be damaged", count=MAX_ATTEMPTS))
+        passages = passages_of(key, content)
+        while batch := list(islice(passages, READ_BATCH)):
+            index.add(document, batch)
+    except Unreadable as cause:
+        index.end_reading(document, str(cause))
+    else:
+        index.end_reading(document)
+
+
+def embedding(index: Index, keys: Collection[str], encoder: "Encoder") -> Iterator[int]:
+    """Stores one batch a step and yields its size, so that the caller may stop after any."""
+    for key, document in index.documents().items():
+        while key in keys and document.lacks_vectors(encoder.name):
+            texts = index.to_embed(document, encoder.name, EMBED_BATCH)
+            # One by one: on a CPU a batch is slower, since it pads every text to the longest.
+            new = {text: packed(on_worker(partial(encoder.embed, [text]))[0]) for text, known in texts if not known}
+            document = index.add_vectors(document, encoder.name, [known or new[text] for text, known in texts])
+            yield len(texts)
+
+
+def keep_only(index: Index, keys: Collection[str]) -> None:
+    for key, document in index.documents().items():
+        if key not in keys:
+            index.remove(document.id)
+
+
+@contextmanager
+def indexed(library: Library, bot: Bot, contents: Contents, progress: Progress | None) -> Iterator[Index]:
+    """Indexes in this process, and keeps other writers off until the block ends. Raises FaultyBot.
+
+    Without `progress`, nobody is waiting for vectors, and only the text is indexed.
+    """
+    keys = set(keys_of(bot.knowledge).values())
+    with library.writing(bot.id, bot.settings.language) as index:
+        for key, document in index.documents().items():
+            if key in keys and document.state == "failed":
+                index.remove(document.id)  # the cause may have passed
+        for key in unread(index, keys):
+            read(index, key, contents[digest_in(key)])
+        if problems := library.problems(bot):
+            raise FaultyBot(problems)
+        if progress:
+            _embed_all(library, index, keys, progress)
+        yield index
+
+
+def _embed_all(library: Library, index: Index, keys: Collection[str], progress: Progress) -> None:
+    model, done = library.matcher.model_name(index.language), 0
+    lacking = [document for key, document in index.documents().items() if key in keys and document.lacks_vectors(model)]
+    if lacking and (loader := library.matcher.loader(index.language)) and (encoder := loader.wait(None)):
+        total = sum(document.passages - document.embedded_by(model) for document in lacking)
+        for count in embedding(index, keys, encoder):
+            progress(done := done + count, total)

@@ -1,0 +1,128 @@
+"""Hybrid search. Words and meaning each bring candidates, and one score ranks them and says whether they fit."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from runtime.engine.events import Found
+from runtime.knowledge.follow_ups import Strand
+from runtime.knowledge.index import RANKED_AT_MOST, Document, Index, Vectors, unpacked
+from runtime.knowledge.terms import terms_in
+
+if TYPE_CHECKING:
+    from runtime.matching.encoder import Encoder
+
+CANDIDATES = 24
+SHORTEST_COMPOUND_PART = 4
+# From the tuning half of `benchmarks/knowledge/quality.py`.
+MEANING_SHARE, BM25_SHARE = 0.65, 0.08
+GOOD_BY_WORDS, GOOD_BY_MEANING, GOOD_BY_BOTH = 0.5, 0.33, 0.35
+POSSIBLE_BY_WORDS, POSSIBLE_BY_MEANING = 0.15, 0.2
+
+
+@dataclass(frozen=True)
+class Meaning:
+    vector: Vectors
+    model: str
+    baseline: float
+    """The cosine of unrelated texts."""
+
+    @classmethod
+    def mixed(cls, encoder: "Encoder", texts: Sequence[tuple[str, float]]) -> "Meaning":
+        vector = np.sum([share * encoder.embed([text])[0] for text, share in texts], axis=0)
+        return cls(vector / np.linalg.norm(vector), encoder.name, encoder.baseline)
+
+    def of(self, vector: bytes) -> float:
+        return max(float(unpacked(vector) @ self.vector) - self.baseline, 0) / (1 - self.baseline)
+
+
+@dataclass(frozen=True)
+class _Term:
+    stem: str
+    opens_compounds: bool
+    passages: int
+    rarity: float
+
+    @property
+    def match(self) -> str:
+        return _match(self.stem, self.opens_compounds)
+
+    def is_in(self, padded_terms: str) -> bool:
+        return (f" {self.stem}" if self.opens_compounds else f" {self.stem} ") in padded_terms
+
+
+def _match(stem: str, opens_compounds: bool) -> str:
+    return f'"{stem}"{"*" * opens_compounds}'  # a stem holds only letters and digits
+
+
+def search(
+    index: Index, files: Mapping[str, Document], strands: Sequence[Strand], meaning: Meaning | None, most: int
+) -> list[Found]:
+    names = {document.id: name for name, document in reversed(list(files.items()))}
+    embedded = {document.id for document in files.values() if meaning and document.embedded_by(meaning.model)}
+    total = sum(document.passages for document in files.values())
+    terms = {stem: _term(index, stem, total) for strand in strands for stem in strand.terms}
+    scores = _by_words(index, [term for term in terms.values() if term.passages], list(names))
+    near = index.by_meaning(meaning.vector, embedded, CANDIDATES) if meaning else []
+    best_bm25 = max(scores.values(), default=0) or 1
+    ranked: dict[tuple[str, str], tuple[float, Found]] = {}
+    for passage in index.passages({*scores, *near}):
+        name = names[passage.document]  # it often names the subject, which the text then leaves out
+        words = _share_of_words(f" {passage.terms} {' '.join(terms_in(name, index.language))} ", strands, terms)
+        nearness = meaning.of(passage.vector) if meaning and passage.vector and passage.document in embedded else None
+        score = _score(words, nearness) + BM25_SHARE * scores.get(passage.id, 0) / best_bm25
+        found = Found(
+            file=name,
+            page=passage.page,
+            heading=passage.heading,
+            text=passage.text,
+            fit=_fit(words, nearness),
+            words=round(words, 2),
+            meaning=nearness and round(nearness, 2),
+        )
+        ranked.setdefault((passage.heading, passage.text), (score, found))  # copies would crowd out the rest
+    return [found for _, found in sorted(ranked.values(), key=lambda pair: -pair[0])[:most]]
+
+
+def _term(index: Index, stem: str, total: int) -> _Term:
+    opens_compounds = index.language == "de" and len(stem) >= SHORTEST_COMPOUND_PART and stem.isalpha()
+    passages = index.count(_match(stem, opens_compounds))
+    return _Term(stem, opens_compounds, passages, math.log(2 + total / max(passages, 1)))
+
+
+def _by_words(index: Index, terms: list[_Term], documents: list[int]) -> dict[int, float]:
+    """Ranking costs time for each match, so where words are common, a passage must hold a rarer one, or all."""
+    terms.sort(key=lambda term: term.passages)
+    matches = [term.match for term in terms]
+    rare = sum(so_far <= RANKED_AT_MOST for so_far in accumulate(term.passages for term in terms))
+    any_word = " OR ".join(matches)
+    if rare < len(terms):
+        narrower = f"({' OR '.join(matches[:rare])}) AND ({any_word})" if rare else " AND ".join(matches)
+        if scores := index.by_words(narrower, documents, CANDIDATES):
+            return scores
+    return index.by_words(any_word, documents, CANDIDATES) if terms else {}
+
+
+def _share_of_words(padded_terms: str, strands: Sequence[Strand], terms: Mapping[str, _Term]) -> float:
+    """Rare words count more, and most of all one that no file holds."""
+    held = asked = 0.0
+    for strand in (strand for strand in strands if strand.terms):
+        weights = {stem: weight * terms[stem].rarity for stem, weight in strand.terms.items()}
+        own = sum(weight for stem, weight in weights.items() if terms[stem].is_in(padded_terms))
+        held, asked = held + strand.share * own / sum(weights.values()), asked + strand.share
+    return held / asked if asked else 0
+
+
+def _score(words: float, meaning: float | None) -> float:
+    return words if meaning is None else (1 - MEANING_SHARE) * words + MEANING_SHARE * meaning
+
+
+def _fit(words: float, meaning: float | None) -> Literal["good", "possible", "poor"]:
+    least = GOOD_BY_WORDS if meaning is None else GOOD_BY_BOTH
+    if _score(words, meaning) >= least or (meaning or 0) >= GOOD_BY_MEANING:
+        return "good"
+    return "possible" if words >= POSSIBLE_BY_WORDS or (meaning or 0) >= POSSIBLE_BY_MEANING else "poor"

@@ -1,0 +1,70 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.test_new_bot import Newcomer
+from tests.support.documents import SCAN, pdf
+
+FILES = {
+    "guide.pdf": pdf("# Welcome\nThe Heron has six rooms.", "# Dogs\nDogs sleep in the kennel behind the barn."),
+    "prices #1.csv": "Extra;Price\r\nSauna;9,00 €\r\nRowing boat;12,00 €\r\n".encode("cp1252"),
+    "scan.pdf": pdf(SCAN),
+    "old.doc": b"\xd0\xcf\x11\xe0",
+}
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_an_author_adds_files_tries_them_and_deploys(studio, open_studio, shared_server, login_cookies, language):
+    me = Newcomer(open_studio(shared_server, login_cookies, locale=language), language)
+    page = me.page
+    page.goto(studio.page.url)
+    me.press("knowledge.add")
+    me.sees("knowledge.empty")
+    me.look("no-knowledge")
+
+    with page.expect_file_chooser() as chooser:
+        me.press("knowledge.upload")
+    chooser.value.set_files([{"name": name, "mimeType": "", "buffer": data} for name, data in FILES.items()])
+    files = me.find("region", "knowledge.files")
+    expect(files.get_by_role("alert")).to_contain_text("old.doc")
+    expect(files.get_by_role("link", name="scan.pdf")).to_contain_text("OCR")
+    expect(files.get_by_role("link", name="guide.pdf")).to_contain_text(
+        me.word("knowledge.states.ready_other", count=2)
+    )
+    me.fill("knowledge.search.question", "Where do dogs sleep?")
+    expect(me.find("region", "knowledge.search.title").get_by_role("listitem").first).to_contain_text("the barn")
+    me.look("knowledge")
+
+    files.get_by_role("link", name="prices").click()
+    expect(me.find("group", "knowledge.passages")).to_contain_text("Price: 9,00 €")
+    me.press("knowledge.moveNamed", name="prices #1.csv")
+    me.fill("knowledge.newName", "extras/prices #1.csv")
+    me.press("knowledge.move")
+    expect(files.get_by_role("heading", name="extras")).to_be_visible()
+    me.look("knowledge-file")
+    me.press("versions.history")
+    me.sees("knowledge.changes.added")
+
+    page.goto(studio.page.url)
+    me.studio.page.locator(".react-flow__node", has_text="greet").click()
+    me.add_node("knowledge")
+    me.press("knowledge.node.more")
+    me.fill("knowledge.node.question", "Where do dogs sleep?")
+    me.press("chat.restart")
+    expect(me.chat).to_contain_text("behind the barn")
+    expect(me.find("list", "knowledge.sources")).to_contain_text(f"guide.pdf · {me.word('knowledge.page', page=2)}")
+    me.look("knowledge-node")
+    me.chat.get_by_text("behind the barn").click()
+    me.sees("knowledge.searched")
+    me.look("knowledge-cause")
+
+    me.press("deploy.deploy")
+    expect(page.get_by_role("dialog").get_by_role("link", name="OCR")).to_be_visible()
+    me.look("knowledge-deploy")
+    page.get_by_role("dialog").get_by_role("link", name="OCR").click()
+    me.press("common.deleteNamed", name="scan.pdf")
+    me.press("knowledge.delete")
+    expect(files.get_by_role("link")).to_have_count(2)
+    me.press("deploy.deploy")
+    page.get_by_role("dialog").get_by_role("button", name=me.word("deploy.deploy"), exact=True).click()
+    me.sees("deploy.done", number=1)
+    assert not me.findings, "\n".join(me.findings)

@@ -1,0 +1,88 @@
+"""Knowledge through the commands and a real server, whose child process does the indexing."""
+
+import time
+from contextlib import suppress
+
+import psutil
+
+from tests.support.bots import bot_files, flow, write_files
+from tests.support.clients import ApiConversation, Author, import_bot
+from tests.support.documents import SCAN, pdf
+from tests.support.product import Installation
+
+BOT = bot_files({"ask": flow({"type": "knowledge"}, examples=None)}, fallback_flow="ask")
+MENU = pdf("Welcome.", "Tea is served at five.")
+
+
+def until(condition):
+    deadline = time.monotonic() + 90
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return result
+
+
+def indexers(server):
+    children = psutil.Process(server.process.pid).children()
+    with suppress(psutil.NoSuchProcess):
+        return [child for child in children if "talkloom.jobs" in child.cmdline()]
+    return []
+
+
+def test_a_folder_is_checked_and_talked_to_without_a_server(tmp_path):
+    tool = Installation(tmp_path, XDG_CACHE_HOME=str(tmp_path / "cache"))
+    litter = {f"knowledge/{name}": b"\0" for name in ("Thumbs.db", "~$menu.docx", ".DS_Store")}
+    folder = write_files(tmp_path / "cafe", BOT | litter | {"Knowledge/Menu.PDF": MENU})
+    assert tool.run("chat", folder, stdin="When is tea?").stdout == "Tea is served at five.\n  (Menu.PDF, p. 2)\n"
+
+    write_files(folder, {"Knowledge/scan.pdf": pdf(SCAN)})
+    for command in (["check"], ["import", "--deploy"]):
+        refused = tool.run(*command, folder, check=False)
+        assert (refused.returncode, refused.stderr.partition(":")[0]) == (1, "knowledge/scan.pdf")
+    assert "There is no bot" in tool.run("export", "cafe", tmp_path / "out", check=False).stderr
+
+
+def test_knowledge_is_deployed_rolled_back_and_exported(start_server):
+    server = start_server()
+    author = Author(server)
+    chat = ApiConversation(server, author.call("POST", "/keys")["key"], "cafe")
+    import_bot(server, "cafe", BOT | {"knowledge/menu.pdf": MENU}, "--deploy")
+    source = {"file": "menu.pdf", "page": 2, "heading": ""}
+    assert chat.send("tea?")["messages"] == [{"text": "Tea is served at five.", "buttons": [], "sources": [source]}]
+
+    import_bot(server, "cafe", BOT | {"knowledge/menu.txt": "Tea is off."}, "--deploy")
+    assert [frame["sources"][0]["file"] for frame in chat.stream("tea?") if frame["type"] == "message"] == ["menu.txt"]
+    author.session.post(
+        "/bots/cafe/deployments/1/roll-back", headers={"X-CSRFToken": author.session.cookies["csrftoken"]}
+    )
+    assert chat.texts("tea?") == ["Tea is served at five."]
+
+    out = server.folder / "cafe"
+    server.run("export", "cafe", out)
+    server.run("export", "cafe", out, "--deployment", 1)
+    assert {file.name: file.read_bytes() for file in (out / "knowledge").iterdir()} == {"menu.pdf": MENU}
+
+
+def test_a_job_survives_a_kill_of_its_process_and_of_the_server(start_server):
+    server, count = start_server(), 30_000
+    author = Author(server)
+    rules = "".join(f"# Rule {number}\n\nLocker {number} is blue.\n\n" for number in range(count))
+    import_bot(server, "cafe", BOT | {"knowledge/rules.md": rules})
+
+    def state():
+        return author.call("GET", "/bots/cafe/knowledge")["files"][0]
+
+    until(lambda: state()["state"] == "reading")
+    [first] = indexers(server)
+    first.kill()
+    until(lambda: not first.is_running())
+    [second] = until(lambda: indexers(server))
+    server.kill()
+    until(lambda: not second.is_running() or second.status() == psutil.STATUS_ZOMBIE)
+
+    server.start(port=server.url.rpartition(":")[2])
+    until(lambda: state()["state"] == "ready")
+    assert state()["passages"] == count
+    found = author.call("POST", "/bots/cafe/knowledge/search", text="locker 29999")["found"]
+    assert found[0]["text"] == "Locker 29999 is blue."
+    until(lambda: not indexers(server))
