@@ -2,6 +2,7 @@ from pathlib import Path
 
 from runtime.bot.checks import runnable_bot
 from runtime.bot.folder import read_folder
+from tests.support.product import Installation
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -17,6 +18,12 @@ async def test_the_guesthouse_books_a_room_without_a_model(chat_with):
     assert reply.texts == [
         "Thank you, Ada. I have noted the Lake view room for 2, from 01 June 2031. That comes to £330."
     ]
+
+
+def test_the_guesthouse_answers_from_its_knowledge_and_redacts(tmp_path):
+    tool = Installation(tmp_path, XDG_CACHE_HOME=str(tmp_path))
+    said = tool.run("chat", EXAMPLES / "guesthouse", stdin="Who is the night porter?").stdout
+    assert said.endswith("call the night porter on the number on your key card.\n  (house-guide.md)\n")
 
 
 async def test_the_bike_rental_fills_its_form_with_a_model(chat_with):

@@ -8,3 +8,5 @@ instructions: >-
 start_flow: begruessung
 fallback_flow: fragen
 error_flow: panne
+redact:
+  - {preset: iban, with: "(steht auf Ihrer Rechnung)"}
