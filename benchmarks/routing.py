@@ -69,7 +69,7 @@ async def main(half):
     for language, (method, matcher) in itertools.product(DATA, matchers.items()):
         examples, cases = examples_of(language), list(cases_of(language, half))
         counts, small = await measure(matcher, examples, cases, language)
-        if method == "embeddings" and not await matcher.has_model(language):
+        if method == "embeddings" and not await matcher.encoder(language):
             print(f"| {language} | {method} | no model |")
             continue
         _, large = await measure(matcher, enlarged(examples), cases, language)
