@@ -20,8 +20,10 @@ def product(tmp_path):
 
 @pytest.mark.parametrize("example", ["guesthouse", "lastenrad"])
 def test_the_examples_pass_without_a_model_or_a_data_folder(tmp_path, model_server, example):
-    done = Installation(tmp_path, **model_server.environment).run("test", ROOT / "examples" / example)
-    assert (done.stdout.splitlines()[-1], done.stderr) == ("3 passed, 0 failed.", "")
+    tool = Installation(tmp_path, XDG_CACHE_HOME=str(tmp_path / "cache"), **model_server.environment)
+    done = tool.run("test", ROOT / "examples" / example)
+    count = len(list(ROOT.glob(f"examples/{example}/tests/*.yaml")))
+    assert (done.stdout.splitlines()[-1], done.stderr) == (f"{count} passed, 0 failed.", "")
     assert model_server.requests == []
     assert not (tmp_path / "home").exists()
 

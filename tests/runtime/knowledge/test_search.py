@@ -157,17 +157,17 @@ async def test_a_search_does_not_pass_over_a_file_that_is_still_being_read(bot_k
 
 
 async def test_meaning_finds_what_words_miss_and_is_worked_out_once(bot_knowing, library, best, monkeypatch):
-    question = "Do you have a car lot or garage?"
+    question = "When is the morning meal?"
     assert await best(bot_knowing({"house.md": HOUSE}), question) is None
     library.matcher = LocalMatcher(wait_seconds=300)
     if not await library.matcher.encoder("en"):
         pytest.skip("The embedding model cannot be downloaded.")
     bot = bot_knowing({"house.md": HOUSE})
-    assert (await best(bot, question), await best(bot, "What is the capital of Peru?")) == ("Parking", None)
+    assert (await best(bot, question), await best(bot, "What is the capital of Peru?")) == ("Breakfast", None)
 
     embedded, embed = [], Encoder.embed
     monkeypatch.setattr(Encoder, "embed", lambda self, texts: embedded.extend(texts) or embed(self, texts))
     long_passage = " ".join(f"x{number}q" for number in range(150))  # more tokens than the model takes
     bot = bot_knowing({"moved/house.md": HOUSE.replace("six", "eight"), "codes.txt": long_passage})
     assert sorted(embedded) == ["Parking\nThere are eight spaces behind the house.", long_passage]
-    assert await best(bot, question) == "Parking"
+    assert await best(bot, question) == "Breakfast"
