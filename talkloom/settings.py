@@ -92,7 +92,6 @@ SERVESTATIC_IMMUTABLE_FILE_TEST = r"^/static/editor/assets/"
 TIME_ZONE = "UTC"
 
 RUNS_JOBS = True
-CELERY_TASK_EAGER_PROPAGATES = True
 
 LOGGING = {
     "version": 1,

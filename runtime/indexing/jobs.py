@@ -50,10 +50,7 @@ def _add(bot_id: str, language: Language, keys: set[str]) -> None:
 
 
 def find_gaps() -> None:
-    """An index may have been left out of a backup, or an embedding model may have come or changed."""
-    library = toolbox().library
+    """An index may be damaged or left out of a backup, or an embedding model may have come or changed."""
     for bot_id, language in _indexes(IndexEntry.objects.all()):
-        with library.opened(bot_id, language) as index:
-            present, model = index.documents(), library.matcher.model_name(language)
-        whole = [key for key, held in present.items() if held.state != "reading" and not held.lacks_vectors(model)]
+        whole = toolbox().library.whole_documents(bot_id, language)
         entries_of(bot_id, language).filter(pending=False).exclude(key__in=whole).update(pending=True)

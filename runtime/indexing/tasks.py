@@ -30,7 +30,8 @@ def index_knowledge(bot_id: str, language: Language) -> bool:
         deadline = time.monotonic() + SLICE_SECONDS
         for key in indexer.unread(index, jobs):
             author_language.set(jobs[key].author_language)
-            indexer.read(index, key, files.content_of(bot_id, digest_in(key)))
+            if not indexer.read(index, key, files.content_of(bot_id, digest_in(key))):
+                entries.filter(key=key).update(pending=False)
             if time.monotonic() > deadline:
                 return True
         if _embed(index, jobs, deadline):

@@ -34,6 +34,7 @@ _EMPTY_SUBJECTS: dict[Language, str] = {
     "de": r"gibt es|es gibt|geht es|es (?:möglich|erlaubt)|es wenn|es mit",
 }
 _ARTICLE_OR_PRONOUN = {"en": {"that", "this", "those", "these"}, "de": {"das", "der", "die", "den", "dies", "diese"}}
+_YOU = {"en": {"you", "your"}, "de": {"ihr", "eure", "sie", "ihre"}}
 _CHANGE_OF_SUBJECT: dict[Language, str] = {
     "en": r"(?:(?:ok|okay|thanks|but) )*(?:and|or|what about|how about)\b",
     "de": r"(?:(?:ok|okay|danke|aber) )*(?:und|oder|was ist mit|wie ist es|wie sieht es)\b",
@@ -61,7 +62,8 @@ def strands_of(text: str, earlier: Sequence[str], language: Language) -> list[St
         # The subject is in the last message that had one. What was asked about it then no longer counts.
         naming = next((message for message in before if not _refers_back(message, language)), before[-1])
         if subject := _subject(naming, language):
-            return [Strand(text, own, 0.4), Strand(naming, subject, 0.6)]
+            share = 0.6 if _may_stand_alone(text, language) else 0.4
+            return [Strand(text, own, share), Strand(naming, subject, 1 - share)]
     if before and re.match(_CHANGE_OF_SUBJECT[language], " ".join(words_in(text))):
         asking = " ".join(reversed(before[:2])) if _refers_back(before[0], language) else before[0]
         return [Strand(text, own, 0.75), Strand(asking, _weighted(asking, language), 0.25)]
@@ -85,6 +87,12 @@ def _refers_back(text: str, language: Language) -> bool:
         word in _ARTICLE_OR_PRONOUN[language] and (not after or after in STOP_WORDS[language])
         for word, after in followed
     )
+
+
+def _may_stand_alone(text: str, language: Language) -> bool:
+    """As "When do you open?" may, where "When does it open?" cannot."""
+    words = words_in(text)
+    return not _YOU[language].isdisjoint(words) and not re.search(_PRONOUNS[language], " ".join(words))
 
 
 def _subject(text: str, language: Language) -> dict[str, float]:

@@ -107,7 +107,8 @@ class Index:
         with self._db:
             [(document, attempt)] = self._run(
                 "INSERT INTO documents (key, state, attempts) VALUES (?, 'reading', 1) ON CONFLICT (key) DO UPDATE "
-                "SET state = 'reading', attempts = attempts + 1, passages = 0, embedded = 0 RETURNING id, attempts",
+                "SET state = 'reading', attempts = attempts + 1, passages = 0, embedded = 0, error = NULL "
+                "RETURNING id, attempts",
                 key,
             )
             self._empty(document)
@@ -132,7 +133,10 @@ class Index:
     def end_reading(self, document: int, error: str | None = None) -> None:
         with self._db:
             self._run(
-                "UPDATE documents SET state = ?, error = ? WHERE id = ?", "failed" if error else "read", error, document
+                "UPDATE documents SET state = ?, error = ?, attempts = 0 WHERE id = ?",
+                "failed" if error else "read",
+                error,
+                document,
             )
             if error:
                 self._empty(document)

@@ -26,11 +26,11 @@ Progress = Callable[[int, int], None]
 
 def unread(index: Index, keys: Collection[str]) -> list[str]:
     present = index.documents()
-    return [key for key in keys if key not in present or present[key].state == "reading"]
+    return [key for key in keys if key not in present or present[key].state != "read"]
 
 
-def read(index: Index, key: str, content: bytes) -> None:
-    """A file that cannot be read is recorded as such, with the cause."""
+def read(index: Index, key: str, content: bytes) -> bool:
+    """False if the file cannot be read; the index then holds the cause."""
     document, attempt = index.begin_reading(key)
     try:
         if attempt > MAX_ATTEMPTS:
@@ -40,8 +40,9 @@ def read(index: Index, key: str, content: bytes) -> None:
             index.add(document, batch)
     except Unreadable as cause:
         index.end_reading(document, str(cause))
-    else:
-        index.end_reading(document)
+        return False
+    index.end_reading(document)
+    return True
 
 
 def embedding(index: Index, keys: Collection[str], encoder: "Encoder") -> Iterator[int]:
@@ -69,9 +70,6 @@ def indexed(library: Library, bot: Bot, contents: Contents, progress: Progress |
     """
     keys = set(keys_of(bot.knowledge).values())
     with library.writing(bot.id, bot.settings.language) as index:
-        for key, document in index.documents().items():
-            if key in keys and document.state == "failed":
-                index.remove(document.id)  # the cause may have passed
         for key in unread(index, keys):
             read(index, key, contents[digest_in(key)])
         if problems := library.problems(bot):

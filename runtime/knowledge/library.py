@@ -68,6 +68,19 @@ class Library:
     def remove(self, bot_id: str) -> None:
         shutil.rmtree(self._shelf(bot_id), ignore_errors=True)
 
+    def whole_documents(self, bot_id: str, language: Language) -> list[str]:
+        """The keys on which no work is left. An index that does not open is removed."""
+        from apsw import CorruptError, NotADBError
+
+        try:
+            with self.opened(bot_id, language) as index:
+                present, model = index.documents(), self.matcher.model_name(language)
+        except (CorruptError, NotADBError):
+            for file in self._shelf(bot_id).glob(f"{language}.sqlite3*"):
+                file.unlink()
+            return []
+        return [key for key, held in present.items() if held.state != "reading" and not held.lacks_vectors(model)]
+
     def documents(self, bot: Bot) -> dict[str, "Document | None"]:
         """What the index holds of each of the bot's files."""
         if not bot.knowledge:

@@ -15,7 +15,7 @@ from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
 from runtime.llm.chat_model import ChatModel
 from runtime.llm.connection import connection_from_environment
 from runtime.sdk.values import clean_text
-from talkloom.cli.folders import read_and_report, set_up, show_progress
+from talkloom.cli.folders import read_and_report, set_up
 
 CONTROL_CHARACTERS = dict.fromkeys({*range(32), *range(127, 160)} - {ord("\n"), ord("\t")})
 
@@ -54,7 +54,7 @@ def chat(folder: Path) -> None:
     model = ChatModel(connection) if connection else None
     logging.getLogger("runtime.engine.turn").disabled = True  # the terminal shows failures itself
     sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")  # type: ignore[union-attr]
-    toolbox = set_up(read, bot, folder, show_progress)
+    toolbox = set_up(read, bot, folder)
     with asyncio.Runner() as runner:
         if bot.scripts:
             toolbox.workers.warm_up()

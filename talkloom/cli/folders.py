@@ -1,9 +1,9 @@
 """Reading the folder that a command names."""
 
 import sys
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
@@ -11,14 +11,11 @@ from runtime.bot.checks import find_problems
 from runtime.bot.documents import parse_bot
 from runtime.bot.folder import Folder, read_folder
 from runtime.bot.model import Bot
-from runtime.bot.problems import FaultyBot
-from runtime.knowledge.library import keys_of
+from runtime.bot.problems import FaultyBot, Problem
+from runtime.knowledge.library import Library, keys_of
 from runtime.testing.faults import problems_of
 from runtime.testing.reading import read_tests
 from runtime.toolbox import Toolbox
-
-if TYPE_CHECKING:
-    from runtime.knowledge.indexer import Progress
 
 NAMED_AT_MOST = 10
 PARTS_OF_A_BOT = "bot.yaml, flows/*.yaml, scripts/**.py, knowledge/** and tests/**.yaml"
@@ -33,16 +30,30 @@ def read_and_report(path: Path) -> Folder:
     return folder
 
 
-def set_up(folder: Folder, bot: Bot, path: Path, progress: "Progress | None") -> Toolbox:
-    """With the folder's knowledge indexed, in the user's cache, so that the next run reads only what has changed."""
+def toolbox_for(path: Path) -> Toolbox:
+    """Its index lies in the user's cache, so that the next run reads only what has changed."""
     place = sha256(bytes(path.resolve())).hexdigest()[:16]
-    toolbox = Toolbox.from_environment(user_cache_path("talkloom") / "knowledge" / place)
+    return Toolbox.from_environment(user_cache_path("talkloom") / "knowledge" / place)
+
+
+def set_up(folder: Folder, bot: Bot, path: Path) -> Toolbox:
+    """With the folder's knowledge indexed. Raises FaultyBot."""
+    toolbox = toolbox_for(path)
     if bot.knowledge:
         from runtime.knowledge.indexer import indexed, keep_only
 
-        with indexed(toolbox.library, bot, folder.contents, progress) as index:
+        with indexed(toolbox.library, bot, folder.contents, show_progress) as index:
             keep_only(index, set(keys_of(bot.knowledge).values()))
     return toolbox
+
+
+def unreadable(library: Library, bot: Bot, folder: Folder) -> list[Problem]:
+    if bot.knowledge:
+        from runtime.knowledge.indexer import indexed
+
+        with suppress(FaultyBot), indexed(library, bot, folder.contents, progress=None):
+            pass
+    return library.problems(bot)
 
 
 def show_progress(done: int, total: int) -> None:
@@ -54,11 +65,6 @@ def check(folder: Path) -> None:
     read = read_and_report(folder)
     bot = parse_bot(read.bot_id, read.files)
     in_tests = [problem for path, test in read_tests(read.files).items() for problem in problems_of(bot, path, test)]
-    problems = [*find_problems(bot), *in_tests]
-    try:
-        set_up(read, bot, folder, progress=None)
-    except FaultyBot as unreadable:
-        problems += unreadable.problems
-    if problems:
+    if problems := [*find_problems(bot), *in_tests, *unreadable(toolbox_for(folder).library, bot, read)]:
         raise FaultyBot(problems)
     print(f"{bot.id}: no problems found.")

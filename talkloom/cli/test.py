@@ -15,7 +15,7 @@ from runtime.testing.results import RunResult
 from runtime.testing.runner import run_tests
 from runtime.toolbox import Toolbox
 from talkloom.cli import CommandError
-from talkloom.cli.folders import read_and_report, set_up, show_progress
+from talkloom.cli.folders import read_and_report, set_up
 
 
 def test(folder: Path, junit: Path | None) -> None:
@@ -24,7 +24,7 @@ def test(folder: Path, junit: Path | None) -> None:
     if not (tests := read_tests(read.files)):
         raise CommandError(f"{folder} has no tests. Write a conversation into {folder / 'tests' / 'NAME.yaml'}.")
     logging.getLogger("runtime.engine").setLevel(logging.CRITICAL)  # the report shows failures itself
-    result = asyncio.run(_run(bot, tests, set_up(read, bot, folder, show_progress)))
+    result = asyncio.run(_run(bot, tests, set_up(read, bot, folder)))
     print(as_text(result))
     if junit:
         junit.parent.mkdir(parents=True, exist_ok=True)

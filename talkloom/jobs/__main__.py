@@ -26,11 +26,16 @@ def main() -> None:
     from runtime.indexing.tasks import index_knowledge
     from talkloom.jobs.app import app
 
-    while pending := pending_indexes():
+    failed = set()  # one bot's trouble must not hold up the others
+    while pending := [arguments for arguments in pending_indexes() if arguments not in failed]:
         for arguments in pending:
             signal.alarm(LONGEST_TASK_SECONDS)  # ends the process, also when a converter hangs in native code
-            if not app.tasks[index_knowledge.name].apply(arguments).get():
+            result = app.tasks[index_knowledge.name].apply(arguments)  # Celery logs a failure
+            if result.failed():
+                failed.add(arguments)
+            elif not result.get():
                 time.sleep(BUSY_SECONDS)
+    sys.exit(bool(failed))
 
 
 main()

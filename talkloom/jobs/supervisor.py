@@ -13,7 +13,7 @@ from runtime.indexing import jobs
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 1  # for jobs that a command has added
-LONGEST_PAUSE_SECONDS = 60
+LONGEST_PAUSE_SECONDS = 20
 
 
 def start() -> None:

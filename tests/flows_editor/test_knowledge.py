@@ -1,7 +1,9 @@
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from django.conf import settings as settings_of_django
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from flows_editor.drafts import draft_files
@@ -106,9 +108,11 @@ def test_another_language_or_a_lost_index_is_indexed_anew(api, upload, read, fou
     assert (read(), found("Haus")) == (1, ["Die Häuser stehen leer."])
     jobs.find_gaps()
     assert read() == 0
-    toolbox().library.remove("bot")
-    jobs.find_gaps()
-    assert (read(), found("Haus")) == (1, ["Die Häuser stehen leer."])
+    for mishap in (Path.unlink, lambda file: file.write_text("damaged" * 1000)):
+        for file in settings_of_django.HOME_DIR.glob("knowledge/*/de.sqlite3"):
+            mishap(file)
+        jobs.find_gaps()
+        assert (read(), found("Haus")) == (1, ["Die Häuser stehen leer."])
 
 
 @pytest.mark.parametrize(

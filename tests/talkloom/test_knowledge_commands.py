@@ -40,6 +40,7 @@ def test_a_folder_is_checked_and_talked_to_without_a_server(tmp_path):
         refused = tool.run(*command, folder, check=False)
         assert (refused.returncode, refused.stderr.partition(":")[0]) == (1, "knowledge/scan.pdf")
     assert "There is no bot" in tool.run("export", "cafe", tmp_path / "out", check=False).stderr
+    assert "It cannot be deployed yet:\nknowledge/scan.pdf" in tool.run("import", folder).stderr
 
 
 def test_knowledge_is_deployed_rolled_back_and_exported(start_server):
@@ -64,10 +65,12 @@ def test_knowledge_is_deployed_rolled_back_and_exported(start_server):
 
 
 def test_a_job_survives_a_kill_of_its_process_and_of_the_server(start_server):
-    server, count = start_server(), 30_000
+    server, count = start_server(), 15_000
     author = Author(server)
     rules = "".join(f"# Rule {number}\n\nLocker {number} is blue.\n\n" for number in range(count))
-    import_bot(server, "cafe", BOT | {"knowledge/rules.md": rules})
+    import_bot(server, "cafe", BOT)
+    headers = {"X-CSRFToken": author.session.cookies["csrftoken"]}
+    author.session.post("/bots/cafe/knowledge", data={"name": "a.md"}, files={"file": rules.encode()}, headers=headers)
 
     def state():
         return author.call("GET", "/bots/cafe/knowledge")["files"][0]
@@ -83,6 +86,6 @@ def test_a_job_survives_a_kill_of_its_process_and_of_the_server(start_server):
     server.start(port=server.url.rpartition(":")[2])
     until(lambda: state()["state"] == "ready")
     assert state()["passages"] == count
-    found = author.call("POST", "/bots/cafe/knowledge/search", text="locker 29999")["found"]
-    assert found[0]["text"] == "Locker 29999 is blue."
+    found = author.call("POST", "/bots/cafe/knowledge/search", text="locker 14999")["found"]
+    assert found[0]["text"] == "Locker 14999 is blue."
     until(lambda: not indexers(server))

@@ -53,6 +53,7 @@ def best(library):
         (["Is there a sauna?", "thanks", "When does it open?", "And the price?"], "Sauna"),
         (["What is the fee for dogs?", "And for cats?"], "Cats"),
         (["What is the fee for dogs?", "And for cats?", "How much is that?"], "Cats"),
+        (["Can I bring a dog?", "When do you open?"], "Sauna"),
         (["Is there a sauna?", "Is there parking?"], "Parking"),
         (["Is there a sauna?", "Is it possible to bring dogs?"], "Dogs"),
         (["Is there a sauna?", "What about a casino?"], None),
@@ -145,6 +146,7 @@ def test_a_file_that_keeps_killing_its_reader_is_given_up(library):
             index.begin_reading("a.txt")
         indexer.read(index, "a.txt", b"Harmless")
         assert "cut off 3 times" in index.documents()["a.txt"].error
+        assert indexer.read(index, "a.txt", b"Harmless")  # when the author tries again
 
 
 async def test_a_search_does_not_pass_over_a_file_that_is_still_being_read(bot_knowing, library, monkeypatch):
