@@ -50,6 +50,7 @@ class KnowledgeFile(Schema):
     passages: int
     embedded: int
     error: str | None
+    blank_pages: str
 
 
 class KnowledgeFiles(Schema):
@@ -110,6 +111,7 @@ def list_knowledge(request: HttpRequest, bot: str) -> KnowledgeFiles:
                 passages=held.passages if held else 0,
                 embedded=held.embedded_by(model) if held else 0,
                 error=held.error if held else None,
+                blank_pages=held.blank_pages if held else "",
             )
             listed.append(file)
     return KnowledgeFiles(files=listed, suffixes=list(SUFFIXES), max_bytes=MAX_FILE_BYTES)

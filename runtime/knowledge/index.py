@@ -30,7 +30,7 @@ _SCHEMA = """
 PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS documents (
     id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, state TEXT, attempts INTEGER DEFAULT 0,
-    passages INTEGER DEFAULT 0, embedded INTEGER DEFAULT 0, model TEXT, error TEXT
+    passages INTEGER DEFAULT 0, embedded INTEGER DEFAULT 0, model TEXT, error TEXT, blank_pages TEXT DEFAULT ''
 );
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY, hash INTEGER, page INTEGER, heading TEXT, text TEXT, terms TEXT
@@ -53,6 +53,8 @@ class Document:
     """How many of its passages have a vector from `model`."""
     model: str | None
     error: str | None
+    blank_pages: str
+    """Those of a PDF that gave no text, such as "3, 7"."""
 
     def embedded_by(self, model: str | None) -> int:
         return self.embedded if model == self.model else 0
@@ -97,7 +99,7 @@ class Index:
         return self._db.execute(sql, values).fetchall()
 
     def documents(self) -> dict[str, Document]:
-        rows = self._run("SELECT key, id, state, passages, embedded, model, error FROM documents")
+        rows = self._run("SELECT key, id, state, passages, embedded, model, error, blank_pages FROM documents")
         return {key: Document(*row) for key, *row in rows}
 
     # Writing. Each method is one transaction, so a killed process leaves a state to go on from.
@@ -130,14 +132,12 @@ class Index:
         terms = " ".join(terms_in(f"{passage.heading} {whole}", self.language))  # the heading counts twice
         return number, fingerprint, passage.page, passage.heading, passage.text, terms
 
-    def end_reading(self, document: int, error: str | None = None) -> None:
+    def end_reading(self, document: int, error: str | None = None, pages: int = 0) -> None:
         with self._db:
-            self._run(
-                "UPDATE documents SET state = ?, error = ?, attempts = 0 WHERE id = ?",
-                "failed" if error else "read",
-                error,
-                document,
-            )
+            with_text = self._run("SELECT DISTINCT page FROM passages WHERE id BETWEEN ? AND ?", *_span(document))
+            blank = ", ".join(map(str, sorted(set(range(1, pages + 1)) - {page for (page,) in with_text})))
+            sql = "UPDATE documents SET state = ?, error = ?, blank_pages = ?, attempts = 0 WHERE id = ?"
+            self._run(sql, "failed" if error else "read", error, blank, document)
             if error:
                 self._empty(document)
 
@@ -148,7 +148,7 @@ class Index:
 
     def _empty(self, document: int, tables: Sequence[str] = ("passages", "words", "signs", "vectors")) -> None:
         for table in tables:
-            self._run(f"DELETE FROM {table} WHERE rowid BETWEEN ? AND ?", document << SHIFT, (document << SHIFT) + LAST)
+            self._run(f"DELETE FROM {table} WHERE rowid BETWEEN ? AND ?", *_span(document))
 
     def to_embed(self, document: Document, model: str, most: int) -> list[tuple[str, bytes | None]]:
         """The next texts, each with its vector if another version of the file had the same passage."""
@@ -209,6 +209,10 @@ class Index:
     def passages(self, ids: Collection[int]) -> list[Stored]:
         sql = "SELECT id, page, heading, text, terms, vector FROM passages LEFT JOIN vectors USING (id) WHERE id IN "
         return [Stored(*row) for row in self._run(sql + _LISTED, json.dumps(list(ids)))]
+
+
+def _span(document: int) -> tuple[int, int]:
+    return document << SHIFT, (document << SHIFT) + LAST
 
 
 def packed(vector: Vectors) -> bytes:

@@ -11,7 +11,7 @@ from runtime.bot.model import Bot
 from runtime.bot.problems import FaultyBot
 from runtime.knowledge.index import Index, packed
 from runtime.knowledge.library import Library, digest_in, keys_of
-from runtime.knowledge.reading import Unreadable, passages_of
+from runtime.knowledge.reading import Unreadable, page_count, passages_of
 from runtime.matching.background import on_worker
 from runtime.translation import tr
 
@@ -41,7 +41,7 @@ def read(index: Index, key: str, content: bytes) -> bool:
     except Unreadable as cause:
         index.end_reading(document, str(cause))
         return False
-    index.end_reading(document)
+    index.end_reading(document, pages=page_count(key, content))
     return True
 
 

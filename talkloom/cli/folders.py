@@ -52,8 +52,14 @@ def unreadable(library: Library, bot: Bot, folder: Folder) -> list[Problem]:
         from runtime.knowledge.indexer import indexed
 
         with suppress(FaultyBot), indexed(library, bot, folder.contents, progress=None):
-            pass
+            note_blank_pages(library, bot)
     return library.problems(bot)
+
+
+def note_blank_pages(library: Library, bot: Bot) -> None:
+    for name, document in library.documents(bot).items():
+        if document and (pages := document.blank_pages):
+            print(f"knowledge/{name}: no text on p. {pages}. A scanned page needs OCR first.", file=sys.stderr)
 
 
 def show_progress(done: int, total: int) -> None:

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from runtime.bot.checks import find_problems
 from runtime.bot.documents import Files, parse_bot
-from runtime.bot.folder import Folder, read_folder, write_folder
-from runtime.bot.problems import Problem
+from runtime.bot.folder import read_folder, write_folder
 from talkloom.cli import CommandError
 from talkloom.cli.database import database
-from talkloom.cli.folders import read_and_report, show_progress, unreadable
+from talkloom.cli.folders import note_blank_pages, read_and_report, show_progress, unreadable
 
 AUTHOR = "command line"
 
@@ -19,6 +18,7 @@ AUTHOR = "command line"
 def import_folder(folder: Path, deploy: bool) -> None:
     from flows_editor.bots import import_and_deploy
     from flows_editor.drafts import replace_draft, work_of_others
+    from runtime.conversations.turns import toolbox
 
     read = read_and_report(folder)
     replaced = work_of_others(read.bot_id, read.files, AUTHOR)
@@ -30,15 +30,11 @@ def import_folder(folder: Path, deploy: bool) -> None:
         print(f"{read.bot_id}: imported as the draft.")
     for path, author in sorted(replaced.items()):
         print(f"This replaced {path} as {author} saved it; the editor can restore that version.", file=sys.stderr)
-    if not deploy and (problems := _problems_of(read)):
+    bot = parse_bot(read.bot_id, read.files)
+    if deploy:
+        note_blank_pages(toolbox().library, bot)
+    elif problems := [*find_problems(bot), *unreadable(toolbox().library, bot, read)]:
         print("It cannot be deployed yet:", *problems, sep="\n", file=sys.stderr)
-
-
-def _problems_of(folder: Folder) -> list[Problem]:
-    from runtime.conversations.turns import toolbox
-
-    bot = parse_bot(folder.bot_id, folder.files)
-    return [*find_problems(bot), *unreadable(toolbox().library, bot, folder)]
 
 
 @database()

@@ -35,6 +35,9 @@ def test_a_folder_is_checked_and_talked_to_without_a_server(tmp_path):
     folder = write_files(tmp_path / "cafe", BOT | litter | {"Knowledge/Menu.PDF": MENU})
     assert tool.run("chat", folder, stdin="When is tea?").stdout == "Tea is served at five.\n  (Menu.PDF, p. 2)\n"
 
+    write_files(folder, {"Knowledge/scan.pdf": pdf("The first page.", "The second page.", SCAN)})
+    assert "scan.pdf: no text on p. 3." in tool.run("check", folder).stderr
+
     write_files(folder, {"Knowledge/scan.pdf": pdf(SCAN)})
     for command in (["check"], ["import", "--deploy"]):
         refused = tool.run(*command, folder, check=False)

@@ -74,6 +74,7 @@ export function FileView({ file, onTask }: { file: KnowledgeFile; onTask: (task:
           </Text>
           {file.error && <Notice tone="error">{file.error}</Notice>}
           {isUnread(file) && <Notice>{t("knowledge.stillReading")}</Notice>}
+          {file.blank_pages && <Notice>{t("knowledge.blankHint", { pages: file.blank_pages })}</Notice>}
           <ErrorNotice error={error} />
           <ReadList passages={data?.pages.flat() ?? []} />
           {hasNextPage && (

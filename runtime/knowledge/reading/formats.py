@@ -78,6 +78,15 @@ def passages_of(name: str, content: bytes) -> Iterator[Passage]:
         raise Unreadable(tr("The file has no text."))
 
 
+def page_count(name: str, content: bytes) -> int:
+    """Of a file that can be read. 0 if its format has no pages."""
+    if _suffix(name) != ".pdf":
+        return 0
+    from runtime.knowledge.reading import pdf
+
+    return pdf.page_count(content)
+
+
 def _suffix(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
 

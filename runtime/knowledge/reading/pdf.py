@@ -43,6 +43,11 @@ def read(content: bytes) -> Iterator[Block]:
             document.close()
 
 
+def page_count(content: bytes) -> int:
+    with _PDFIUM, closing(_opened(content)) as document:
+        return len(document)
+
+
 def _opened(content: bytes) -> Any:
     try:
         with _PDFIUM:

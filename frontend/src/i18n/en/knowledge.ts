@@ -20,6 +20,8 @@ export const knowledge = {
     moreRefused_one: "%{count} more file was not taken.",
     moreRefused_other: "%{count} more files were not taken.",
     stillReading: "This file is still being read.",
+    blank: "No text on p. %{pages}",
+    blankHint: "No text was found on p. %{pages}. A scanned page needs text recognition (OCR) first.",
     filter: "Filter by name",
     more: "Show more",
     download: "Download",
