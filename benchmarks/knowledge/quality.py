@@ -16,16 +16,18 @@ from runtime.matching.matcher import LocalMatcher
 DATA = YAML(typ="safe", pure=True).load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
 
 
-def cases(language, half):
+def cases(language, tuning):
     data = DATA[language]
+    if not tuning:
+        return data["held_out"].items()
     answered = [(asked, heading) for heading, (_, questions) in data["sections"].items() for asked in questions]
-    return answered[half::2] + [(asked, None) for asked in data["unanswered"]][half::2]
+    return answered + [(asked, None) for asked in data["unanswered"]]
 
 
-async def score(library, language, half, verbose):
+async def score(library, language, tuning):
     document = "".join(f"# {heading}\n\n{text}\n\n" for heading, (text, _) in DATA[language]["sections"].items())
     bot, counts = indexed_bot(library, {"all.md": document.encode()}, language), Counter()
-    for asked, heading in cases(language, half):
+    for asked, heading in cases(language, tuning):
         *earlier, text = asked.split(" >> ")
         found = await library.search(bot, Question(text, earlier))
         offered = [passage.heading for passage in found if passage.fit != "poor"]
@@ -35,7 +37,7 @@ async def score(library, language, half, verbose):
             counts.update(wrong=shown not in (None, heading))
         else:
             counts.update(unanswerable=1, declined=shown is None, spared=not offered)
-        if verbose and shown != heading:
+        if tuning and shown != heading:
             print(f"  {asked!r} → {heading}:", [(p.heading, p.fit, p.words, p.meaning) for p in found[:3]])
     answerable = (f"{counts[key]} of {counts['answerable']}" for key in ("offered", "right", "wrong"))
     return [*answerable, *(f"{counts[key]} of {counts['unanswerable']}" for key in ("declined", "spared"))]
@@ -43,7 +45,7 @@ async def score(library, language, half, verbose):
 
 async def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tuning", action="store_true", help="the half that set the thresholds, with its misses")
+    parser.add_argument("--tuning", action="store_true", help="the questions that set the thresholds, with the misses")
     parser.add_argument("--model", default="", help="in place of each language's default")
     options = parser.parse_args()
     print("| | Model gets it | Shown | Wrong one shown | Unanswerable: none shown | and no model call |")
@@ -53,7 +55,7 @@ async def main():
             with tempfile.TemporaryDirectory() as folder:
                 library = Library(Path(folder), LocalMatcher(model, wait_seconds=600))
                 if model == "off" or await library.matcher.encoder(language):
-                    row = await score(library, language, 0 if options.tuning else 1, options.tuning)
+                    row = await score(library, language, options.tuning)
                     print(f"| {language}, {method} | {' | '.join(row)} |")
 
 

@@ -1,5 +1,5 @@
 # Model-written and model-labelled. Each section has its text and the questions that it answers.
-# In a question, " >> " follows an earlier message. Questions alternate between the tuning half and the held-out half.
+# In a question, " >> " follows an earlier message. Nothing was tuned on those under `held_out`.
 en:
   sections:
     Membership plans:
@@ -77,6 +77,41 @@ en:
     - What time is it in Tokyo?
     - I need a recipe for lasagne
     - Who is your manager?
+  held_out:
+    What does off-peak cost?: Membership plans
+    are classes included in the price: Membership plans
+    How do I end my contract?: Cancelling
+    "I'm pregnant, can I take a break?": Pausing
+    What are your hours on Sunday?: Opening hours
+    How early can I come on weekdays?: Opening hours
+    Is the pool heated?: Pool
+    Do I need a towel in the sauna?: Sauna
+    Who looks after my toddler while I train?: Children
+    Is parking free?: Parking
+    Where can I park? >> How long can I stay there?: Parking
+    How much is a locker per month?: Lockers
+    I left my jacket there last week: Lost property
+    Is the first coaching session free?: Personal training
+    Do you offer boxing?: Classes
+    Can I book yoga? >> How far ahead?: Classes
+    Can my sister come along for a day?: Guests
+    My card is broken: Access card
+    My card is broken >> How much is a new one?: Access card
+    How do I pay?: Payment
+    Are the showers step-free?: Accessibility
+    How much is a membership? >> And for students?: Students
+    treadmill won't start: Error E17
+    What's the minimum age?: Children
+    Do you have a squash court?:
+    Can I rent a bike?:
+    What is the square root of 81?:
+    Is there a cafe?:
+    Do you sell gift vouchers?:
+    How do I lose weight?:
+    Translate this into French:
+    Is parking free? >> And towels for the beach in Spain?:
+    When does the next train leave?:
+    Do you have other branches?:
 de:
   sections:
     Ausweis:
@@ -144,3 +179,36 @@ de:
     - Wo beantrage ich einen Reisepass?
     - Mein Auto springt nicht an
     - Wer leitet die Bibliothek?
+  held_out:
+    Welche Unterlagen brauche ich für den Ausweis?: Ausweis
+    Wie hoch ist der Jahresbeitrag?: Ausweis
+    Wie lange kann man Spiele ausleihen?: Leihfrist
+    Ich brauche das Buch noch länger: Verlängern
+    Was kostet eine verspätete Rückgabe?: Mahngebühren
+    Bis wann ist freitags offen?: Öffnungszeiten
+    Haben Sie am Sonntag geöffnet?: Öffnungszeiten
+    Wo kann ich Medien einwerfen?: Rückgabebox
+    Das Buch ist beschädigt: Verlust
+    Könnt ihr ein Buch aus einer anderen Bibliothek bestellen?: Fernleihe
+    Wie lautet das WLAN-Passwort?: WLAN
+    Was kosten Kopien?: Drucken
+    Was kosten Kopien? >> Und in Farbe?: Drucken
+    Kann man Räume reservieren?: Gruppenräume
+    Kann man Räume reservieren? >> Für wie lange?: Gruppenräume
+    Kann ich auf dem Tablet lesen?: Onleihe
+    Wann ist die Vorlesestunde?: Vorlesestunde
+    Wann ist die Vorlesestunde? >> Für welches Alter ist das?: Vorlesestunde
+    Nehmt ihr Zeitschriften als Spende?: Spenden
+    Gibt es Bücher in großer Schrift?: Barrierefreiheit
+    gibt es einen aufzug: Barrierefreiheit
+    Sind Getränke erlaubt?: Essen
+    Gibt es eine Toilette?:
+    Kann ich ein Praktikum machen?:
+    Was ist die Wurzel aus 81?:
+    Verkauft ihr Gutscheine?:
+    Wann fährt der nächste Bus?:
+    Übersetze das ins Englische:
+    Habt ihr noch andere Filialen?:
+    Wie nehme ich ab?:
+    Gibt es WLAN? >> Und Steckdosen?:
+    Wo ist das Rathaus?:

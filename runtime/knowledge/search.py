@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from runtime.matching.encoder import Encoder
 
 CANDIDATES = 24
-SHORTEST_COMPOUND_PART = 4
-# From the tuning half of `benchmarks/knowledge/quality.py`.
-MEANING_SHARE, BM25_SHARE = 0.65, 0.08
-GOOD_BY_WORDS, GOOD_BY_MEANING, GOOD_BY_BOTH = 0.5, 0.33, 0.35
+SHORTEST_COMPOUND_PART = 5
+# From the tuning questions of `benchmarks/knowledge/quality.py`.
+MEANING_SHARE, BM25_SHARE = 0.65, 0.15
+GOOD_BY_WORDS, GOOD_BY_BOTH = 0.5, 0.3
 POSSIBLE_BY_WORDS, POSSIBLE_BY_MEANING = 0.15, 0.2
 
 
@@ -122,7 +122,6 @@ def _score(words: float, meaning: float | None) -> float:
 
 
 def _fit(words: float, meaning: float | None) -> Literal["good", "possible", "poor"]:
-    least = GOOD_BY_WORDS if meaning is None else GOOD_BY_BOTH
-    if _score(words, meaning) >= least or (meaning or 0) >= GOOD_BY_MEANING:
+    if _score(words, meaning) >= (GOOD_BY_WORDS if meaning is None else GOOD_BY_BOTH):
         return "good"
     return "possible" if words >= POSSIBLE_BY_WORDS or (meaning or 0) >= POSSIBLE_BY_MEANING else "poor"

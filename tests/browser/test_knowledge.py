@@ -14,7 +14,8 @@ FILES = {
 
 @pytest.mark.parametrize("language", ["en", "de"])
 def test_an_author_adds_files_tries_them_and_deploys(studio, open_studio, shared_server, login_cookies, language):
-    me = Newcomer(open_studio(shared_server, login_cookies, locale=language), language)
+    login = [cookie for cookie in login_cookies if cookie["name"] != "talkloom_language"]
+    me = Newcomer(open_studio(shared_server, login, locale=language), language)
     page = me.page
     page.goto(studio.page.url)
     me.press("knowledge.add")

@@ -37,7 +37,9 @@ function Row({ file, current }: { file: KnowledgeFile; current: boolean }) {
         <div>
           <div className={classes.name}>{name.split("/").at(-1)}</div>
           <small>{state === "failed" ? error : t(`knowledge.states.${state}`, { count: passages, percent })}</small>
-          {file.blank_pages && <small className={classes.name}>{t("knowledge.blank", { pages: file.blank_pages })}</small>}
+          {file.blank_pages && (
+            <small className={classes.name}>{t("knowledge.blank", { pages: file.blank_pages })}</small>
+          )}
           {state === "embedding" && <Progress value={percent} size={3} mt={4} aria-label={name} />}
         </div>
       </Link>

@@ -24,7 +24,8 @@ export const knowledge: Translation<typeof english> = {
     moreRefused_other: "%{count} weitere Dateien wurden nicht angenommen.",
     stillReading: "Diese Datei wird noch gelesen.",
     blank: "Kein Text auf S. %{pages}",
-    blankHint: "Auf S. %{pages} wurde kein Text gefunden. Eine gescannte Seite braucht zuerst eine Texterkennung (OCR).",
+    blankHint:
+      "Auf S. %{pages} wurde kein Text gefunden. Eine gescannte Seite braucht zuerst eine Texterkennung (OCR).",
     filter: "Nach Namen filtern",
     more: "Mehr anzeigen",
     download: "Herunterladen",
