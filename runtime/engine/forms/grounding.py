@@ -117,11 +117,19 @@ class _Check:
             try:
                 own = read_answer(evidence.text, expected)
             except Unreadable:
-                return Unsure(claim.value) if self._could_imply(claim) else None
+                return self._guess(claim) if self._could_imply(claim) else None
             return Unsure(own) if claim.field.type in ("text", "list") else own
         # Confirming must not pass over a change that the user may have asked for.
         changes = claim.is_new and self._form.state.phase != "asking" and evidence.says_much and not explained
-        return Unsure(claim.value) if changes and claim.earlier is not None else None
+        return self._guess(claim) if changes and claim.earlier is not None else None
+
+    def _guess(self, claim: _Claim) -> Unsure | None:
+        """A guess is shown as it stands, past every output stage, so free text must be the user's own."""
+        if claim.field.type not in ("text", "list") or self._form.choices(claim.field):
+            return Unsure(claim.value)
+        with suppress(Unreadable):
+            return Unsure(read_answer(self.evidence.text, self._expected(claim)))
+        return None
 
     def _could_imply(self, claim: _Claim) -> bool:
         """Whether the message is of the kind that the value could follow from. "Yes" implies no date."""

@@ -81,3 +81,11 @@ async def test_what_an_action_utters_before_it_asks_the_model_is_its_own(chat_wi
         "/go"
     )
     assert (reply.texts, reply.buttons) == (["wait", "post(raw)"], {"more": "more"})
+
+
+async def test_a_form_does_not_read_back_a_text_that_the_model_made_up(chat_with, model_server):
+    chat = chat_with(with_error_flow({"go": flow(form({"name": "text", "guests": "integer"}, confirm=True))}))
+    await chat.send('/go{"name": "Ada", "guests": 2}')
+    model_server.queue(call_reply("fill_details", '{"name": "top secret"}'))
+    reply = await chat.send("please put it under the other thing we talked about")
+    assert reply.texts == ["name: please put it under the other thing we talked about\nIs that right?"]
