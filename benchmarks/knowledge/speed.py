@@ -41,13 +41,13 @@ def write_bot(folder, texts):
 
 
 def timed_import(server, folder):
-    began = time.perf_counter()
+    """Its CPU time and its peak of memory."""
     command = [COMMAND, "import", folder, "--deploy"]
     process = subprocess.Popen(command, env=server.environment, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit("The import failed.")
-    return f"{time.perf_counter() - began:.1f} s, {usage.ru_maxrss // 1024} MB"
+    return f"{usage.ru_utime + usage.ru_stime:.1f} s, {usage.ru_maxrss // 1024} MB"
 
 
 def spread(times):

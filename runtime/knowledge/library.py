@@ -3,6 +3,7 @@
 import asyncio
 import fcntl
 import shutil
+import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -49,14 +50,17 @@ class Library:
     def _shelf(self, bot_id: str) -> Path:
         return self._folder / sha256(bot_id.encode()).hexdigest()[:16]  # ids may differ in letter case alone
 
-    @contextmanager
-    def opened(self, bot_id: str, language: Language) -> Iterator["Index"]:
+    def _file(self, bot_id: str, language: Language) -> Path:
+        if not (file := self._shelf(bot_id) / f"{language}.sqlite3").exists():
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            file.parent.mkdir(exist_ok=True)
+            file.touch()
+        return file
+
+    def opened(self, bot_id: str, language: Language) -> "closing[Index]":
         from runtime.knowledge.index import Index
 
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._shelf(bot_id).mkdir(exist_ok=True)
-        with closing(Index(self._shelf(bot_id) / f"{language}.sqlite3", language)) as index:
-            yield index
+        return closing(Index(self._file(bot_id, language), language))
 
     @contextmanager
     def writing(self, bot_id: str, language: Language, *, wait: bool = True) -> Iterator["Index"]:
@@ -67,6 +71,7 @@ class Library:
 
     def remove(self, bot_id: str) -> None:
         shutil.rmtree(self._shelf(bot_id), ignore_errors=True)
+        _kept_open.cache_clear()
 
     def whole_documents(self, bot_id: str, language: Language) -> list[str]:
         """The keys on which no work is left. An index that does not open is removed."""
@@ -108,8 +113,9 @@ class Library:
         def run() -> list[Found]:
             from runtime.knowledge.search import search
 
-            with self.opened(bot.id, language) as index:
-                return search(index, _once_read(index, keys), strands, meaning, question.most)
+            file = self._file(bot.id, language)
+            index = _kept_open(file, language, file.stat().st_ino, threading.get_ident())
+            return search(index, _once_read(index, keys), strands, meaning, question.most)
 
         return await asyncio.to_thread(run)
 
@@ -118,6 +124,13 @@ class Library:
 
         encoder = await self.matcher.encoder(language)
         return await asyncio.wrap_future(worker.submit(Meaning.mixed, encoder, texts)) if encoder else None
+
+
+@lru_cache(maxsize=32)  # opening a large index costs a quarter of a search
+def _kept_open(file: Path, language: Language, _inode: int, _thread: int) -> "Index":
+    from runtime.knowledge.index import Index
+
+    return Index(file, language)
 
 
 def _keys_in(folder: str | None, bot: Bot) -> dict[str, str]:
