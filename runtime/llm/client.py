@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 CONNECT_SECONDS, LISTING_SECONDS = 5, 15
 MAX_CAUSE_CHARACTERS = 600
+# With HTTP_PROXY set, what is meant for a model on this machine would go to the proxy, key and all.
+_WITHOUT_PROXY = dict.fromkeys(("all://localhost", "all://127.0.0.1", "all://[::1]"))
 
 
 class Client:
@@ -46,7 +48,7 @@ class Client:
             api_key=key,
             default_headers=headers,
             timeout=openai.Timeout(None, connect=CONNECT_SECONDS),  # it is per read, so callers keep a deadline
-            http_client=openai.DefaultAioHttpClient(follow_redirects=False),
+            http_client=openai.DefaultAioHttpClient(follow_redirects=False, mounts=_WITHOUT_PROXY),
         )
 
     async def aclose(self) -> None:

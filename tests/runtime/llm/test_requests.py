@@ -1,5 +1,6 @@
 """What servers are sent, and what the adapter learns from their refusals."""
 
+import asyncio
 import json
 
 import pytest
@@ -347,3 +348,19 @@ async def test_a_server_that_wants_opaque_fields_hears_of_others_calls_in_plain_
     await ask(connect(), user("none"), *OWN_CALL, tools=[BOOK], choice="none")
     note = 'Note from the system: book was called with {"guests": 0}. The result:\nToo few.'
     assert model_server.requests[-1]["messages"] == [user(f"none\n\n{note}")]
+
+
+@pytest.mark.parametrize("variable", ["http_proxy", "all_proxy"])
+async def test_a_server_on_this_machine_is_not_reached_through_a_proxy(connect, model_server, monkeypatch, variable):
+    monkeypatch.delenv("no_proxy", raising=False)
+    monkeypatch.delenv("NO_PROXY", raising=False)
+    proxied = []
+
+    async def proxy(reader, writer):
+        proxied.append(await reader.readline())
+        writer.close()
+
+    async with await asyncio.start_server(proxy, "127.0.0.1", 0) as server:
+        monkeypatch.setenv(variable, f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}")
+        await ask(connect())
+    assert (proxied, len(model_server.requests)) == ([], 1)
