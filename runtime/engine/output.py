@@ -10,7 +10,7 @@ from typing import Any
 
 from runtime.bot.nodes import LlmNode
 from runtime.bot.parts import PostProcessing
-from runtime.engine.events import MessageButton, ReplyChanged, ReplyChangedEvent
+from runtime.engine.events import MessageButton, ReplyChanged, ReplyChangedEvent, Source
 from runtime.engine.ports import Batches, StepFailed
 from runtime.engine.script_calls import ScriptCall
 from runtime.engine.turn import SourcesOf, Turn
@@ -40,14 +40,20 @@ class Output:
         agent = turn.bot.settings.post_processing_agent
         self._agent = agent.script if agent and agent.active else None
         self._streaming &= not self._agent
+        self._is_overruled = False
+        """The agent has put a text of its own in the reply's place."""
 
     async def send(
         self, batches: Batches, buttons: Sequence[MessageButton] = (), sources_of: SourcesOf | None = None
     ) -> str:
+        def sources(text: str) -> list[Source]:
+            """Those of a reply that the agent has kept back would tell what it was about."""
+            return sources_of(text) if sources_of and not self._is_overruled else []
+
         written: list[str] = []
         pieces = self._through_stages(_not_empty(batches, written))
         async with aclosing(pieces if self._streaming else _in_one_piece(pieces)) as outgoing:
-            sent = await self._turn.say_as_it_comes(outgoing, buttons, sources_of)
+            sent = await self._turn.say_as_it_comes(outgoing, buttons, sources)
         if self._turn.traced and sent != "".join(written):
             self._turn.record(ReplyChangedEvent(payload=ReplyChanged(written="".join(written), text=sent)))
         return sent
@@ -96,7 +102,9 @@ class Output:
     async def _as_a_whole(self, kind: ScriptKind, script: str, pieces: Pieces) -> Pieces:
         whole = await _whole(pieces)
         changed = await ScriptCall(self._turn, kind, script, nested=self._inside_script).run(whole)
-        yield whole if changed is None else str(changed)
+        text = whole if changed is None else str(changed)
+        self._is_overruled = kind == "agent" and whole.strip() not in text
+        yield text
 
 
 async def _replayed(chunks: list[str]) -> Batches:

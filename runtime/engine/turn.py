@@ -229,7 +229,9 @@ class Turn:
                     self._listener.on_delta(piece)
             text = "".join(sent)
             named = sources_of(text) if sources_of and (text or buttons) else []
-            sources = [source.model_copy(update={"heading": self.redacted(source.heading)}) for source in named]
+            sources = [
+                events.Source(file=self.redacted(s.file), page=s.page, heading=self.redacted(s.heading)) for s in named
+            ]
         except BaseException:
             if sent:
                 self.record(events.MessageAbortedEvent(payload=events.Text(text="".join(sent))))

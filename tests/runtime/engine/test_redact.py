@@ -128,15 +128,17 @@ def test_rules_survive_the_folder_and_the_snapshot():
     ]
 
 
-async def test_the_headings_of_a_messages_sources_are_covered(chat_with):
+async def test_the_files_and_headings_of_a_messages_sources_are_covered(chat_with):
     turn = await chat_with(bot(text("hi"))).conversation.send("/go")
 
     async def batches():
         yield ["See there."]
 
-    await Output(turn).send(batches(), sources_of=lambda _: [Source(file="a.md", page=None, heading="Top secret")])
+    await Output(turn).send(
+        batches(), sources_of=lambda _: [Source(file="top secret.md", page=None, heading="Top secret")]
+    )
     (message,) = [event.payload for event in turn.events if event.type == "BotMessageEvent"][1:]
-    assert [source.heading for source in message.sources] == ["[REDACTED]"]
+    assert message.sources == [Source(file="[REDACTED].md", page=None, heading="[REDACTED]")]
 
 
 async def test_the_rules_in_the_docs(chat_with):
