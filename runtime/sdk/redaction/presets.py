@@ -21,7 +21,7 @@ _EMAIL = rf"""(?x)
 _BREAK = rf"(?:{_SPACE}?(?:{_DASH}|/){_SPACE}?|{_SPACE})"
 # Not the digits of a second number: its area code would be taken, and the rest left standing.
 _FURTHER_DIGIT = rf"(?:(?!(?:{_SPACE}|/){_BREAK}?{_SPACE}?0[1-9](?:{_BREAK}?\d){{7}}){_BREAK}?\d)"
-_NO_FRACTION = r"(?<!(?<!\d{4})\d[.,/])"
+_NO_FRACTION = r"(?<!(?<!\d{4})\d[./]|(?<![\d,])\d{1,3},)"  # after "Ada,42," a cell begins
 _PHONE_WORD = r"(?i:\b(?:tel|(?:tele)?phone|telefon|fax|mobile?|handy|call|ruf)(?:nummer|[ ]number|[ ]us|[ ]me)?)"
 _OTHER_WORD = r"""(?i:\b(?:order|invoice|customer|account|tracking|reference|booking|article|ticket|isbn|ean|sku
     |bestell|rechnung|kunden|konto|auftrag|artikel|sendung|buchung|vertrag)

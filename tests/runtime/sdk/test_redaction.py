@@ -275,3 +275,10 @@ def test_a_long_word_is_searched_once():
 def test_past_a_limit_it_fails_rather_than_lets_through(source, text, reason):
     with pytest.raises(RedactionFailed, match=reason):
         Redaction(Redactor([pattern(source)])).feed(text)
+
+
+@pytest.mark.parametrize(("preset", "number"), [("card", "4111111111111111"), ("phone", "0171 1234567")])
+def test_a_preset_finds_a_cell_after_a_number_in_a_row_of_csv(preset, number):
+    redactor = Redactor([pattern(PRESETS[preset])])
+    assert number not in Redaction(redactor).whole(f"Ada,42,{number},Berlin")
+    assert Redaction(redactor).whole("1/3 ist 0,3333333333333333") == "1/3 ist 0,3333333333333333"
