@@ -9,8 +9,8 @@ from openpyxl.styles.numbers import is_date_format, is_timedelta_format
 from openpyxl.utils.datetime import from_excel
 from openpyxl.utils.escape import unescape
 
-_TOKEN = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|General|[0#?][0#?,.]*(?:E[+-]0+|/[?\d]+)?|.', re.IGNORECASE)
-_DIGITS = "0#?"
+_TOKEN = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|General|\.?[0#?][0#?,.]*(?:E[+-]0+|/[?\d]+)?|.', re.IGNORECASE)
+_DIGITS = re.compile(r"\.?[0#?]|General", re.IGNORECASE)
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
@@ -52,22 +52,51 @@ def _literal(token: str) -> str:
 
 def _number(value: float, number_format: str) -> str:
     sections = _sections(number_format)
-    tokens = sections[0]
-    if value == 0 and len(sections) > 2 and any(token[0] == '"' and token[1:2].isalpha() for token in sections[2]):
-        return "".join(map(_literal, sections[2])).strip()  # such as "free"
-    number = Decimal(f"{value:.15g}") * (100 if "%" in tokens else 1)  # a spreadsheet keeps 15 digits
-    places = [at for at, token in enumerate(tokens) if token[0] in _DIGITS or token.lower() == "general"]
-    if not places or any(re.match(r"\[[<>=]", token) for token in tokens):
-        return _digits(number, "General") + ("%" if "%" in tokens else "")
-    # A format in several parts, as for a fraction or a phone number, is left out.
-    digits = _digits(abs(number), tokens[places[0]] if len(places) == 1 else "General")
-    before, after = ("".join(map(_literal, part)) for part in (tokens[: places[0]], tokens[places[-1] + 1 :]))
-    return ("-" if number < 0 else "") + " ".join(f"{before}{digits}{after}".split())
+    number = Decimal(f"{value:.15g}") * (100 if "%" in sections[0] else 1)  # a spreadsheet keeps 15 digits
+    plain = _digits(number, "General") + ("%" if "%" in sections[0] else "")
+    if any(re.match(r"\[[<>=]", token) for token in sections[0]):
+        return plain
+    own = 0 if value > 0 else 1 if value < 0 else 2
+    tokens = sections[own] if own < len(sections) else sections[0]
+    if not any(map(_DIGITS.match, tokens)):
+        if any(token[0] == '"' and token[1:2].isalpha() for token in tokens):
+            return _literals(tokens).strip()  # such as "free"
+        tokens = sections[0]
+    if value == 0 and not any("0" in token for token in tokens if _DIGITS.match(token)):
+        tokens = sections[0]  # an accountant's dash
+    if not (places := [at for at, token in enumerate(tokens) if _DIGITS.match(token)]):
+        return plain
+    before, after = _literals(tokens[: places[0]]), _literals(tokens[places[-1] + 1 :])
+    if value < 0:  # one sign, however the format marks it
+        before, after = re.sub(r"[-(]", "", before), re.sub(r"[-)]\s*$", "", after)
+    digits = _in_parts(abs(number), tokens[places[0] : places[-1] + 1])
+    return ("-" if value < 0 else "") + " ".join(f"{before}{digits}{after}".split())
+
+
+def _literals(tokens: list[str]) -> str:
+    return "".join(map(_literal, tokens))
+
+
+def _in_parts(number: Decimal, tokens: list[str]) -> str:
+    """The digits of a phone or article number fill its parts from the right. A fraction is shown as a decimal."""
+    if len(tokens) == 1:
+        pattern = tokens[0].rstrip(",")  # each comma at the end divides by 1,000
+        return _digits(number.scaleb(-3 * (len(tokens[0]) - len(pattern))), pattern)
+    patterns = "".join(filter(_DIGITS.match, tokens))
+    if patterns.strip("0#") or number != int(number):
+        return _digits(number, "General")
+    left, text = str(int(number)).zfill(len(patterns.lstrip("#"))), ""
+    for token in reversed(tokens[1:]):
+        if _DIGITS.match(token):
+            left, text = left[: -len(token)], left[-len(token) :] + text
+        elif left:
+            text = _literal(token) + text
+    return left + text
 
 
 def _digits(number: Decimal, pattern: str) -> str:
     """Without separators for thousands, which a reader could take for the decimal mark."""
-    if not re.fullmatch(r"[0#?,]+(?:\.[0#?]*)?", pattern) or pattern.endswith(","):
+    if not re.fullmatch(r"[0#?,]*(?:\.[0#?]*)?", pattern):
         return f"{number.normalize():f}"
     whole, _, decimals = pattern.partition(".")
     rounded, _, fraction = f"{number.quantize(Decimal(10) ** -len(decimals), context=_WIDE):f}".partition(".")

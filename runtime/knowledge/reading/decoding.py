@@ -10,7 +10,8 @@ from runtime.translation import tr
 
 _SAMPLE = 20_000
 _BINARY = re.compile("[\x00-\x08\x0e-\x19]")
-_NOT_WESTERN = re.compile(rb"\xc3[\x80-\xbf]|[\x80-\xff]{4,10}")  # broken UTF-8, or another script
+# Broken UTF-8, or a word of another script. A line of dashes or dots is neither.
+_NOT_WESTERN = re.compile(rb"\xc3[\x80-\xbf]|([\x80-\xff])(?!\1)[\x80-\xff]{3,9}")
 
 
 def decoded(content: bytes, declared: str | None = None) -> str:

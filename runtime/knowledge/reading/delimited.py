@@ -21,15 +21,24 @@ def read(content: bytes) -> Iterator[Block]:
     text = decoded(content)
     if declared := _DECLARATION.match(text):
         return delimited_blocks("\n" + text[declared.end() :], declared[1])
-    # Of two that fit equally, the comma is the one that is also found in prices and sentences.
-    delimiter = max("\t;|,", key=lambda candidate: regularity(text, candidate))
-    return delimited_blocks(text, delimiter if regularity(text, delimiter) >= 0.25 else "\t")
+    return delimited_blocks(text, _delimiter_of(text))
+
+
+def _delimiter_of(text: str) -> str:
+    """In doubt it is not the comma, which is also found in prices and sentences."""
+    in_every_row = [mark for mark in "\t;" if min(_widths(text, mark), default=0) > 1]
+    best = max(in_every_row or "\t;|,", key=lambda mark: regularity(text, mark))
+    return best if in_every_row or regularity(text, best) >= 0.25 else "\t"
+
+
+def _widths(text: str, delimiter: str) -> list[int]:
+    rows = islice(csv.reader(_lines(text[:100_000]), delimiter=delimiter, skipinitialspace=True), 200)
+    return [len(row) for row in rows if row]
 
 
 def regularity(text: str, delimiter: str) -> float:
     """The share of the first rows that have the same number of cells, if that is more than one."""
-    rows = islice(csv.reader(_lines(text[:100_000]), delimiter=delimiter, skipinitialspace=True), 200)
-    widths = [len(row) for row in rows if row]
+    widths = _widths(text, delimiter)
     usual = Counter(width for width in widths if width > 1).most_common(1)
     return usual[0][1] / len(widths) if usual else 0
 

@@ -68,3 +68,8 @@ def test_markdown_keeps_front_matter_code_placeholders_and_footnotes(read):
         ("Setup", "owner: Ann"),
         ("Setup", "Type <your name> or <key=value>, then go.[^1]\n# no heading\nif a:\n    b <c>\n[^1]: Free"),
     ]
+
+
+def test_windows_text_with_a_line_of_dashes_is_read(texts):
+    [text] = texts("a.txt", f"Frühstück ab 7.\r\n{'—' * 40}\r\n".encode("cp1252"))
+    assert text.startswith("Frühstück ab 7.")
