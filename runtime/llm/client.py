@@ -4,7 +4,7 @@ import asyncio
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from runtime.engine.ports import Json, StepFailed
@@ -32,7 +32,11 @@ class Client:
     async def ready(self) -> "AsyncOpenAI":
         """Importing the SDK takes a second, which other conversations must not wait for."""
         self._sdk = self._sdk or asyncio.get_running_loop().run_in_executor(None, self._new_sdk)
-        return await asyncio.shield(self._sdk)
+        try:
+            return await asyncio.shield(self._sdk)
+        except (ValueError, OSError, ImportError) as error:
+            message = tr("The environment's proxy or certificate settings cannot be used: {cause}", cause=error)
+            raise StepFailed("model", message) from None
 
     def _new_sdk(self) -> "AsyncOpenAI":
         import openai
@@ -53,7 +57,8 @@ class Client:
 
     async def aclose(self) -> None:
         if self._sdk:
-            await (await self._sdk).close()
+            with suppress(StepFailed):
+                await (await self.ready()).close()
 
     async def post(self, path: str, body: Json, retries: int) -> "Response":
         """The caller closes the response. Raises Refusal."""

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 
 from runtime.engine.ports import Completion, ModelRequest, StepFailed
 from runtime.llm.chat_model import ChatModel, Stream
@@ -21,7 +21,8 @@ class Switchboard:
         self._default = next(iter(models))
 
     async def warm_up(self) -> None:
-        await self.models[self._default].client.ready()
+        with suppress(StepFailed):  # each call reports it
+            await self.models[self._default].client.ready()
 
     async def stream(self, request: ModelRequest) -> Stream:
         name, model = request.settings.connection or self._default, request.settings.model

@@ -364,3 +364,9 @@ async def test_a_server_on_this_machine_is_not_reached_through_a_proxy(connect, 
         monkeypatch.setenv(variable, f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}")
         await ask(connect())
     assert (proxied, len(model_server.requests)) == ([], 1)
+
+
+async def test_a_proxy_setting_that_cannot_be_used_is_a_failure_that_names_it(connect, monkeypatch):
+    monkeypatch.setenv("all_proxy", "socks://127.0.0.1")
+    with pytest.raises(StepFailed, match=r"proxy.*socks://"):
+        await ask(connect())
