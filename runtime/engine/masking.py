@@ -28,6 +28,9 @@ _FREE_TEXT = {
     "written",
     "input",
     "result",
+    "folder",
+    "file",
+    "heading",
 }
 _SLOTS = {"slots", "validated_slots", "value"}
 

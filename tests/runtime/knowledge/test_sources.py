@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.bots import processor
+from tests.support.bots import flow, form, processor
 
 
 @pytest.mark.parametrize(
@@ -15,3 +15,12 @@ async def test_a_reply_that_the_agent_replaces_names_no_sources(bot_knowing, cha
     )
     reply = await chat_with(bot, model=False).send("What is the closing date?")
     assert [source.file for source in reply.only("BotMessageEvent").sources] == files
+
+
+async def test_a_sensitive_slot_that_chooses_the_folder_is_masked_in_the_trace(bot_knowing, chat_with):
+    node = {"type": "knowledge", "folder": "customers/{{ number }}", "question": "warranty"}
+    flows = {"ask": flow(form({"number": {"type": "text", "sensitive": True}}), node)}
+    bot = bot_knowing({"customers/K4711/a.txt": "The warranty lasts a year."}, flows)
+    reply = await chat_with(bot, model=False).send("/ask", "K4711")
+    assert reply.texts == ["The warranty lasts a year."]
+    assert "K4711" not in reply.only("SearchEvent").model_dump_json() + reply.only("BotMessageEvent").model_dump_json()
