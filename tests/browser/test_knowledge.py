@@ -69,3 +69,48 @@ def test_an_author_adds_files_tries_them_and_deploys(studio, open_studio, shared
     page.get_by_role("dialog").get_by_role("button", name=me.word("deploy.deploy"), exact=True).click()
     me.sees("deploy.done", number=1)
     assert not me.findings, "\n".join(me.findings)
+
+
+def test_dropped_files_land_where_they_are_held_and_outdate_test_results(studio, tmp_path):
+    page = studio.page
+    browser = page.context.new_cdp_session(page)
+    files = page.get_by_role("region", name="Knowledge files")
+
+    def drag(kind, path, target):
+        box = target.bounding_box()
+        data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+        browser.send("Input.dispatchDragEvent", {"type": kind, "x": box["x"] + 9, "y": box["y"] + 9, "data": data})
+
+    def drop(path, target):
+        for kind in ("dragEnter", "dragOver", "drop"):
+            drag(kind, path, target)
+
+    (kettle := tmp_path / "manuals/kettle").mkdir(parents=True)
+    (care := kettle / "care.txt").write_text("Descale it monthly.")
+    (kettle / "old.doc").write_bytes(FILES["old.doc"])
+    studio.button("Add files").click()
+    expect(files).to_be_visible()
+    drop(kettle.parent, studio.chat)
+    expect(files.get_by_role("heading", level=3)).to_have_text(["manuals", "manuals/kettle"])
+    files.get_by_role("alert").get_by_role("button", name="Close").click()
+    expect(files.get_by_role("alert")).to_be_hidden()
+
+    studio.button("Save as test").click()
+    studio.rename("Name", "Greets")
+    studio.link("Open the test").click()
+    studio.button("Run").click()
+    expect(page.get_by_role("img", name="Passed", exact=True).first).to_be_visible()
+
+    page.keyboard.press("ControlOrMeta+k")
+    page.get_by_role("dialog").get_by_role("combobox").fill("care")
+    page.get_by_role("option", name="manuals/kettle/care.txt").click()
+    care.write_text("Descale it weekly.")
+    folder = files.get_by_role("heading", name="manuals/kettle")
+    drag("dragEnter", care, folder)
+    drag("dragOver", care, folder)
+    expect(files.locator("[data-over]")).to_have_attribute("data-folder", "manuals/kettle")
+    drag("drop", care, folder)
+    expect(files).to_contain_text("manuals/kettle/care.txt was replaced")
+    expect(page.get_by_role("group", name="Passages")).to_contain_text("weekly")
+    studio.link("Tests").click()
+    expect(page.get_by_role("img", name="Passed, out of date").first).to_be_visible()

@@ -75,6 +75,10 @@ def delete_its_connection(me):
     me.page.locator(".react-flow__node").filter(has_text="greet").click()
     me.sees("model.node.missing", name="openai")
     me.look("models-missing")
+    me.press("deploy.deploy")
+    expect(me.find("list", "problems.title")).to_contain_text(me.word("model.node.missing", name="openai"))
+    expect(me.find("button", "deploy.anyway")).to_be_enabled()
+    me.look("models-deploy")
 
 
 def test_a_node_chooses_a_connection_whose_fallback_answers(start_server, model_server, open_studio):

@@ -14,6 +14,7 @@ import { refreshVersions, undeployedQuery } from "../versions/queries";
 import { useBot, useProblems } from "../workspace/context";
 import { ProblemList } from "../workspace/Problems";
 import { ApiAccess } from "./ApiAccess";
+import { useWarnings } from "./useWarnings";
 
 interface Props {
   note: string;
@@ -36,6 +37,7 @@ function Part({ title, children }: PropsWithChildren<{ title: string }>) {
 export default function DeployDialog({ note, onNote, onClose }: Props) {
   const { id } = useBot();
   const problems = [...useProblems(), ...useKnowledgeProblems()];
+  const warnings = useWarnings();
   const { data: undeployed, error, refetch } = useQuery({ ...undeployedQuery(id), refetchOnWindowFocus: false });
   const [testsPass, setTestsPass] = useState<boolean>();
   const deploy = useMutation({
@@ -79,6 +81,8 @@ export default function DeployDialog({ note, onNote, onClose }: Props) {
               <Notice tone="error">{t("deploy.blocked", { count: problems.length })}</Notice>
               <ProblemList problems={problems} onJump={onClose} />
             </Stack>
+          ) : warnings.length ? (
+            <ProblemList problems={warnings} onJump={onClose} />
           ) : (
             <Group gap="xs">
               <StateIcon passed />
@@ -108,7 +112,7 @@ export default function DeployDialog({ note, onNote, onClose }: Props) {
             loading={deploy.isPending}
             onClick={() => undeployed && deploy.mutate(undeployed.digest)}
           >
-            {t(testsPass === false ? "deploy.despiteTests" : "deploy.deploy")}
+            {t(testsPass === false || warnings.length ? "deploy.anyway" : "deploy.deploy")}
           </Button>
         </DialogButtons>
       </Stack>

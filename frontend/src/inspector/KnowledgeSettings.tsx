@@ -3,7 +3,7 @@ import { t } from "i18next";
 import { Link } from "wouter";
 import type { KnowledgeNode } from "../api/types";
 import { paths } from "../app/paths";
-import { foldersOf, useKnowledge } from "../knowledge/queries";
+import { foldersOf, lacksFolder, useKnowledge } from "../knowledge/queries";
 import { NoModelNotice } from "../model/ConnectLink";
 import { Notice } from "../ui/Notice";
 import { useBot } from "../workspace/context";
@@ -14,15 +14,12 @@ import { NextSelect } from "./NextSelect";
 import { Section } from "./Section";
 import { useEditing, type NodeProps } from "./useEditing";
 
-const plain = (folder: string) => folder.replace(/^[\s/]+|[\s/]+$/g, "").toLowerCase();
-
 export function KnowledgeSettings(props: NodeProps<KnowledgeNode>) {
   const { id, catalog } = useBot();
   const editing = useEditing(props);
   const files = useKnowledge().data?.files;
   const folders = foldersOf(files ?? []);
-  const folder = plain(props.node.folder ?? "");
-  const isMissing = !!files?.length && !!folder && !folder.includes("{") && !folders.map(plain).includes(folder);
+  const isMissing = !!files?.length && lacksFolder(files, props.node.folder);
   return (
     <>
       <Section>

@@ -8,7 +8,7 @@ import { IconButton } from "../ui/IconButton";
 import { useBot } from "../workspace/context";
 import type { FileTask } from "./FileDialog";
 import classes from "./knowledge.module.css";
-import { folderOf, isUnread, type KnowledgeFile } from "./queries";
+import { folderOf, foldersOf, isUnread, type KnowledgeFile } from "./queries";
 
 const FILTER_FROM = 12;
 const AT_A_TIME = 200;
@@ -16,6 +16,8 @@ const AT_A_TIME = 200;
 interface Props {
   files: KnowledgeFile[];
   selected: KnowledgeFile | undefined;
+  /** The folder that files are held over. */
+  dropTarget: string | undefined;
   onPick: (files: File[], folder: string) => void;
   onTask: (task: FileTask) => void;
 }
@@ -47,13 +49,15 @@ function Row({ file, current }: { file: KnowledgeFile; current: boolean }) {
   );
 }
 
-function FolderHeading({ name, files, onPick, onTask }: { name: string } & Omit<Props, "selected">) {
+function FolderHeading({ name, files, onPick, onTask }: { name: string } & Omit<Props, "selected" | "dropTarget">) {
   const task = (to: FileTask["to"]) => () =>
     onTask({ to, name, count: files.filter((file) => file.name.startsWith(`${name}/`)).length });
   return (
     <div className={classes.folder}>
       <IconFolder size={15} />
-      <h3 className={classes.name}>{name}</h3>
+      <h3 className={classes.name} title={name}>
+        {name}
+      </h3>
       <FileButton multiple onChange={(picked) => onPick(picked, name)}>
         {({ onClick }) => (
           <IconButton icon={IconPlus} size="sm" label={t("knowledge.addTo", { name })} onClick={onClick} />
@@ -65,13 +69,13 @@ function FolderHeading({ name, files, onPick, onTask }: { name: string } & Omit<
   );
 }
 
-export function FileList({ selected, ...props }: Props) {
+export function FileList({ selected, dropTarget, ...props }: Props) {
   const [filter, setFilter] = useState("");
   const [most, setMost] = useState(AT_A_TIME);
   const matching = props.files.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
   // In a long list, those that need attention are among the ones shown.
   const shown = matching.filter(({ error }, index) => error ?? index < most);
-  const folders = [...new Set(shown.map(({ name }) => folderOf(name)))].sort();
+  const folders = ["", ...foldersOf(shown)];
   return (
     <div className={classes.files}>
       {(filter || props.files.length > FILTER_FROM) && (
@@ -84,7 +88,11 @@ export function FileList({ selected, ...props }: Props) {
         />
       )}
       {folders.map((folder) => (
-        <div key={folder} data-folder={folder || undefined}>
+        <div
+          key={folder}
+          data-folder={folder || undefined}
+          data-over={(!!folder && folder === dropTarget) || undefined}
+        >
           {folder && <FolderHeading name={folder} {...props} />}
           <ul>
             {shown

@@ -1,5 +1,6 @@
-import { Badge, Text } from "@mantine/core";
+import { Anchor, Badge, Text } from "@mantine/core";
 import { t } from "i18next";
+import { useState } from "react";
 import type { Schemas } from "../api/types";
 import classes from "./knowledge.module.css";
 import { SourceLink } from "./Sources";
@@ -33,6 +34,21 @@ export function FoundList({ found }: { found: Schemas["Found"][] }) {
         </li>
       ))}
     </ol>
+  );
+}
+
+/** What a node had to answer from; the other passages on request. */
+export function UsedList({ found }: { found: Schemas["Found"][] }) {
+  const [showsAll, setShowsAll] = useState(false);
+  const used = found.filter(({ fit }) => fit !== "poor");
+  if (showsAll || used.length === found.length) return <FoundList found={found} />;
+  return (
+    <>
+      {used.length > 0 && <FoundList found={used} />}
+      <Anchor component="button" size="xs" mt={4} onClick={() => setShowsAll(true)}>
+        {t("knowledge.search.unused", { count: found.length - used.length })}
+      </Anchor>
+    </>
   );
 }
 

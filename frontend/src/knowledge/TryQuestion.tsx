@@ -1,4 +1,4 @@
-import { Button, Group, Select, Stack, Text, TextInput, Title } from "@mantine/core";
+import { Button, CloseButton, Group, Select, Stack, Text, TextInput, Title } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { IconPlus, IconSearch } from "@tabler/icons-react";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
@@ -12,12 +12,22 @@ import { FoundList } from "./Passages";
 import { foldersOf, type KnowledgeFile } from "./queries";
 
 const PAUSE_MS = 200;
-// It stays while the author looks into a file.
-const useTyped = create<{ text: string; earlier?: string; folder: string }>(() => ({ text: "", folder: "" }));
+
+interface Typed {
+  text: string;
+  earlier?: string;
+  folder: string;
+}
+
+const NOTHING: Typed = { text: "", folder: "" };
+// By bot. It stays while the author looks into a file.
+const useTyped = create(() => new Map<string, Typed>());
 
 export function TryQuestion({ files }: { files: KnowledgeFile[] }) {
   const { id } = useBot();
-  const typed = useTyped();
+  const typed = useTyped((all) => all.get(id) ?? NOTHING);
+  const type = (change: Partial<Typed>) =>
+    useTyped.setState((all) => new Map(all).set(id, { ...typed, ...change }), true);
   const [settled] = useDebouncedValue(typed, PAUSE_MS);
   const folders = foldersOf(files);
   const folder = folders.includes(typed.folder) ? typed.folder : null;
@@ -44,7 +54,14 @@ export function TryQuestion({ files }: { files: KnowledgeFile[] }) {
             <TextInput
               label={t("knowledge.search.earlier")}
               value={typed.earlier}
-              onChange={({ target }) => useTyped.setState({ earlier: target.value })}
+              rightSection={
+                <CloseButton
+                  size="xs"
+                  aria-label={t("common.remove", { name: t("knowledge.search.earlier") })}
+                  onClick={() => type({ earlier: undefined })}
+                />
+              }
+              onChange={({ target }) => type({ earlier: target.value })}
             />
           )}
           <TextInput
@@ -52,7 +69,7 @@ export function TryQuestion({ files }: { files: KnowledgeFile[] }) {
             placeholder={t("knowledge.search.placeholder")}
             leftSection={<IconSearch size={15} />}
             value={typed.text}
-            onChange={({ target }) => useTyped.setState({ text: target.value })}
+            onChange={({ target }) => type({ text: target.value })}
           />
           <Group gap="xs">
             {folders.length > 0 && (
@@ -61,7 +78,7 @@ export function TryQuestion({ files }: { files: KnowledgeFile[] }) {
                 w={150}
                 data={[{ value: "", label: t("knowledge.allFiles") }, ...folders]}
                 value={folder ?? ""}
-                onChange={(chosen) => useTyped.setState({ folder: chosen ?? "" })}
+                onChange={(chosen) => type({ folder: chosen ?? "" })}
               />
             )}
             {typed.earlier === undefined && (
@@ -69,7 +86,7 @@ export function TryQuestion({ files }: { files: KnowledgeFile[] }) {
                 variant="subtle"
                 px="xs"
                 leftSection={<IconPlus size={14} />}
-                onClick={() => useTyped.setState({ earlier: typed.text, text: "" })}
+                onClick={() => type({ earlier: typed.text, text: "" })}
               >
                 {t("knowledge.search.followUp")}
               </Button>

@@ -3,7 +3,7 @@ import { t } from "i18next";
 import { create } from "zustand";
 import { api, forBot, unwrap } from "../api/client";
 import { serial } from "../draft/serial";
-import { refreshKnowledge } from "./queries";
+import { knownFiles, refreshKnowledge } from "./queries";
 
 export interface Picked {
   /** With the folders that it came in. */
@@ -14,9 +14,11 @@ export interface Picked {
 interface Uploads {
   left: number;
   refusals: { bot: string; message: string }[];
+  /** The files whose names were there already. */
+  replaced: { bot: string; name: string }[];
 }
 
-export const useUploads = create<Uploads>(() => ({ left: 0, refusals: [] }));
+export const useUploads = create<Uploads>(() => ({ left: 0, refusals: [], replaced: [] }));
 const inTurn = serial();
 
 addEventListener("beforeunload", (event) => useUploads.getState().left && event.preventDefault());
@@ -27,21 +29,27 @@ async function send(bot: string, { name, file }: Picked, maxBytes: number) {
   form.set("name", name);
   form.set("file", file, "upload");
   const request = { ...forBot(bot), body: { name, file: name }, bodySerializer: () => form };
-  await unwrap(api.POST("/api/editor/bots/{bot}/knowledge", request));
+  return (await unwrap(api.POST("/api/editor/bots/{bot}/knowledge", request))).name;
 }
 
 export function upload(bot: string, picked: Picked[], folder: string, maxBytes: number) {
   // Folders bring their systems' hidden files along.
   const wanted = picked.filter(({ name }) => !/\/(\.|~\$|thumbs\.db$|desktop\.ini$)/i.test(name));
-  useUploads.setState(({ left }) => ({ left: left + wanted.length, refusals: [] }));
+  const present = new Set(knownFiles(bot)?.map(({ name }) => name));
+  // What is still being sent has notices that the author may not have seen.
+  useUploads.setState(({ left }) => ({ left: left + wanted.length, ...(!left && { refusals: [], replaced: [] }) }));
   for (const { name: own, file } of wanted) {
     const name = folder ? `${folder}/${own}` : own;
     void inTurn(async () => {
-      await send(bot, { name, file }, maxBytes).catch((error: unknown) => {
+      try {
+        const stored = await send(bot, { name, file }, maxBytes);
+        if (present.has(stored))
+          useUploads.setState(({ replaced }) => ({ replaced: [...replaced, { bot, name: stored }] }));
+      } catch (error) {
         const cause = (error as Error).message;
         const message = cause.startsWith(name) ? cause : `${name}: ${cause}`;
         useUploads.setState(({ refusals }) => ({ refusals: [...refusals, { bot, message }] }));
-      });
+      }
       useUploads.setState(({ left }) => ({ left: left - 1 }));
       void refreshKnowledge(bot);
     });

@@ -1,16 +1,17 @@
 /** All that the palette can find in a bot. */
-import { IconBraces, IconFileCode, IconFlask, IconRoute, IconTag, IconVariable } from "@tabler/icons-react";
+import { IconBook2, IconBraces, IconFileCode, IconFlask, IconRoute, IconTag, IconVariable } from "@tabler/icons-react";
 import { t } from "i18next";
 import { navigate } from "wouter/use-browser-location";
 import type { FlowNode } from "../api/types";
-import { pathOfPlace } from "../app/paths";
+import { pathOfPlace, paths } from "../app/paths";
 import type { Place } from "../draft/changes";
 import { placementIn, useOpenCanvas } from "../canvas/control";
 import { KindIcon } from "../canvas/KindIcon";
-import { flowFile, scriptFile, SETTINGS_FILE, testFile, type Files } from "../draft/files";
+import { flowFile, knowledgeFile, scriptFile, SETTINGS_FILE, testFile, type Files } from "../draft/files";
 import { nodesOf } from "../draft/graph";
 import { kindOf } from "../draft/nodes";
 import type { Location } from "../draft/problems";
+import { knownFiles } from "../knowledge/queries";
 import type { OpenBot } from "../workspace/openBots";
 import { commandChoices } from "./commands";
 import { kindChoices } from "./picking";
@@ -111,6 +112,16 @@ function contents(bot: string, { settings, flows, scripts, tests }: Files): Entr
   ];
 }
 
+const knowledgeFiles = (bot: string): Entry[] =>
+  (knownFiles(bot) ?? []).map(({ name }) => ({
+    id: knowledgeFile(name),
+    label: name,
+    group: t("knowledge.title"),
+    icon: <IconBook2 size={16} />,
+    rare: true,
+    run: () => navigate(paths.knowledge(bot, name)),
+  }));
+
 export function entriesOf(bot: OpenBot): Entry[] {
   const { canvas } = useOpenCanvas.getState();
   const adding = kindChoices((kind) => {
@@ -120,6 +131,7 @@ export function entriesOf(bot: OpenBot): Entry[] {
   const commands = [...commandChoices(bot), ...(canvas ? adding : [])];
   return [
     ...contents(bot.id, bot.draft.getState().files),
+    ...knowledgeFiles(bot.id),
     ...commands.map((command) => ({ ...command, group: t("palette.commands") })),
   ];
 }

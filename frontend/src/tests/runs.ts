@@ -2,12 +2,13 @@
 import { t } from "i18next";
 import { useStore } from "zustand";
 import { createStore } from "zustand/vanilla";
-import { api, forBot, unwrap } from "../api/client";
+import { api, forBot, queryClient, unwrap } from "../api/client";
 import type { Flow, Schemas } from "../api/types";
 import { testOfFile, type Files } from "../draft/files";
 import { nodesOf } from "../draft/graph";
 import { own, same } from "../draft/objects";
 import { serial } from "../draft/serial";
+import { knowledgeQuery, knownFiles, stampOf } from "../knowledge/queries";
 import { useBot } from "../workspace/context";
 import type { OpenBot } from "../workspace/openBots";
 
@@ -15,6 +16,8 @@ export interface Outcome {
   result: Schemas["ConversationResult"];
   /** The draft that it ran on. */
   files: Files;
+  /** The stamp of its knowledge files. */
+  knowledge: string;
   stale: boolean;
 }
 
@@ -44,13 +47,15 @@ function behaveAlike(a: Files, b: Files) {
 }
 
 /** Those of the outcomes whose tests are still there, set against the draft as it is now. */
-function judged(known: Iterable<[string, Omit<Outcome, "stale">]>, files: Files) {
+function judged(known: Iterable<[string, Omit<Outcome, "stale">]>, files: Files, knowledge: string) {
   const [outcomes, visited, alike] = [new Map<string, Outcome>(), new Set<string>(), new Map<Files, boolean>()];
-  for (const [name, { result, files: then }] of known) {
+  for (const [name, outcome] of known) {
+    const { result, files: then } = outcome;
     const test = own(files.tests, name);
     if (!test) continue;
     if (!alike.has(then)) alike.set(then, behaveAlike(then, files));
-    outcomes.set(name, { result, files: then, stale: !alike.get(then) || !same(own(then.tests, name), test) });
+    const holds = alike.get(then) && outcome.knowledge === knowledge && same(own(then.tests, name), test);
+    outcomes.set(name, { ...outcome, stale: !holds });
     for (const { flow, node } of result.steps.flatMap((step) => step.visited)) visited.add(placeKey(flow, node));
   }
   return { outcomes, visited, current: Object.keys(files.tests).every((name) => outcomes.get(name)?.stale === false) };
@@ -58,14 +63,21 @@ function judged(known: Iterable<[string, Omit<Outcome, "stale">]>, files: Files)
 
 function createRuns({ id, draft }: OpenBot) {
   const inTurn = serial();
+  let knowledge = "";
   const store = createStore<RunsState>(() => ({
-    ...judged([], draft.getState().files),
+    ...judged([], draft.getState().files, knowledge),
     running: [],
     error: null,
     painted: false,
   }));
   draft.subscribe(({ files }, before) => {
-    if (files !== before.files) store.setState(({ outcomes }) => judged(outcomes, files));
+    if (files !== before.files) store.setState(({ outcomes }) => judged(outcomes, files, knowledge));
+  });
+  queryClient.getQueryCache().subscribe(({ type }) => {
+    const files = type === "updated" && knownFiles(id);
+    if (!files || stampOf(files) === knowledge) return;
+    knowledge = stampOf(files);
+    store.setState(({ outcomes }) => judged(outcomes, draft.getState().files, knowledge));
   });
 
   async function runNow(tests?: string[]) {
@@ -73,12 +85,13 @@ function createRuns({ id, draft }: OpenBot) {
     try {
       if (!(await draft.save())) throw new Error(t("tests.notSaved"));
       const files = draft.getState().saved;
+      const stamp = stampOf((await queryClient.query(knowledgeQuery(id))).files);
       const run = await unwrap(api.POST("/api/editor/bots/{bot}/test-runs", { ...forBot(id), body: { tests } }));
       const fresh = run.tests.map((result): [string, Outcome] => [
         testOfFile(result.file) ?? result.file,
-        { result, files, stale: false },
+        { result, files, knowledge: stamp, stale: false },
       ]);
-      store.setState(({ outcomes }) => judged(new Map([...outcomes, ...fresh]), draft.getState().files));
+      store.setState(({ outcomes }) => judged(new Map([...outcomes, ...fresh]), draft.getState().files, knowledge));
       return run;
     } catch (error) {
       store.setState({ error: error as Error });

@@ -24,7 +24,11 @@ export function FileName({ path }: { path: string }) {
     <span className={classes.fileName} title={path}>
       <Glyph size={15} />
       <span>
-        {cut > 0 && <span data-folder>{name.slice(0, cut)}</span>}
+        {cut > 0 && (
+          <span data-folder>
+            <bdi>{name.slice(0, cut)}</bdi>
+          </span>
+        )}
         <span>{name.slice(Math.max(cut, 0))}</span>
       </span>
     </span>

@@ -3,6 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Suspense, useEffect } from "react";
 import { Route, Switch } from "wouter";
 import { watchRenamings } from "../inspector/renaming";
+import { knowledgeQuery } from "../knowledge/queries";
 import { lazily } from "../ui/lazily";
 import { Shell } from "../ui/Page";
 import { Pending } from "../ui/Pending";
@@ -17,6 +18,8 @@ const SettingsPage = lazily(() => import("../settings/SettingsPage"));
 
 export default function Workspace({ bot: id }: { bot: string }) {
   const { data: bot, error, refetch } = useQuery(openBotQuery(id));
+  // Test results and the palette go by it, on every page.
+  useQuery({ ...knowledgeQuery(id), enabled: !!bot, notifyOnChangeProps: [] });
   useEffect(() => bot?.chat.connect(), [bot]);
   useEffect(() => bot && watchRenamings(bot), [bot]);
   useWindowEvent("focus", () => void refetch({ cancelRefetch: false }));

@@ -15,7 +15,7 @@ import {
 import { t } from "i18next";
 import type { ReactNode } from "react";
 import type { ChatEvent, Schemas } from "../../api/types";
-import { FoundList } from "../../knowledge/Passages";
+import { UsedList } from "../../knowledge/Passages";
 import { FlowLink } from "../../workspace/FlowLink";
 import { Deed } from "../Entries";
 import { LogLine } from "../LogLine";
@@ -93,7 +93,7 @@ export function Happening({ event, flow }: { event: ChatEvent; flow?: string }):
           }
           cost={<Cost milliseconds={payload.milliseconds} />}
         >
-          <FoundList found={payload.found} />
+          <UsedList found={payload.found} />
         </Item>
       );
     case "BranchTakenEvent":

@@ -22,6 +22,8 @@ export const knowledge: Translation<typeof english> = {
     tooLarge: "eine Wissensdatei fasst höchstens %{most} MB; teilen Sie sie auf",
     moreRefused_one: "%{count} weitere Datei wurde nicht angenommen.",
     moreRefused_other: "%{count} weitere Dateien wurden nicht angenommen.",
+    replaced_one: "%{name} wurde ersetzt. Die frühere Datei steht im Verlauf.",
+    replaced_other: "%{count} Dateien wurden ersetzt. Die früheren stehen in ihrem Verlauf.",
     stillReading: "Diese Datei wird noch gelesen.",
     blank: "Kein Text auf S. %{pages}",
     blankHint:
@@ -74,6 +76,8 @@ export const knowledge: Translation<typeof english> = {
       followUp: "Nachfrage",
       hint: "Sie sehen die Passagen, aus denen ein Wissen-Knoten antworten würde. Kein Sprachmodell wird aufgerufen. Wählen Sie eine Datei, um zu sehen, wie sie gelesen wurde.",
       nothing: "Keine Passage gefunden.",
+      unused_one: "%{count} Passage anzeigen, die nicht passt",
+      unused_other: "%{count} Passagen anzeigen, die nicht passen",
       words: "Wörter %{percent} %",
       meaning: "Bedeutung %{percent} %",
     },

@@ -109,7 +109,7 @@ export const studio: Translation<typeof english> = {
     changed: "Änderungen seit Bereitstellung #%{number}",
     unchanged: "Der Entwurf gleicht dem, was live ist.",
     noProblems: "Keine Probleme gefunden.",
-    despiteTests: "Trotzdem bereitstellen",
+    anyway: "Trotzdem bereitstellen",
     blocked_one: "Beheben Sie vor dem Bereitstellen dieses Problem.",
     blocked_other: "Beheben Sie vor dem Bereitstellen diese %{count} Probleme.",
     note: "Notiz",
@@ -173,7 +173,7 @@ export const studio: Translation<typeof english> = {
   archives: {
     import: "Importieren",
     importTitle: "ZIP-Datei importieren",
-    importDraft: "Als Entwurf importieren",
+    importDraft: "Entwurf importieren",
     imported: "Der Bot ist importiert",
     export: "Exportieren",
     exportDraft: "Entwurf exportieren",

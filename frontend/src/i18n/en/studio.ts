@@ -105,7 +105,7 @@ export const studio = {
     changed: "Changes since deployment #%{number}",
     unchanged: "The draft is the same as what is live.",
     noProblems: "No problems found.",
-    despiteTests: "Deploy anyway",
+    anyway: "Deploy anyway",
     blocked_one: "Fix this problem before you deploy.",
     blocked_other: "Fix these %{count} problems before you deploy.",
     note: "Note",
