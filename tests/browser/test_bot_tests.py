@@ -1,4 +1,5 @@
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -30,8 +31,7 @@ def open_guesthouse(studio, shared_server, tmp_path):
     """Opens a copy of the example with further files, and returns a function that reads its saved tests."""
 
     def open_copy(bot, path, **more):
-        files = {str(file.relative_to(GUESTHOUSE)): file.read_text() for file in GUESTHOUSE.rglob("*.[py][ya]*")}
-        shared_server.run("import", write_files(tmp_path / bot, files | more))
+        shared_server.run("import", write_files(shutil.copytree(GUESTHOUSE, tmp_path / bot), more))
         studio.page.goto(f"/bots/{bot}/{path}")
 
         def saved_tests():
@@ -74,10 +74,10 @@ def act(studio, action):
 def test_a_failing_test_is_understood_and_accepted(studio, open_guesthouse):
     page = studio.page
     files = {"tests/outdated.yaml": OUTDATED, "tests/broken.yaml": "# Mine.\nsteps:\n  - contain: Welcome\n"}
-    saved_tests = open_guesthouse("accepting", "tests", **files)
+    saved_tests = open_guesthouse("accepting", "tests", **files, **{"flows/shop.yaml": SHOP_FLOW})
     studio.button("Run all").last.click()
-    expect(page.get_by_role("status", name="Test results")).to_have_text("2 of 5 tests fail")
-    expect(page.get_by_role("link", name="help")).to_contain_text("Not reached: offer")
+    expect(page.get_by_role("status", name="Test results")).to_have_text("2 of 6 tests fail")
+    expect(page.get_by_role("link", name="shop")).to_contain_text("Not reached: order")
 
     page.get_by_role("list", name="Failing tests").get_by_role("link", name="Outdated").click()
     expect(group(step(studio, 1), "Reply")).to_contain_text("ExpectedWhich nameActualWhat name shall I book it under?")
