@@ -5,7 +5,7 @@ from functools import lru_cache
 from hashlib import sha256
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from flows_editor.models import FlowVersion
 from runtime.bot import documents
@@ -99,15 +99,18 @@ def write_files(bot_id: str, texts: Mapping[str, str | None], writer: Writer) ->
         follow_draft(bot_id, draft.settings.language, draft.knowledge)
 
 
-def knowledge_versions(bot_id: str) -> dict[str, FileVersion]:
-    rows = FlowVersion.objects.filter(bot=bot_id, latest=True, content__isnull=False, path__startswith="knowledge/")
-    return {version.path: version for version in rows}
+def knowledge_versions(bot_id: str) -> QuerySet[FileVersion]:
+    return FlowVersion.objects.filter(bot=bot_id, latest=True, content__isnull=False, path__startswith="knowledge/")
+
+
+def draft_knowledge(bot_id: str) -> dict[str, str]:
+    return documents.knowledge_in(dict(knowledge_versions(bot_id).values_list("path", "content")))  # type: ignore[arg-type]
 
 
 def knowledge_draft(bot_id: str) -> Snapshot:
     """The draft's settings and knowledge, without its flows and scripts."""
-    versions = draft_versions(bot_id, [documents.SETTINGS_PATH]) | knowledge_versions(bot_id)
-    return documents.parse_bot(bot_id, files_of(versions))
+    bare = documents.parse_bot(bot_id, files_of(draft_versions(bot_id, [documents.SETTINGS_PATH])))
+    return bare.model_copy(update={"knowledge": draft_knowledge(bot_id)})
 
 
 def work_of_others(bot_id: str, files: Files, author: str) -> dict[str, str]:

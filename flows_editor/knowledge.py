@@ -1,15 +1,18 @@
 """Changes to a draft's knowledge files. Each is saved at once, and what it replaces stays in the history."""
 
 from collections.abc import Mapping
+from itertools import accumulate
 from pathlib import PurePosixPath
 
 from django.db import transaction
 
 from flows_editor import drafts
 from runtime.bot import knowledge_files
-from runtime.bot.documents import knowledge_in, knowledge_path
+from runtime.bot.documents import knowledge_path
 from runtime.bot.folder import composed
 from runtime.indexing import files
+from runtime.indexing.jobs import try_again
+from runtime.knowledge.library import key_of
 from runtime.knowledge.reading import Unreadable, check_name
 from runtime.translation import tr
 from talkloom.history.versions import Writer, lock
@@ -22,7 +25,7 @@ class Refused(Exception):
 
 def _present(bot_id: str) -> dict[str, str]:
     lock(bot_id)
-    return knowledge_in(drafts.files_of(drafts.knowledge_versions(bot_id)))
+    return drafts.draft_knowledge(bot_id)
 
 
 def _write(bot_id: str, digests: Mapping[str, str | None], author: str) -> None:
@@ -44,6 +47,8 @@ def put(bot_id: str, name: str, content: bytes, author: str) -> str:
         raise Refused(name, fault)
     digest = knowledge_files.digest_of(content)
     files.store(bot_id, {digest: content})
+    if present.get(name) == digest:
+        try_again(bot_id, key_of(name, digest))
     _write(bot_id, {name: digest}, author)
     return name
 
@@ -84,8 +89,9 @@ class _Spellings:
 
     def __init__(self, files: Mapping[str, str]) -> None:
         self._files = files
-        paths = [PurePosixPath(name) for name in files]
-        self._known = {str(place).casefold(): str(place) for path in paths for place in (path, *path.parents)}
+        folders = {name.rpartition("/")[0] for name in files}
+        places = [*files, *(place for folder in folders for place in accumulate(folder.split("/"), "{}/{}".format))]
+        self._known = {place.casefold(): place for place in places}
 
     def of(self, typed: str) -> str:
         parts = [part.strip() for part in composed(typed).split("/")]

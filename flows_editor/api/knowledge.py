@@ -95,7 +95,8 @@ def _draft(bot: str) -> Bot:
 @router.get("/bots/{bot}/knowledge", response=KnowledgeFiles)
 def list_knowledge(request: HttpRequest, bot: str) -> KnowledgeFiles:
     draft, library = _draft(bot), toolbox().library
-    language, versions, sizes = draft.settings.language, drafts.knowledge_versions(bot), files.sizes(bot)
+    language, sizes = draft.settings.language, files.sizes(bot)
+    versions = {version.path: version for version in drafts.knowledge_versions(bot)}
     pending = set(entries_of(bot, language).filter(pending=True).values_list("key", flat=True))
     model, listed = library.matcher.model_name(language), []
     for name, held in library.documents(draft).items():

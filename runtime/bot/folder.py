@@ -102,14 +102,16 @@ def write_folder(root: Path, files: Files, content_of: Callable[[str], bytes]) -
     """Makes these the bot's only files in the folder, and leaves all that is no part of a bot."""
     root.mkdir(parents=True, exist_ok=True)
     present = read_folder(root)
-    # First, since a file system that ignores letter case takes a renamed file for the old one.
-    for path in present.files.keys() - files.keys():
-        (root / present.names[path]).unlink()
-    for path, text in files.items():
-        if present.files.get(path) != text:
-            file = root / present.names.get(path, path)
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(as_bytes(path, text, content_of))
+    gone = [root / present.names[path] for path in present.files.keys() - files.keys()]
+    changed = {path: root / present.names.get(path, path) for path in files if present.files.get(path) != files[path]}
+    if outside := [file for file in (*gone, *changed.values()) if not file.resolve().is_relative_to(root.resolve())]:
+        message = tr("a link leads out of the folder here, and nothing outside it is changed; export to another folder")
+        raise FaultyBot(Problem(file=str(file), message=message) for file in outside)
+    for file in gone:  # first, since a file system that ignores letter case takes a renamed file for the old one
+        file.unlink()
+    for path, file in changed.items():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(as_bytes(path, files[path], content_of))
 
 
 def _visible_files(root: Path) -> Iterator[Path]:

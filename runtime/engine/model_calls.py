@@ -42,6 +42,8 @@ class ModelCall:
     """Takes the LLM settings of the node that the turn has reached."""
 
     def __init__(self, turn: Turn, request: ModelRequest) -> None:
+        if (agent := turn.bot.settings.post_processing_agent) and agent.active:
+            request = replace(request, streamed=False)
         self._turn, self._request = turn, _with_settings(request, _node_settings(turn))
         self.chunks: list[str] = []
         self.completion = Completion()

@@ -31,7 +31,11 @@ def _indexes(entries: QuerySet[IndexEntry]) -> list[tuple[str, Language]]:
 
 def follow_draft(bot_id: str, language: Language, knowledge: Mapping[str, str]) -> None:
     keys = set(keys_of(knowledge).values())
-    IndexEntry.objects.filter(bot=bot_id, deployed=False).exclude(language=language, key__in=keys).delete()
+    undeployed = IndexEntry.objects.filter(bot=bot_id, deployed=False, dropped=False)
+    held = undeployed.values_list("id", "language", "key")
+    if gone := [entry for entry, its_language, key in held if its_language != language or key not in keys]:
+        undeployed.filter(id__in=gone).update(dropped=True, pending=True)
+        transaction.on_commit(news.set)
     _add(bot_id, language, keys)
 
 
@@ -41,11 +45,20 @@ def keep_for_rollback(bot: Bot) -> None:
     entries_of(bot.id, bot.settings.language).filter(key__in=keys).update(deployed=True)
 
 
+def try_again(bot_id: str, key: str) -> None:
+    """Costs nothing if the file has been read."""
+    IndexEntry.objects.filter(bot=bot_id, key=key).update(pending=True, author_language=author_language.get())
+    transaction.on_commit(news.set)
+
+
 def _add(bot_id: str, language: Language, keys: set[str]) -> None:
-    if keys and (new := keys - set(entries_of(bot_id, language).values_list("key", flat=True))):
+    entries = entries_of(bot_id, language)
+    if keys and (new := keys - set(entries.filter(dropped=False).values_list("key", flat=True))):
+        entries.filter(key__in=new).delete()
         asked_in = author_language.get()
-        entries = (IndexEntry(bot_id=bot_id, language=language, key=key, author_language=asked_in) for key in new)
-        IndexEntry.objects.bulk_create(entries)
+        IndexEntry.objects.bulk_create(
+            IndexEntry(bot_id=bot_id, language=language, key=key, author_language=asked_in) for key in new
+        )
         transaction.on_commit(news.set)
 
 

@@ -24,6 +24,7 @@ class IndexEntry(models.Model):
     key = models.CharField(max_length=400)
     pending = models.BooleanField(default=True, db_index=True)
     deployed = models.BooleanField(default=False, help_text="Then it stays, so that a rollback has nothing to index.")
+    dropped = models.BooleanField(default=False, help_text="Then the job is to take it out of the index.")
     author_language = models.CharField(max_length=8, help_text="In which to say why it cannot be read.")
 
     class Meta:

@@ -25,7 +25,7 @@ def index_knowledge(bot_id: str, language: Language) -> bool:
     Running it twice, or killing it, does no harm.
     """
     with suppress(BlockingIOError), toolbox().library.writing(bot_id, language, wait=False) as index:
-        entries = entries_of(bot_id, language)
+        entries = entries_of(bot_id, language).filter(dropped=False)
         jobs = {job.key: job for job in entries.filter(pending=True)}
         deadline = time.monotonic() + SLICE_SECONDS
         for key in indexer.unread(index, jobs):
@@ -37,7 +37,9 @@ def index_knowledge(bot_id: str, language: Language) -> bool:
         if _embed(index, jobs, deadline):
             entries.filter(id__in=[job.id for job in jobs.values()]).update(pending=False)
             if not entries.filter(pending=True).exists():  # until then, older versions lend their vectors
+                dropped = list(entries_of(bot_id, language).filter(dropped=True).values_list("id", flat=True))
                 indexer.keep_only(index, set(entries.values_list("key", flat=True)))
+                entries_of(bot_id, language).filter(id__in=dropped).delete()
         return True
     return False
 

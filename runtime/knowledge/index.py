@@ -42,6 +42,7 @@ CREATE TABLE IF NOT EXISTS vectors (id INTEGER PRIMARY KEY, vector BLOB);
 PRAGMA user_version = 1;
 """
 _LISTED = "(SELECT value FROM json_each(?))"
+_MATCHING = f"FROM words WHERE words MATCH ? AND rowid >> {SHIFT} IN {_LISTED}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +142,10 @@ class Index:
             if error:
                 self._empty(document)
 
+    def excuse(self, document: int) -> None:
+        """This attempt has failed through no fault of the file."""
+        self._run("UPDATE documents SET attempts = 0 WHERE id = ?", document)
+
     def remove(self, document: int) -> None:
         with self._db:
             self._run("DELETE FROM documents WHERE id = ?", document)
@@ -178,12 +183,12 @@ class Index:
 
     # Searching, always among the given documents.
 
-    def count(self, match: str) -> int:
-        return int(self._run("SELECT count(*) FROM words WHERE words MATCH ?", match)[0][0])
+    def count(self, match: str, documents: Collection[int]) -> int:
+        return int(self._run(f"SELECT count(*) {_MATCHING}", match, json.dumps(list(documents)))[0][0])
 
     def by_words(self, match: str, documents: Collection[int], most: int) -> dict[int, float]:
         """Passages with their BM25 score. Of words that are nearly everywhere, only the first matches are ranked."""
-        matches = f"SELECT rowid, bm25(words) AS score FROM words WHERE words MATCH ? AND rowid >> {SHIFT} IN {_LISTED}"
+        matches = f"SELECT rowid, bm25(words) AS score {_MATCHING}"
         sql = f"SELECT rowid, -score FROM ({matches} LIMIT {RANKED_AT_MOST}) ORDER BY score LIMIT ?"
         return dict(self._run(sql, match, json.dumps(list(documents)), most))
 

@@ -41,6 +41,9 @@ def read(index: Index, key: str, content: bytes) -> bool:
     except Unreadable as cause:
         index.end_reading(document, str(cause))
         return False
+    except Exception:  # such as a full disk
+        index.excuse(document)
+        raise
     index.end_reading(document, pages=page_count(key, content))
     return True
 

@@ -43,6 +43,10 @@ def digest_in(key: str) -> str:
     return key.partition(".")[0]
 
 
+class _StillBeingRead(StepFailed):
+    pass
+
+
 class Library:
     def __init__(self, folder: Path, matcher: LocalMatcher) -> None:
         self._folder, self.matcher = folder, matcher
@@ -115,9 +119,16 @@ class Library:
 
             file = self._file(bot.id, language)
             index = _kept_open(file, language, file.stat().st_ino, threading.get_ident())
-            return search(index, _once_read(index, keys), strands, meaning, question.most)
+            return search(index, _searchable(index, keys), strands, meaning, question.most)
 
-        return await asyncio.to_thread(run)
+        deadline = time.monotonic() + WAIT_SECONDS
+        while True:
+            try:
+                return await asyncio.to_thread(run)
+            except _StillBeingRead:
+                if time.monotonic() > deadline:
+                    raise
+            await asyncio.sleep(POLL_SECONDS)
 
     async def _meaning(self, texts: Sequence[tuple[str, float]], language: Language) -> "Meaning | None":
         from runtime.knowledge.search import Meaning
@@ -139,14 +150,9 @@ def _keys_in(folder: str | None, bot: Bot) -> dict[str, str]:
     return keys_of({name: digest for name, digest in bot.knowledge.items() if name.casefold().startswith(start)})
 
 
-def _once_read(index: "Index", keys: Mapping[str, str]) -> dict[str, "Document"]:
+def _searchable(index: "Index", keys: Mapping[str, str]) -> dict[str, "Document"]:
     """A search that skipped a file which is on its way would wrongly say that nothing fits."""
-    deadline = time.monotonic() + WAIT_SECONDS
-    while True:
-        present = index.documents()
-        late = [name for name, key in keys.items() if key not in present or present[key].state == "reading"]
-        if not late:
-            return {name: present[key] for name, key in keys.items() if present[key].state == "read"}
-        if time.monotonic() > deadline:
-            raise StepFailed("knowledge", tr("{name} is still being read. Try again in a moment.", name=late[0]))
-        time.sleep(POLL_SECONDS)
+    present = index.documents()
+    if late := [name for name, key in keys.items() if key not in present or present[key].state == "reading"]:
+        raise _StillBeingRead("knowledge", tr("{name} is still being read. Try again in a moment.", name=late[0]))
+    return {name: present[key] for name, key in keys.items() if present[key].state == "read"}

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from operator import itemgetter
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -62,17 +63,23 @@ def _match(stem: str, opens_compounds: bool) -> str:
 def search(
     index: Index, files: Mapping[str, Document], strands: Sequence[Strand], meaning: Meaning | None, most: int
 ) -> list[Found]:
-    names = {document.id: name for name, document in reversed(list(files.items()))}
+    names: dict[int, list[str]] = {}  # copies of a file are one document
+    for name, document in files.items():
+        names.setdefault(document.id, []).append(name)
     embedded = {document.id for document in files.values() if meaning and document.embedded_by(meaning.model)}
     total = sum(document.passages for document in files.values())
-    terms = {stem: _term(index, stem, total) for strand in strands for stem in strand.terms}
+    terms = {stem: _term(index, stem, list(names), total) for strand in strands for stem in strand.terms}
     scores = _by_words(index, [term for term in terms.values() if term.passages], list(names))
     near = index.by_meaning(meaning.vector, embedded, CANDIDATES) if meaning else []
     best_bm25 = max(scores.values(), default=0) or 1
-    ranked: dict[tuple[str, str], tuple[float, Found]] = {}
+    ranked: list[tuple[float, Found]] = []
     for passage in index.passages({*scores, *near}):
-        name = names[passage.document]  # it often names the subject, which the text then leaves out
-        words = _share_of_words(f" {passage.terms} {' '.join(terms_in(name, index.language))} ", strands, terms)
+        # A file's name often gives the subject, which its text then leaves out.
+        worded = {
+            name: " ".join(["", passage.terms, *terms_in(name, index.language), ""]) for name in names[passage.document]
+        }
+        shares = {name: _share_of_words(padded, strands, terms) for name, padded in worded.items()}
+        name, words = max(shares.items(), key=itemgetter(1))
         nearness = meaning.of(passage.vector) if meaning and passage.vector and passage.document in embedded else None
         score = _score(words, nearness) + BM25_SHARE * scores.get(passage.id, 0) / best_bm25
         found = Found(
@@ -84,13 +91,16 @@ def search(
             words=round(words, 2),
             meaning=nearness and round(nearness, 2),
         )
-        ranked.setdefault((passage.heading, passage.text), (score, found))  # copies would crowd out the rest
-    return [found for _, found in sorted(ranked.values(), key=lambda pair: -pair[0])[:most]]
+        ranked.append((score, found))
+    distinct: dict[tuple[str, str], Found] = {}  # copies would crowd out the rest
+    for _, found in sorted(ranked, key=itemgetter(0), reverse=True):
+        distinct.setdefault((found.heading, found.text), found)
+    return list(distinct.values())[:most]
 
 
-def _term(index: Index, stem: str, total: int) -> _Term:
+def _term(index: Index, stem: str, documents: list[int], total: int) -> _Term:
     opens_compounds = index.language == "de" and len(stem) >= SHORTEST_COMPOUND_PART and stem.isalpha()
-    passages = index.count(_match(stem, opens_compounds))
+    passages = index.count(_match(stem, opens_compounds), documents)
     return _Term(stem, opens_compounds, passages, math.log(2 + total / max(passages, 1)))
 
 

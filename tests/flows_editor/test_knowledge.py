@@ -1,5 +1,6 @@
 from io import BytesIO
 from pathlib import Path
+from unittest.mock import Mock
 from zipfile import ZipFile
 
 import pytest
@@ -12,6 +13,8 @@ from runtime.conversations.turns import toolbox
 from runtime.indexing import jobs
 from runtime.indexing.tasks import index_knowledge
 from runtime.knowledge import indexer
+from runtime.knowledge.index import Index
+from runtime.knowledge.reading import Unreadable
 from tests.support.documents import SCAN, docx, pdf
 
 BOT = "/bots/bot"
@@ -91,12 +94,32 @@ def test_deployed_and_restored_versions_need_no_second_reading(api, upload, read
     assert found("tea") == ["Tea at six."]
 
 
-def test_a_version_that_was_never_deployed_leaves_the_index(upload, read):
-    for text in (b"One", b"Two"):
-        upload("a.txt", text)
+def test_a_version_that_was_never_deployed_leaves_the_index(api, upload, read):
+    def indexed():
         read()
-    with toolbox().library.opened("bot", "en") as index:
-        assert (len(index.documents()), index.count("one")) == (1, 0)
+        with toolbox().library.opened("bot", "en") as index:
+            return [index.count(word, range(10)) for word in ("red", "blue")]
+
+    upload("a.txt", b"Red")
+    assert indexed() == [1, 0]
+    upload("a.txt", b"Blue")
+    assert indexed() == [0, 1]
+    upload("a.txt", b"Red")
+    upload("a.txt", b"Blue")
+    assert indexed() == [0, 1]
+    api("delete", f"{BOT}/knowledge?name=a.txt", 204)
+    assert indexed() == [0, 0]
+
+
+def test_a_full_disk_is_not_blamed_on_the_file_and_an_upload_tries_again(upload, read, states, monkeypatch):
+    upload("a.txt")
+    with monkeypatch.context() as patch:
+        patch.setattr(Index, "add", Mock(side_effect=OSError))
+        assert all(index_knowledge.apply(("bot", "en")).failed() for _ in range(indexer.MAX_ATTEMPTS))
+        patch.setattr(Index, "add", Mock(side_effect=Unreadable("No luck")))
+        assert (read(), states()) == (1, {"a.txt": "No luck"})
+    upload("a.txt")
+    assert (read(), states()) == (1, {"a.txt": "ready"})
 
 
 def test_another_language_or_a_lost_index_is_indexed_anew(api, upload, read, found):

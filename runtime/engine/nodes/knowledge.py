@@ -23,6 +23,7 @@ TASK = (
     f"If they do not hold the answer, write just {NOT_FOUND}."
 )
 _SIGNALS = (NOT_FOUND, "NOT FOUND")
+_BEGINNINGS = tuple(NOT_FOUND[:length] for length in range(1, len(NOT_FOUND)))
 _DECORATION = re.compile(r"[^\w\s]")  # Markdown, quotes, a full stop
 LEAST_SHARED_WORDS = 3
 
@@ -86,8 +87,11 @@ async def _write(turn: Turn, node: KnowledgeNode, question: Question, passages: 
         beginning = await _beginning(batches)
         if _is_signal(beginning):
             return False
-        await Output(turn).send(_rejoined(beginning, batches), sources_of=partial(sources_of, passages))
-    return True
+        reply = _Unmarked()
+        await Output(turn).send(
+            reply.of(beginning, batches), sources_of=lambda text: [] if reply.had_signal else sources_of(passages, text)
+        )
+    return not reply.had_signal
 
 
 async def _beginning(batches: Batches) -> list[str]:
@@ -108,11 +112,23 @@ def _bare(chunks: list[str]) -> str:
     return _DECORATION.sub("", "".join(chunks)).strip().upper()
 
 
-async def _rejoined(beginning: list[str], rest: Batches) -> Batches:
-    if beginning:
-        yield beginning
-    async for batch in rest:
-        yield batch
+class _Unmarked:
+    """Some models apologise first, and give the signal after that."""
+
+    had_signal = False
+
+    async def of(self, beginning: list[str], rest: Batches) -> Batches:
+        held, more = beginning, True
+        while more:
+            if NOT_FOUND in (text := "".join(held)):
+                self.had_signal, held = True, [text.replace(NOT_FOUND, "")]
+            if held and not text.endswith(_BEGINNINGS):
+                yield held
+                held = []
+            if more := (batch := await anext(rest, None)) is not None:
+                held = [*held, *(batch or ())]
+        if held:
+            yield held
 
 
 def sources_of(passages: list[Found], reply: str) -> list[Source]:

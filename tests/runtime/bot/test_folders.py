@@ -156,3 +156,12 @@ def test_whatever_the_editor_saves_reads_back_the_same(words, earlier):
     nodes += [{"id": words[-1], "type": "form", "fields": [{"name": "size", "choices": words}]}]
     saved = Flow.model_validate({"nodes": nodes})
     assert parsed(documents.write(saved, "flows/go.yaml", earlier)) == saved
+
+
+def test_writing_a_folder_changes_nothing_behind_a_link(tmp_path):
+    documents = write_files(tmp_path / "documents", {"a.md": "Mine"})
+    folder = write_files(tmp_path / "bot", {"bot.yaml": SETTINGS})
+    (folder / "knowledge").symlink_to(documents)
+    with pytest.raises(FaultyBot, match=r"a\.md: a link leads out"):
+        write_folder(folder, {"bot.yaml": SETTINGS + "# changed"}, {}.get)
+    assert ((documents / "a.md").read_text(), (folder / "bot.yaml").read_text()) == ("Mine", SETTINGS)

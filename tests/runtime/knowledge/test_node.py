@@ -71,7 +71,15 @@ async def test_the_model_can_find_that_nothing_fits(bot_knowing, chat_with, mode
     assert (reply.texts, reply.deltas) == (["LOST"], ["LOST"])
 
 
-@pytest.mark.parametrize("chunks", [["NO"], ["NOT", 0.05, " at night."], ["Not found in the barn, but behind it."]])
+async def test_the_signal_is_never_sent_after_an_apology(bot_knowing, chat_with, model_server):
+    model_server.queue(text_reply("Sorry.", 0.05, "NOT_", 0.05, "FOUND"))
+    reply = await chat_with(bot_knowing(FILES, branching())).send("Can dogs swim?")
+    assert (reply.texts, reply.payloads("BotMessageEvent")[0].sources) == (["Sorry.", "LOST"], [])
+
+
+@pytest.mark.parametrize(
+    "chunks", [["NO"], ["Say ", 0.05, "NO"], ["NOT", 0.05, " at night."], ["Not found in the barn, but behind it."]]
+)
 async def test_a_reply_that_only_begins_like_that_is_sent_whole(bot_knowing, chat_with, model_server, chunks):
     model_server.queue(text_reply(*chunks))
     reply = await chat_with(bot_knowing(FILES)).send("Can dogs bark?")

@@ -86,10 +86,18 @@ async def test_text_without_spaces_is_found(bot_knowing, best):
     assert await best(bot_knowing({"a.md": "# 甲\n早餐七点开始。\n# 乙\n停车场在楼后。"}), "停车场") == "乙"
 
 
-async def test_a_file_s_name_counts_for_its_passages(bot_knowing, library):
-    bot = bot_knowing({"mixer.txt": "The warranty lasts a year.", "ovens/x200.txt": "The warranty lasts for ever."})
-    for question, file in (("warranty of my oven", "ovens/x200.txt"), ("mixer warranty", "mixer.txt")):
+@pytest.mark.parametrize("other", ["It lasts for ever.", "It lasts a year.", "It lasts a year.\n\n# More\nText"])
+async def test_a_file_s_name_counts_for_its_passages(bot_knowing, library, other):
+    bot = bot_knowing({"mixer.md": "# Warranty\nIt lasts a year.", "ovens/x200.md": f"# Warranty\n{other}"})
+    for question, file in (("warranty of my oven", "ovens/x200.md"), ("mixer warranty", "mixer.md")):
         assert (await library.search(bot, Question(question)))[0].file == file
+
+
+async def test_another_version_changes_no_answer(bot_knowing, library):
+    live, question = bot_knowing({"house.md": HOUSE}), Question("What does the pool cost?")
+    before = await library.search(live, question)
+    bot_knowing({"pool.md": "# Pool\nThe pool is warm.\n" * 50})
+    assert await library.search(live, question) == before
 
 
 async def test_a_passage_names_its_file_and_page(bot_knowing, library):

@@ -6,7 +6,7 @@ from runtime.bot.checks import runnable_bot
 from runtime.bot.problems import FaultyBot
 from runtime.engine.ports import StepFailed
 from runtime.llm.switchboard import Switchboard
-from tests.support.bots import action, bot_files, flow, form, llm, llm_bot, make_bot, run
+from tests.support.bots import action, bot_files, flow, form, llm, llm_bot, make_bot, processor, run
 from tests.support.chat import Chat
 from tests.support.model_server import Reply, call_reply, chunk, text_reply
 from tests.support.models import BOOK, ask
@@ -135,3 +135,12 @@ async def test_the_example_in_the_docs(board, chat_on, model_server):
         "large",
         "Bearer key-in-house",
     )
+
+
+async def test_a_reply_that_waits_for_the_agent_can_still_fall_back(board, chat_on, model_server):
+    agent = processor("default", "return None").replace("processor(Processor)", "agent(PostProcessingAgent)")
+    flows, checked = {"chat": flow(llm(), examples=None)}, {"post_processing_agent": {"script": "a.py"}}
+    bot = make_bot(flows, {"a.py": agent}, fallback_flow="chat", **checked)
+    model_server.queue(text_reply("Half", 0.05, finish=None))
+    reply = await chat_on(board(a={"fallback": "b"}, b={}), bot).send("say: Whole")
+    assert reply.texts == ["Whole"]
