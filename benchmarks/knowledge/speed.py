@@ -1,6 +1,5 @@
 """Indexing through `talkloom import --deploy`, and search through the editor's API and the chat API."""
 
-import argparse
 import os
 import random
 import re
@@ -12,11 +11,17 @@ from collections import Counter
 from itertools import accumulate
 from pathlib import Path
 
+import numpy as np
+
+from runtime.knowledge.index import packed
+from runtime.knowledge.library import Library
+from runtime.matching.matcher import LocalMatcher
 from tests.support.bots import bot_files, flow, write_files
 from tests.support.clients import ApiConversation, Author
 from tests.support.product import COMMAND, Server
 
-SIZES, PER_FILE, QUESTIONS = (5_000, 50_000), 250, 100
+SIZES, EMBEDDED_SIZES = (5_000, 50_000), (250, 2_500)
+PER_FILE, QUESTIONS, DIMENSIONS = 250, 100, 384
 BOT = bot_files({"ask": flow({"type": "knowledge"}, examples=None)}, fallback_flow="ask")
 
 
@@ -54,11 +59,17 @@ def spread(times):
     return f"{statistics.median(times):.1f} ({statistics.quantiles(times, n=20)[-1]:.1f})"
 
 
-def measure(server, author, count):
-    texts, bot = passages(count), f"size{count}"
-    folder = write_bot(server.folder / bot, texts)
-    row = [timed_import(server, folder), timed_import(server, folder)]
-    chance, key = random.Random(1), author.call("POST", "/keys")["key"]
+def add_random_vectors(server, bot):
+    """Embedding 50,000 passages takes minutes, and a search takes the same time whatever the vectors hold."""
+    library, chance = Library(server.folder / "home/knowledge", LocalMatcher()), np.random.default_rng(0)
+    with library.writing(bot, "en") as index:
+        for document in index.documents().values():
+            vectors = chance.normal(0, DIMENSIONS**-0.5, (document.passages, DIMENSIONS))
+            index.add_vectors(document, library.matcher.model_name("en"), map(packed, vectors))
+
+
+def timed_searches(server, key, author, bot, texts):
+    chance = random.Random(1)
     questions = [" ".join(chance.sample(chance.choice(texts), chance.randint(3, 12))) for _ in range(QUESTIONS)]
     searches = [author.call("POST", f"/bots/{bot}/knowledge/search", text=text)["milliseconds"] for text in questions]
     turns = []
@@ -66,25 +77,35 @@ def measure(server, author, count):
         began = time.perf_counter()
         ApiConversation(server, key, bot).send(text)
         turns.append((time.perf_counter() - began) * 1000)
-    return [*row, spread(searches), spread(turns)]
+    return f"{spread(searches)} | {spread(turns)}"
+
+
+def measure(server):
+    author, texts = Author(server), {f"size{count}": passages(count) for count in SIZES}
+    key = author.call("POST", "/keys")["key"]
+    for bot in texts:
+        folder = write_bot(server.folder / bot, texts[bot])
+        imports = f"{timed_import(server, folder)} | {timed_import(server, folder)}"
+        print(f"| {len(texts[bot]):,}, words | {imports} | {timed_searches(server, key, author, bot, texts[bot])} |")
+        add_random_vectors(server, bot)
+    server.kill()
+    server.environment["TALKLOOM_EMBEDDING_MODEL"] = ""
+    server.start(port=server.url.rpartition(":")[2])
+    for count in EMBEDDED_SIZES:
+        folder = write_bot(server.folder / f"embedded{count}", passages(count))
+        print(f"| {count:,}, hybrid | {timed_import(server, folder)} | {timed_import(server, folder)} | | |")
+    for bot in texts:
+        print(f"| {len(texts[bot]):,}, hybrid | | | {timed_searches(server, key, author, bot, texts[bot])} |")
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--words-only", action="store_true", help="skips the embeddings, which take some minutes")
-    methods = {"words": "off"} | ({} if parser.parse_args().words_only else {"hybrid": ""})
-    print("| | Import | Import again | Search, ms (95%) | Chat API turn, ms (95%) |\n|---|--:|--:|--:|--:|")
-    for method, model in methods.items():
-        with tempfile.TemporaryDirectory() as folder:
-            server = Server(Path(folder), TALKLOOM_EMBEDDING_MODEL=model)
-            try:
-                author = Author(server)
-                for count in SIZES:
-                    print(
-                        f"| {count:,} passages, {method} | {' | '.join(measure(server, author, count))} |", flush=True
-                    )
-            finally:
-                server.kill()
+    print("| Passages | Import | Import again | Search, ms (95%) | Chat API turn, ms (95%) |\n|---|--:|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as folder:
+        server = Server(Path(folder))
+        try:
+            measure(server)
+        finally:
+            server.kill()
 
 
 if __name__ == "__main__":

@@ -62,7 +62,7 @@ def strands_of(text: str, earlier: Sequence[str], language: Language) -> list[St
         # The subject is in the last message that had one. What was asked about it then no longer counts.
         naming = next((message for message in before if not _refers_back(message, language)), before[-1])
         if subject := _subject(naming, language):
-            share = 0.6 if _may_stand_alone(text, language) else 0.4
+            share = 0.6 if _subject(text, language) or _may_stand_alone(text, language) else 0.4
             return [Strand(text, own, share), Strand(naming, subject, 1 - share)]
     if before and re.match(_CHANGE_OF_SUBJECT[language], " ".join(words_in(text))):
         asking = " ".join(reversed(before[:2])) if _refers_back(before[0], language) else before[0]

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from runtime.matching.encoder import Encoder
 
 MAX_ATTEMPTS = 3
-READ_BATCH, EMBED_BATCH = 1000, 64
+READ_BATCH, EMBED_BATCH = 1000, 16
 Progress = Callable[[int, int], None]
 """Hears how many passages have been embedded, of how many."""
 

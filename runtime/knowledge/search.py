@@ -47,6 +47,8 @@ class _Term:
     opens_compounds: bool
     passages: int
     rarity: float
+    credit: float = 1
+    """Less if it is only the beginning of the word that was asked."""
 
     @property
     def match(self) -> str:
@@ -101,7 +103,13 @@ def search(
 def _term(index: Index, stem: str, documents: list[int], total: int) -> _Term:
     opens_compounds = index.language == "de" and len(stem) >= SHORTEST_COMPOUND_PART and stem.isalpha()
     passages = index.count(_match(stem, opens_compounds), documents)
-    return _Term(stem, opens_compounds, passages, math.log(2 + total / max(passages, 1)))
+    found = stem
+    if opens_compounds and not passages:  # "Versandkosten" is to find "Der Versand kostet"
+        beginnings = (stem[:length] for length in range(len(stem) - 3, 3, -1))
+        counts = ((beginning, index.count(_match(beginning, False), documents)) for beginning in beginnings)
+        found, passages = next(filter(itemgetter(1), counts), (stem, 0))
+    rarity = math.log(2 + total / max(passages, 1))
+    return _Term(found, opens_compounds and found == stem, passages, rarity, len(found) / len(stem) if stem else 1)
 
 
 def _by_words(index: Index, terms: list[_Term], documents: list[int]) -> dict[int, float]:
@@ -122,7 +130,7 @@ def _share_of_words(padded_terms: str, strands: Sequence[Strand], terms: Mapping
     held = asked = 0.0
     for strand in (strand for strand in strands if strand.terms):
         weights = {stem: weight * terms[stem].rarity for stem, weight in strand.terms.items()}
-        own = sum(weight for stem, weight in weights.items() if terms[stem].is_in(padded_terms))
+        own = sum(weight * terms[stem].credit for stem, weight in weights.items() if terms[stem].is_in(padded_terms))
         held, asked = held + strand.share * own / sum(weights.values()), asked + strand.share
     return held / asked if asked else 0
 
