@@ -6,7 +6,7 @@ from pathlib import Path
 
 import django_stubs_ext
 
-from talkloom import home
+from talkloom import home, services
 
 django_stubs_ext.monkeypatch()  # lets classes such as ModelAdmin take type arguments
 
@@ -49,18 +49,9 @@ ROOT_URLCONF = "talkloom.urls"
 ASGI_APPLICATION = "talkloom.asgi.application"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": home.private_file(HOME_DIR / "talkloom.sqlite3"),
-        "OPTIONS": {
-            # A transaction that begins by reading would fail, not wait, when it comes to write.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        },
-    }
-}
+DATABASES = {"default": services.database(HOME_DIR)}
+REDIS_URL = services.redis_url()
+CACHES = {"default": services.cache(REDIS_URL)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 LOGIN_URL = "admin:login"

@@ -9,6 +9,7 @@ from runtime.toolbox import Toolbox
 from tests.support.chat import Chat
 from tests.support.model_server import ModelServer
 from tests.support.product import Server
+from tests.support.services import Postgres, Redis, cluster_variables
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -37,6 +38,24 @@ def start_server(tmp_path_factory):
             return server
 
         yield start
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with closing(Postgres()) as service:
+        yield service
+
+
+@pytest.fixture(scope="session")
+def redis():
+    with closing(Redis()) as service:
+        yield service
+
+
+@pytest.fixture
+def cluster(postgres, redis):
+    """The variables with which servers and commands share a new database. Mark the test `needs_services`."""
+    return cluster_variables(postgres, redis)
 
 
 @pytest.fixture(scope="module")

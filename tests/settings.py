@@ -5,7 +5,7 @@ import tempfile
 
 _home = tempfile.TemporaryDirectory(prefix="talkloom-tests-")
 os.environ |= {"TALKLOOM_HOME": _home.name, "TALKLOOM_EMBEDDING_MODEL": "off"}
-for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY", "TALKLOOM_MODEL"):
+for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY", "TALKLOOM_MODEL", "DATABASE_URL", "REDIS_URL"):
     os.environ.pop(name, None)
 
 from talkloom.settings import *  # noqa: E402, F403

@@ -3,8 +3,12 @@
 import asyncio
 import logging
 from collections.abc import AsyncGenerator, Sequence
+from contextlib import suppress
+from hashlib import sha256
 
 from channels.db import database_sync_to_async
+from django.conf import settings
+from django.core.cache import cache
 
 from flows_editor.dev_chat.views import DevConversation
 from flows_editor.drafts import runnable_draft
@@ -32,6 +36,8 @@ SHOWN_AT_ONCE = (
     events.AuthorEvent,
 )
 
+STOP_POLL_SECONDS, STOP_SECONDS = 0.2, 10
+
 under_way: dict[tuple[Address, str | None], "Reply"] = {}
 
 
@@ -46,6 +52,18 @@ def reply_to(address: Address, message: Message) -> "Reply":
     return under_way[key]
 
 
+async def stop(address: Address, message_id: str | None) -> None:
+    """After a dropped socket, the reply may be running on another server."""
+    if reply := under_way.get((address, message_id)):
+        reply.brake.pull()
+        with suppress(Exception):
+            await asyncio.to_thread(cache.set, _stop_key(address, message_id), True, STOP_SECONDS)
+
+
+def _stop_key(address: Address, message_id: str | None) -> str:
+    return f"stop:{sha256(repr((address, message_id)).encode()).hexdigest()}"
+
+
 class Reply(Listener):
     def __init__(self, address: Address, message: Message) -> None:
         self.brake = Brake()
@@ -54,6 +72,7 @@ class Reply(Listener):
         self.last_frame = asyncio.create_task(self._run(address, message))
 
     async def _run(self, address: Address, message: Message) -> Json:
+        watching = asyncio.create_task(self._await_stop(_stop_key(address, message.id))) if settings.REDIS_URL else None
         try:
             draft = await database_sync_to_async(runnable_draft)(address.bot)
             outcome = await start_turn(address, message, self, draft, self.brake)
@@ -64,7 +83,17 @@ class Reply(Listener):
         except Exception:
             log.exception("A turn of the dev chat could not be stored.")
             return refusal(tr("The turn could not be stored. Send the message again."))
+        finally:
+            if watching:
+                watching.cancel()
         return {"type": "done", **dict(DevConversation.of([outcome]))}
+
+    async def _await_stop(self, key: str) -> None:
+        while not self.brake.pulled:
+            await asyncio.sleep(STOP_POLL_SECONDS)
+            with suppress(Exception):  # while Redis is away, only this server's sockets can stop the reply
+                if await asyncio.to_thread(cache.get, key):
+                    self.brake.pull()
 
     async def frames(self) -> AsyncGenerator[Json, None]:
         self._outboxes.append(outbox := self._so_far.copy())

@@ -12,7 +12,7 @@ from django.utils import timezone
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from flows_editor.dev_chat.replies import Reply, refusal, reply_to, under_way
+from flows_editor.dev_chat.replies import Reply, refusal, reply_to, stop
 from flows_editor.dev_chat.requests import REQUEST, Stop
 from runtime.conversations.api.json_api import explain, not_json
 from runtime.conversations.store import Address, delete_idle_drafts
@@ -22,6 +22,7 @@ from runtime.sdk.values import json_object
 from runtime.translation import tr
 
 SIGNED_OUT = 4401
+MOST_UNANSWERED = 16
 KEPT_FOR = timedelta(days=30)
 
 
@@ -49,13 +50,14 @@ class DevChat(AsyncWebsocketConsumer):
             request = REQUEST.validate_python(json_object(text_data or bytes_data or ""))
         except ValueError as error:
             return await self._send(refusal(_fault(error)))
-        if not isinstance(request, Stop):
-            # A task, or the consumer would hear of neither a stop nor a disconnect until the turn is over.
-            relay = asyncio.create_task(self._relay(reply_to(self.address, request.message())))
-            self.relays.add(relay)
-            relay.add_done_callback(self.relays.discard)
-        elif reply := under_way.get((self.address, request.id)):
-            reply.brake.pull()
+        if isinstance(request, Stop):
+            return await stop(self.address, request.id)
+        if len(self.relays) >= MOST_UNANSWERED:
+            return await self._send(refusal(tr("Too many messages are waiting for their answer.")))
+        # A task, or the consumer would hear of neither a stop nor a disconnect until the turn is over.
+        relay = asyncio.create_task(self._relay(reply_to(self.address, request.message())))
+        self.relays.add(relay)
+        relay.add_done_callback(self.relays.discard)
         return None
 
     async def _relay(self, reply: Reply) -> None:

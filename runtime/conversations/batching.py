@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Generic, TypeVar
 
-from django.db import connection
+from django.db import OperationalError, connection
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -43,7 +43,20 @@ class Batcher(Generic[Item, Result]):
     def _attempt(self, items: list[Item]) -> Sequence[Result | Exception]:
         """If a batch fails, its items are tried one by one, so that each fails for its own fault alone."""
         try:
-            return self._work(items)
+            return self._connected(items)
         except Exception as error:
             connection.close()
-            return [error] if len(items) == 1 else [self._attempt([item])[0] for item in items]
+            if len(items) == 1 or isinstance(error, OperationalError):
+                return [error] * len(items)
+            return [self._attempt([item])[0] for item in items]
+
+    def _connected(self, items: list[Item]) -> Sequence[Result]:
+        """This thread keeps its connection, which a restart of the database ends unnoticed."""
+        kept = connection.connection
+        try:
+            return self._work(items)
+        except OperationalError:
+            if not getattr(kept, "broken", False):
+                raise
+        connection.close()
+        return self._work(items)

@@ -129,6 +129,11 @@ async def current_model() -> Switchboard | None:
     return _switchboard
 
 
+async def close_models() -> None:
+    for model in _switchboard.models.values() if _switchboard else ():
+        await model.aclose()
+
+
 def _close_later(model: ChatModel) -> None:
     """Running turns may still be using it."""
     asyncio.get_running_loop().call_later(MAX_TURN_SECONDS, lambda: asyncio.create_task(model.aclose()))

@@ -3,6 +3,8 @@
 import secrets
 from hashlib import sha256
 
+from channels.db import database_sync_to_async
+
 from runtime.conversations.models import ApiKey
 from runtime.conversations.recent import Recent
 
@@ -22,4 +24,4 @@ def create_key(author: str) -> str:
 async def is_valid_key(key: str) -> bool:
     digest = _digest(key)
     # A key that was made a moment ago works at once.
-    return digest in await _digests.get() or await ApiKey.objects.filter(digest=digest).aexists()
+    return digest in await _digests.get() or await database_sync_to_async(ApiKey.objects.filter(digest=digest).exists)()

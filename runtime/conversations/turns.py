@@ -2,11 +2,14 @@
 
 import asyncio
 import uuid
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
+from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
+from django.db import connection
 from pydantic_core import to_json
 
 from runtime.bot.model import Bot
@@ -21,11 +24,19 @@ from runtime.engine.ports import Listener, Said
 from runtime.engine.turn import Incoming, Turn
 from runtime.toolbox import Toolbox
 
+if TYPE_CHECKING:
+    from runtime.conversations.shared_locks import SharedLocks
+
 _locks: WeakValueDictionary[Address, asyncio.Lock] = WeakValueDictionary()
 _running: set[asyncio.Task[Outcome]] = set()
+_stopping = asyncio.Event()
 
 
 class NotDeployed(Exception):
+    pass
+
+
+class Stopping(Exception):
     pass
 
 
@@ -46,17 +57,44 @@ def toolbox() -> Toolbox:
 def start_turn(
     address: Address, message: Message, listener: Listener, draft: Bot | None = None, brake: Brake | None = None
 ) -> asyncio.Task[Outcome]:
-    """A task of its own, so that the turn ends and is stored even if its client goes away."""
+    """A task of its own, so that the turn ends and is stored even if its client goes away. Raises Stopping."""
+    if _stopping.is_set():
+        raise Stopping
     task = asyncio.create_task(_take_turn(address, message, listener, draft, brake))
     _running.add(task)
     task.add_done_callback(_running.discard)
     return task
 
 
+async def let_turns_end() -> None:
+    """Refuses new turns from now on, and waits for those that have been taken on."""
+    _stopping.set()
+    if _running:
+        await asyncio.wait(_running)
+
+
+def running_turns() -> int:
+    return len(_running)
+
+
+def _among_servers(address: Address) -> AbstractAsyncContextManager[None]:
+    return locks.holding(repr(address)) if (locks := _shared_locks()) else nullcontext()
+
+
+@cache
+def _shared_locks() -> "SharedLocks | None":
+    if connection.vendor != "postgresql":
+        return None
+    from runtime.conversations.shared_locks import SharedLocks
+
+    parameters = connection.get_connection_params()
+    return SharedLocks({key: value for key, value in parameters.items() if isinstance(value, str | int)})
+
+
 async def _take_turn(
     address: Address, message: Message, listener: Listener, draft: Bot | None, brake: Brake | None
 ) -> Outcome:
-    async with _locks.setdefault(address, asyncio.Lock()):
+    async with _locks.setdefault(address, asyncio.Lock()), _among_servers(address):
         position = await store.load((address, message.id))
         if position is None:
             raise NotDeployed(f"There is no bot {address.bot!r}.")

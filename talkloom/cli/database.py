@@ -15,11 +15,24 @@ from talkloom.home import exclusively
 
 
 @contextmanager
+def _alone() -> Iterator[None]:
+    """Several servers may start at the same moment."""
+    if connection.vendor != "postgresql":
+        with exclusively(settings.HOME_DIR):
+            yield
+        return
+    # Without the pool, which would only say that it has waited in vain.
+    with connection.wrap_database_errors, connection.Database.connect(**connection.get_connection_params()) as session:  # type: ignore[attr-defined]
+        session.execute("SELECT pg_advisory_lock(0, 0)")
+        yield
+
+
+@contextmanager
 def database() -> Iterator[None]:
     os.environ["DJANGO_SETTINGS_MODULE"] = "talkloom.settings"
     django.setup()
     try:
-        with exclusively(settings.HOME_DIR):
+        with _alone():
             executor = MigrationExecutor(connection)
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 call_command("migrate", verbosity=0, skip_checks=True)

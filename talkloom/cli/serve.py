@@ -5,7 +5,7 @@ import gc
 import ipaddress
 import os
 from contextlib import closing
-from typing import Any
+from functools import partial
 
 import uvloop
 
@@ -27,29 +27,16 @@ def serve(host: str, port: int) -> None:
         first_link = setup_path() if needs_setup() else None
 
     asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())  # Daphne makes its loop when it is imported
-    from daphne.server import Server
-
     from talkloom.asgi import application
-
-    class AnnouncingServer(Server):  # type: ignore[misc]
-        failure: str | None = None
-
-        def listen_success(self, listening: Any) -> None:
-            _announce(address, listening.getHost().port, first_link)
-
-        def listen_error(self, failure: Any) -> None:
-            self.failure = (
-                f"Cannot listen on port {port}: {failure.value.socketError.strerror}. Choose another with --port."
-            )
-            self.stop()
+    from talkloom.server.serving import TalkloomServer
 
     interface = str(address).replace(":", r"\:")
     endpoint = f"tcp:port={port}:interface={interface}:backlog={BACKLOG}"
-    server = AnnouncingServer(application, [endpoint], server_name="", ready_callable=_warm_up)
+    server = TalkloomServer(application, endpoint, partial(_announce, address, first_link), ready_callable=_warm_up)
     with closing(toolbox().workers), closing(local_model.host()):
         server.run()
     if server.failure:
-        raise CommandError(server.failure)
+        raise CommandError(f"Cannot listen on port {port}: {server.failure}. Choose another with --port.")
 
 
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
@@ -76,7 +63,7 @@ def _warm_up() -> None:
     asyncio.get_event_loop().create_task(load_model_client())
 
 
-def _announce(address: ipaddress.IPv4Address | ipaddress.IPv6Address, port: int, first_link: str | None) -> None:
+def _announce(address: ipaddress.IPv4Address | ipaddress.IPv6Address, first_link: str | None, port: int) -> None:
     name = "127.0.0.1" if address.is_unspecified else f"[{address}]" if address.version == 6 else address
     url = f"http://{name}:{port}"
     text = f"Talkloom is running at {url}\n"

@@ -7,10 +7,11 @@ import re
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
+from django.db import DatabaseError
 from pydantic import ValidationError
 
 from runtime.conversations.api.json_api import explain, not_json
-from runtime.conversations.api.messages import Reply, answer, refusal
+from runtime.conversations.api.messages import NOT_STORED, Reply, answer, refusal
 from runtime.conversations.api.schemas import NewMessage
 from runtime.conversations.keys import is_valid_key
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
@@ -36,8 +37,11 @@ def with_direct_route(others: Application) -> Application:
 
 async def _reply(scope: dict[str, Any], receive: Receive, bot: str, conversation: str) -> Reply:
     scheme, _, key = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1").partition(" ")
-    if scheme.lower() != "bearer" or not await is_valid_key(key):
-        return refusal(401, "Unauthorized")
+    try:
+        if scheme.lower() != "bearer" or not await is_valid_key(key):
+            return refusal(401, "Unauthorized")
+    except DatabaseError:
+        return refusal(503, NOT_STORED)
     body, more = b"", True
     while more:
         part = await receive()

@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from runtime.conversations.api.schemas import MAX_NAME_CHARACTERS, NewMessage
 from runtime.conversations.outbox import Outbox
 from runtime.conversations.store import Address, Outcome
-from runtime.conversations.turns import Message, NotDeployed, start_turn
+from runtime.conversations.turns import Message, NotDeployed, Stopping, start_turn
 from runtime.engine.events import BotMessageEvent, Event, MessageAbortedEvent
 from runtime.engine.masking import shown_slots
 from runtime.engine.ports import Json, Listener
@@ -44,9 +44,14 @@ class _PublicOutbox(Outbox):
 async def answer(bot: str, conversation: str, posted: NewMessage) -> Reply:
     if len(conversation) > MAX_NAME_CHARACTERS or not conversation.isprintable():
         return refusal(422, f"A conversation's name is at most {MAX_NAME_CHARACTERS} printable characters.")
+    if not bot.isprintable():
+        return refusal(404, f"There is no bot {bot!r}.")
     outbox = _PublicOutbox() if posted.stream else None
     message = Message(posted.text, posted.id, posted.sent_at)
-    turn = start_turn(Address(bot, "live", conversation), message, outbox or Listener())
+    try:
+        turn = start_turn(Address(bot, "live", conversation), message, outbox or Listener())
+    except Stopping:
+        return refusal(503, "This server is stopping. Send the message again.")
     # The status waits for the first frame: until then, the bot may turn out not to exist.
     if outbox and (first := await anext(frames := outbox.until_end_of(turn), None)):
         return Reply(200, EVENT_STREAM, _as_events(first), _rest_of(frames, turn))

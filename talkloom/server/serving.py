@@ -1,0 +1,88 @@
+"""Importing this makes Daphne's event loop."""
+
+import asyncio
+import signal
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from daphne import http_protocol, server
+from twisted.internet.defer import Deferred
+
+from runtime.conversations.connections import close_models
+from runtime.conversations.turns import let_turns_end, running_turns, toolbox
+from talkloom.server.bodies import BoundedRequest, Receive, reading_from
+
+MOST_UNSENT_BYTES = 2**18
+STALLED_SECONDS, FLUSH_SECONDS, POLL_SECONDS = 30, 3, 0.02
+
+http_protocol.WebRequest = BoundedRequest  # Daphne has no setting for it
+
+
+def _unsent(protocol: Any) -> int:
+    transport = protocol.transport
+    return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen) if transport else 0
+
+
+class TalkloomServer(server.Server):  # type: ignore[misc]
+    def __init__(self, application: Any, endpoint: str, on_listening: Callable[[int], None], **options: Any) -> None:
+        super().__init__(application, [endpoint], server_name="", **options)
+        self._application, self._on_listening = application, on_listening
+        self._ports: list[Any] = []
+        self.failure: str | None = None
+
+    def listen_success(self, port: Any) -> None:
+        self._ports.append(port)
+        self._on_listening(port.getHost().port)
+
+    def listen_error(self, failure: Any) -> None:
+        self.failure = failure.value.socketError.strerror
+        self.stop()
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        self.application = partial(self._serve, protocol)
+        return super().create_application(protocol, scope)
+
+    async def _serve(self, protocol: Any, scope: dict[str, Any], receive: Receive, send: Any) -> None:
+        spooled = getattr(protocol, "spooled", None)
+        await self._application(scope, reading_from(spooled, receive) if spooled else receive, send)
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        """Waits for a slow reader, where Daphne would buffer without end, and hangs up on one that has stopped."""
+        least, deadline = sys.maxsize, 0.0
+        while (unsent := _unsent(protocol)) > MOST_UNSENT_BYTES and protocol.transport.connected:
+            if unsent < least:
+                least, deadline = unsent, time.monotonic() + STALLED_SECONDS
+            elif time.monotonic() > deadline:
+                protocol.transport.abortConnection()
+            await asyncio.sleep(POLL_SECONDS)
+        await super().handle_reply(protocol, message)
+
+    def kill_all_applications(self) -> Deferred[None]:
+        """Twisted waits for this before it stops."""
+        return Deferred.fromFuture(asyncio.ensure_future(self._wind_down()))
+
+    async def _wind_down(self) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_DFL)
+        for port in self._ports:
+            port.stopListening()
+        if count := running_turns():
+            print(f"Waiting for running turns ({count}). Interrupt again to drop them.", file=sys.stderr, flush=True)
+        await let_turns_end()
+        deadline = time.monotonic() + FLUSH_SECONDS
+        while time.monotonic() < deadline:
+            await asyncio.sleep(POLL_SECONDS)
+            if not any(map(self._is_answering, self.connections)):
+                break
+        running = [task for held in self.connections.values() if (task := held.get("application_instance"))]
+        for task in running:
+            task.cancel()
+        await asyncio.gather(*running, close_models(), toolbox().aclose(), return_exceptions=True)
+
+    def _is_answering(self, protocol: Any) -> bool:
+        held = self.connections[protocol]
+        is_open = isinstance(protocol, BoundedRequest) and "application_instance" in held and "disconnected" not in held
+        return is_open or (_unsent(protocol) > 0 and protocol.transport.connected)

@@ -1,0 +1,113 @@
+"""What a client can make the server hold, and how the server stops."""
+
+import json
+import re
+import socket
+import sys
+import threading
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx2
+import pytest
+
+from tests.support.bots import action, bot_files, flow, llm, run
+from tests.support.clients import ApiConversation, http, import_bot
+from tests.support.model_server import text_reply
+from tests.support.product import Server, eventually
+
+FLOOD = action("for _ in range(150):\n    await api.utter('x' * 99_000)")
+BOT = bot_files({"chat": flow(llm(), examples=None), "flood": flow(run("a.py"))}, {"a.py": FLOOD}, fallback_flow="chat")
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, shared_model_server):
+    server = Server(tmp_path_factory.mktemp("server"), **shared_model_server.environment)
+    import_bot(server, "bot", BOT, "--deploy")
+    server.key = server.run("key").stdout.strip()
+    yield server
+    server.kill()
+
+
+def connect(server):
+    return socket.create_connection(("127.0.0.1", urlsplit(server.url).port), timeout=20)
+
+
+def head(path, *headers):
+    return "\r\n".join([f"POST {path} HTTP/1.1", "Host: localhost", *headers, "", ""]).encode()
+
+
+@pytest.mark.parametrize(
+    ("path", "limit"),
+    [
+        ("/api/editor/session", "16 MB"),
+        ("/api/editor/bots/bot/knowledge", "50 MB"),
+        ("/api/editor/archives?into=bot", "282 MB"),
+        ("/api/v1/bots/bot/conversations/a/messages", "20000 characters"),
+    ],
+)
+def test_a_body_past_its_limit_is_refused_before_it_is_sent(server, path, limit):
+    with connect(server) as client:
+        client.sendall(head(path, f"Content-Length: {2**30}"))
+        answer = client.recv(1000).decode()
+    assert answer.startswith("HTTP/1.1 413")
+    assert limit in answer
+
+
+def test_a_body_of_unknown_length_is_refused_at_its_limit(server):
+    pieces = (b"x" * 2**16 for _ in range(8))
+    assert http.post(f"{server.url}/api/v1/bots/bot/conversations/a/messages", content=pieces).status_code == 413
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_large_upload_is_not_taken_into_memory(server):
+    def peak():
+        status = Path(f"/proc/{server.process.pid}/status").read_text()
+        return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024
+
+    url = f"{server.url}/api/editor/archives"
+    http.post(url, content=b"x")
+    before = peak()
+    assert http.post(url, content=b"x" * 200 * 2**20).status_code in (401, 403)
+    assert peak() - before < 50 * 2**20
+
+
+def test_a_reader_that_stalls_holds_up_neither_its_turn_nor_the_server(server):
+    chat = ApiConversation(server, server.key, "bot")
+    body = json.dumps({"text": "/flood", "stream": True}).encode()
+    with connect(server) as client:
+        lengths = f"Content-Length: {len(body)}"
+        client.sendall(
+            head(urlsplit(chat.url).path + "/messages", f"Authorization: Bearer {server.key}", lengths) + body
+        )
+        eventually(lambda: http.get(chat.url, headers=chat.headers).status_code == 200)
+        assert len(chat.stored()["messages"]) == 151
+        received = bytearray()
+        while not received.endswith(b"\r\n0\r\n\r\n"):
+            received += client.recv(2**20)
+    assert (received.count(b'"type":"message"'), received.count(b'"type":"done"')) == (150, 1)
+
+
+def test_sigterm_lets_running_turns_end_and_takes_no_new_ones(server, model_server):
+    model_server.queue(text_reply("Begun", go_on := threading.Event(), " and ended."), text_reply(go_on, "Unheard."))
+    chat, deserted = (ApiConversation(server, server.key, "bot") for _ in range(2))
+    frames = chat.stream("hi")
+    assert next(frames)["text"] == "Begun"
+    with pytest.raises(httpx2.ReadTimeout):
+        http.post(f"{deserted.url}/messages", json={"text": "hi"}, headers=chat.headers, timeout=0.3)
+    eventually(lambda: len(model_server.requests) == 2)
+
+    with httpx2.Client(trust_env=False, headers=chat.headers) as kept_alive:
+        kept_alive.get(f"{server.url}/healthz")
+        server.process.terminate()
+        eventually(lambda: "Waiting for running turns (2)" in server.log)
+        assert kept_alive.post(f"{chat.url}/messages", json={"text": "late"}).status_code == 503
+    with pytest.raises(ConnectionRefusedError):
+        connect(server)
+
+    go_on.set()
+    assert [frame["type"] for frame in frames][-2:] == ["message", "done"]
+    assert server.process.wait(20) == 0
+    assert "Traceback" not in server.log
+    server.start()
+    assert [said.stored()["messages"][-1]["text"] for said in (chat, deserted)] == ["Begun and ended.", "Unheard."]
