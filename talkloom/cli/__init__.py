@@ -32,6 +32,8 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("--port", type=_port, default=8000, help="default: 8000; 0 takes a free one")
     serve.add_argument("--host", default="127.0.0.1", help="the address to listen on; default: 127.0.0.1")
 
+    command("worker", "worker.worker", "run background jobs for the servers")
+
     import_ = command("import", "stored.import_folder", "make a folder that bot's draft")
     import_.add_argument("folder", type=Path, metavar="FOLDER")
     import_.add_argument("--deploy", action="store_true", help="deploy it too")
@@ -41,6 +43,15 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("folder", type=Path, metavar="FOLDER")
     export.add_argument("--deployment", type=int, metavar="N", help="this deployment in place of the draft")
     export.add_argument("--force", action="store_true", help="overwrite changes that were never imported")
+
+    secret = command("secret", "secrets.set_secret", "set a bot's secret to what comes from standard input")
+    secret.add_argument("bot", metavar="BOT")
+    secret.add_argument("name", metavar="NAME")
+
+    variable = command("variable", "secrets.set_variable", "set a bot's variable")
+    variable.add_argument("bot", metavar="BOT")
+    variable.add_argument("name", metavar="NAME")
+    variable.add_argument("value", metavar="VALUE")
 
     command("key", "stored.print_key", "make an API key and print it")
     command("check", "folders.check", "find the faults in a folder").add_argument("folder", type=Path, metavar="FOLDER")
