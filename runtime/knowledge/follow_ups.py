@@ -21,7 +21,7 @@ _ASPECTS: dict[Language, str] = {
     ),
     "de": (
         "anbieten bedeutet bekomme bekommen brauche buchen dauert details enthalten erlaubt extra finde finden früh "
-        "funktioniert gebühr geht genau geöffnet gilt hoch inklusive infos kosten kostenlos kostet lange machen mehr "
+        "funktioniert gebühr geht genau geöffnet gilt inklusive infos kosten kostenlos kostet lange machen mehr "
         "mitbringen möglich nutzen offen oft passiert preis spät teuer uhr viele weit zahlen"
     ),
 }

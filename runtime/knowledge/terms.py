@@ -24,7 +24,7 @@ _MORE_FUNCTION_WORDS: dict[Language, str] = {
         "dieser dieses doch dort dürfen eigentlich eines er etwas euch euer eure hallo hier ihm ihn ihrem ihren ihrer "
         "ins ja könnte mal man muss müssen nach nein nicht noch nur ob sagen schon sehr sein seine sich so soll um "
         "unser unsere viel vom vor war warum welche welchem welchen welcher welches wenn wer werden wieso wieviel wird "
-        "wissen über"
+        "wissen über hoch"
     ),
 }
 STOP_WORDS = {
