@@ -80,7 +80,11 @@ def test_writing_a_validator_with_help(studio, bot):
     keys.press("Tab")
     keys.type("()\ntracker_api.set_slot(")
     expect(page.locator(".parameter-hints-widget .parameter.active")).to_have_text("name: str")
-    keys.type('"day", day)\nif day > 5:\nraise ValueError("Closed")\nreturn validated_slots')
+    keys.type('"day", day)')
+    for line in ("if day > 5:", 'raise ValueError("Closed")', "return validated_slots"):
+        keys.type(f"\n{line}")
+        # Monaco indents by a line only once it has coloured it.
+        expect(studio.code.locator(".view-line", has_text=line).locator("span > span:not(.mtk1)").first).to_be_visible()
     expect(studio.inspector).to_contain_text("No mistakes found")
     studio.button("Format").click()
     expect(studio.code).to_contain_text('print(validated_slots["start"])')
