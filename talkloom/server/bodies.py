@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from http import HTTPStatus
 from io import BytesIO
 from typing import IO, Any
 
@@ -43,25 +44,28 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
         self._refused = False
 
     def gotLength(self, length: int | None) -> None:  # noqa: N802
-        self._room, self._wording = limit_for(self.channel._path)
+        self._room, wording = limit_for(self.channel._path)
+        self._too_large = f"A request holds at most {wording}."
         super().gotLength(length)
+        if b"%00" in self.channel._path:  # no database can be asked for it
+            self._refuse(HTTPStatus.BAD_REQUEST, "A URL cannot hold a NUL character.")
         if length and length > self._room:
-            self._refuse()
+            self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, self._too_large)
 
     def handleContentChunk(self, data: bytes) -> None:  # noqa: N802
         self._room -= len(data)
         if self._room < 0:
-            self._refuse()
+            self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, self._too_large)
         if not self._refused:
             super().handleContentChunk(data)
 
-    def _refuse(self) -> None:
+    def _refuse(self, status: HTTPStatus, detail: str) -> None:
         if self._refused:
             return
         self._refused, transport = True, self.channel.transport
-        body = to_json({"detail": f"A request holds at most {self._wording}."})
-        head = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\nConnection: close\r\n"
-        transport.write(b"%bContent-Length: %d\r\n\r\n%b" % (head, len(body), body))
+        body = to_json({"detail": detail})
+        head = f"HTTP/1.1 {status.value} {status.phrase}\r\nContent-Type: application/json\r\nConnection: close\r\n"
+        transport.write(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
         # Closing at once would reset a client that is still sending, before it has read this.
         self.channel.callLater(LINGER_SECONDS, transport.abortConnection)
 

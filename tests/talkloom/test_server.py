@@ -54,6 +54,12 @@ def test_a_body_past_its_limit_is_refused_before_it_is_sent(server, path, limit)
     assert limit in answer
 
 
+def test_a_url_with_nul_is_refused(server):
+    assert http.get(f"{server.url}/api/editor/bots/a%00/draft").json() == {
+        "detail": "A URL cannot hold a NUL character."
+    }
+
+
 def test_a_body_of_unknown_length_is_refused_at_its_limit(server):
     pieces = (b"x" * 2**16 for _ in range(8))
     assert http.post(f"{server.url}/api/v1/bots/bot/conversations/a/messages", content=pieces).status_code == 413
