@@ -1,6 +1,7 @@
 """The database and the cache: embedded by default, or PostgreSQL and Redis for several servers."""
 
 import os
+import secrets
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,7 @@ def _postgresql(url: str) -> dict[str, Any]:
         raise BadSetting("DATABASE_URL must look like postgres://USER:PASSWORD@HOST:5432/DATABASE.")
     options = {
         "pool": {"min_size": 1, "max_size": POOL_SIZE, "timeout": WAIT_SECONDS, "reconnect_timeout": 2},
+        "application_name": f"talkloom {secrets.token_hex(4)}",  # by which a restore sees other processes
         "connect_timeout": WAIT_SECONDS,
         "tcp_user_timeout": 20_000,  # or a database host that vanishes would hold a query for a quarter of an hour
     }

@@ -53,6 +53,14 @@ def _parser() -> argparse.ArgumentParser:
     variable.add_argument("name", metavar="NAME")
     variable.add_argument("value", metavar="VALUE")
 
+    backup = command("backup", "backups.backup", "save the whole database to a file, also while servers run")
+    backup.add_argument("file", type=Path, metavar="FILE")
+
+    restore = command("restore", "backups.restore", "fill the database from a backup")
+    restore.add_argument("file", type=Path, metavar="FILE")
+    restore.add_argument("--force", action="store_true", help="replace all that the database holds")
+    restore.add_argument("--without-secrets", action="store_true", help="go on without the backup's secret key")
+
     command("key", "stored.print_key", "make an API key and print it")
     command("check", "folders.check", "find the faults in a folder").add_argument("folder", type=Path, metavar="FOLDER")
     command("chat", "chat.chat", "talk to a folder, a message a line").add_argument(

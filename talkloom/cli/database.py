@@ -15,7 +15,7 @@ from talkloom.home import exclusively
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
+def alone() -> Iterator[None]:
     """Several servers may start at the same moment."""
     if connection.vendor != "postgresql":
         with exclusively(settings.HOME_DIR):
@@ -28,16 +28,22 @@ def _alone() -> Iterator[None]:
 
 
 @contextmanager
-def database() -> Iterator[None]:
+def unmigrated_database() -> Iterator[None]:
     os.environ["DJANGO_SETTINGS_MODULE"] = "talkloom.settings"
     django.setup()
     try:
-        with _alone():
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0, skip_checks=True)
         yield
     except DatabaseError as error:
         raise CommandError(f"{connection.settings_dict['NAME']}: {error}") from None
     finally:
         connection.close()
+
+
+@contextmanager
+def database() -> Iterator[None]:
+    with unmigrated_database():
+        with alone():
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0, skip_checks=True)
+        yield
