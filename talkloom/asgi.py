@@ -13,12 +13,16 @@ from django.urls import re_path
 from flows_editor.dev_chat import DevChat
 from runtime.conversations.api.direct_route import with_direct_route
 from talkloom.accounts.language import sockets_in_authors_language
+from talkloom.accounts.rate_limit import over_limit, rate_limited
 from talkloom.accounts.sockets import same_origin_only
 from talkloom.jobs import supervisor
+from talkloom.monitoring import monitored
+from talkloom.proxies import behind_proxies
 
 dev_chat = re_path(r"^ws/bots/(?P<bot>[^/]+)/dev-chats/(?P<conversation>[\w-]{1,200})$", DevChat.as_asgi())  # type: ignore[arg-type]
 sockets = same_origin_only(AuthMiddlewareStack(sockets_in_authors_language(URLRouter([dev_chat]))))  # type: ignore[arg-type, list-item]
-application = with_direct_route(ProtocolTypeRouter({"http": django_application, "websocket": sockets}))
+through_django = rate_limited(ProtocolTypeRouter({"http": django_application, "websocket": sockets}))
+application = behind_proxies(monitored(with_direct_route(through_django, over_limit)))
 
 if settings.RUNS_JOBS:
     supervisor.start()

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from runtime import toolbox
 
+SHORTEST_KEY, FEWEST_SYMBOLS = 50, 8
+
 
 def data_folder() -> Path:
     folder = toolbox.data_folder()
@@ -33,6 +35,11 @@ def private_file(path: Path) -> Path:
 
 def secret_key(folder: Path) -> str:
     if given := os.environ.get("TALKLOOM_SECRET_KEY"):
+        if len(given) < SHORTEST_KEY or len(set(given)) < FEWEST_SYMBOLS or given.startswith("django-insecure-"):
+            raise toolbox.BadSetting(
+                f"TALKLOOM_SECRET_KEY is too weak: it needs at least {SHORTEST_KEY} random characters. "
+                "`openssl rand -hex 32` makes one."
+            )
         return given
     with exclusively(folder):
         file = private_file(folder / "secret-key")

@@ -1,12 +1,11 @@
 """Django's settings. docs/commands.md lists the variables that change them."""
 
-import os
 import sys
 from pathlib import Path
 
 import django_stubs_ext
 
-from talkloom import home, services
+from talkloom import exposure, home, logs, services
 
 django_stubs_ext.monkeypatch()  # lets classes such as ModelAdmin take type arguments
 
@@ -17,8 +16,20 @@ EXAMPLES_DIR = _assets / "examples"
 EDITOR_DIR = _assets / "static" / "editor"
 
 SECRET_KEY = home.secret_key(HOME_DIR)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-ALLOWED_HOSTS += os.environ.get("TALKLOOM_ALLOWED_HOSTS", "").replace(",", " ").split()
+
+_url = exposure.public_url()
+PUBLIC_URL = str(_url) if _url else None
+HTTPS = _url is not None and _url.scheme == "https"
+PROXIES = exposure.proxies()
+ANONYMOUS_RATE = exposure.anonymous_rate()
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *exposure.listed("TALKLOOM_ALLOWED_HOSTS")]
+ALLOWED_HOSTS += [_url.host_subcomponent or ""] if _url else []
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
+SECURE_SSL_HOST = _url.host_port_subcomponent if _url else None
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
+# These two ask for HSTS on all subdomains, and for good. That binds other sites, so it is for the domain's owner.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     *(["daphne"] if "runserver" in sys.argv else []),  # it imports Twisted, which no other command needs
@@ -84,11 +95,4 @@ TIME_ZONE = "UTC"
 
 RUNS_JOBS = True
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
-}
+LOGGING = logs.configuration()

@@ -8,7 +8,6 @@ from talkloom.api import editor_api
 admin.site.site_header = admin.site.site_title = "Talkloom admin"
 
 urlpatterns = [
-    path("healthz", views.health),
     path("api/v1/", chat_api.urls),
     path("api/editor/", editor_api.urls),
     path("admin/", admin.site.urls),

@@ -1,5 +1,5 @@
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -14,8 +14,3 @@ def editor(request: HttpRequest) -> HttpResponse:
     if not page.exists():
         return HttpResponse("The editor has not been built. Run `make run`.", status=503, content_type="text/plain")
     return HttpResponse(page.read_bytes(), headers={"Content-Security-Policy": POLICY})
-
-
-@require_safe
-def health(request: HttpRequest) -> HttpResponse:
-    return JsonResponse({"status": "ok"})

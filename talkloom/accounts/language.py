@@ -17,7 +17,7 @@ Handler = Callable[[HttpRequest], Awaitable[HttpResponse]]
 @async_only_middleware
 def in_authors_language(handle: Handler) -> Handler:
     async def middleware(request: HttpRequest) -> HttpResponse:
-        language = _language(request.COOKIES) if request.path.startswith("/api/editor/") else "en"
+        language = chosen_language(request.COOKIES) if request.path.startswith("/api/editor/") else "en"
         author_language.set(language)
         with translation.override(language):  # for Django's own messages, such as those about passwords
             return await handle(request)
@@ -27,11 +27,11 @@ def in_authors_language(handle: Handler) -> Handler:
 
 def sockets_in_authors_language(sockets: Application) -> Application:
     async def application(scope: dict[str, Any], receive: Receive, send: Send) -> None:
-        author_language.set(_language(scope["cookies"]))
+        author_language.set(chosen_language(scope["cookies"]))
         await sockets(scope, receive, send)
 
     return application
 
 
-def _language(cookies: Mapping[str, str]) -> str:
+def chosen_language(cookies: Mapping[str, str]) -> str:
     return "de" if cookies.get(COOKIE) == "de" else "en"

@@ -20,26 +20,32 @@ from runtime.sdk.values import json_object
 Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 Application = Callable[[Any, Any, Any], Awaitable[None]]
+Limit = Callable[[dict[str, Any]], Awaitable[Reply | None]]
+"""Counts a request that has no valid key, and may refuse it."""
 
 PATH = re.compile(r"/api/v1/bots/([^/]+)/conversations/([^/]+)/messages")
 MAX_BODY_BYTES = 2**18  # the longest message, with every character escaped as a surrogate pair
 
 
-def with_direct_route(others: Application) -> Application:
+def with_direct_route(others: Application, over_limit: Limit) -> Application:
     async def application(scope: dict[str, Any], receive: Receive, send: Send) -> None:
         if scope.get("method") == "POST" and (match := PATH.fullmatch(scope["path"])):
-            await _send(await _reply(scope, receive, *match.groups()), send)
+            await send_reply(await _reply(scope, receive, over_limit, *match.groups()), send)
         else:
             await others(scope, receive, send)
 
     return application
 
 
-async def _reply(scope: dict[str, Any], receive: Receive, bot: str, conversation: str) -> Reply:
+async def has_valid_key(scope: dict[str, Any]) -> bool:
     scheme, _, key = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1").partition(" ")
+    return scheme.lower() == "bearer" and await is_valid_key(key)
+
+
+async def _reply(scope: dict[str, Any], receive: Receive, over_limit: Limit, bot: str, conversation: str) -> Reply:
     try:
-        if scheme.lower() != "bearer" or not await is_valid_key(key):
-            return refusal(401, "Unauthorized")
+        if not await has_valid_key(scope):
+            return await over_limit(scope) or refusal(401, "Unauthorized")
     except DatabaseError:
         return refusal(503, NOT_STORED)
     body, more = b"", True
@@ -58,7 +64,7 @@ async def _reply(scope: dict[str, Any], receive: Receive, bot: str, conversation
     return await answer(bot, conversation, posted)
 
 
-async def _send(reply: Reply, send: Send) -> None:
+async def send_reply(reply: Reply, send: Send) -> None:
     headers = [(name.encode(), value.encode()) for name, value in reply.headers.items()]
     if reply.more is None:
         headers.append((b"Content-Length", b"%d" % len(reply.body)))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pydantic_core import to_json
 
+from runtime.conversations import tally
 from runtime.conversations.api.schemas import MAX_NAME_CHARACTERS, NewMessage
 from runtime.conversations.outbox import Outbox
 from runtime.conversations.store import Address, Outcome
@@ -48,19 +49,21 @@ async def answer(bot: str, conversation: str, posted: NewMessage) -> Reply:
         return refusal(404, f"There is no bot {bot!r}.")
     outbox = _PublicOutbox() if posted.stream else None
     message = Message(posted.text, posted.id, posted.sent_at)
+    address = Address(bot, "live", conversation)
     try:
-        turn = start_turn(Address(bot, "live", conversation), message, outbox or Listener())
+        turn = start_turn(address, message, outbox or Listener())
     except Stopping:
         return refusal(503, "This server is stopping. Send the message again.")
+    tally.follow(turn, address)
     # The status waits for the first frame: until then, the bot may turn out not to exist.
     if outbox and (first := await anext(frames := outbox.until_end_of(turn), None)):
-        return Reply(200, EVENT_STREAM, _as_events(first), _rest_of(frames, turn))
+        return Reply(200, EVENT_STREAM, _as_events(first), _rest_of(frames, turn, address))
     try:
         outcome = await asyncio.shield(turn)
     except NotDeployed as error:
         return refusal(404, str(error))
     except Exception:
-        log.exception(NOT_STORED)
+        log.exception(NOT_STORED, extra=address._asdict())
         return refusal(503, NOT_STORED)
     if outbox:
         return Reply(200, EVENT_STREAM, _as_events([{"type": "done", **_summary(outcome)}]))
@@ -68,11 +71,13 @@ async def answer(bot: str, conversation: str, posted: NewMessage) -> Reply:
     return Reply(200, JSON, to_json({"messages": messages, **_summary(outcome)}))
 
 
-async def _rest_of(frames: AsyncIterator[list[Json]], turn: asyncio.Task[Outcome]) -> AsyncIterator[bytes]:
+async def _rest_of(
+    frames: AsyncIterator[list[Json]], turn: asyncio.Task[Outcome], address: Address
+) -> AsyncIterator[bytes]:
     async for batch in frames:
         yield _as_events(batch)
     if error := turn.exception():
-        log.error(NOT_STORED, exc_info=error)
+        log.error(NOT_STORED, exc_info=error, extra=address._asdict())
         yield _as_events([{"type": "error", "detail": NOT_STORED}])
     else:
         yield _as_events([{"type": "done", **_summary(turn.result())}])
