@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db import Error
 
+from runtime.conversations import turns
 from runtime.conversations.api.direct_route import Application, Receive, Send, has_valid_key, send_reply
 from runtime.conversations.api.messages import JSON, Reply, refusal
 from runtime.conversations.batching import Batcher
@@ -47,6 +48,8 @@ async def _pending_jobs() -> int | None:
 
 
 async def _health() -> Reply:
+    if turns._stopping.is_set():  # a proxy keeps its connections, so it would not notice that the port has closed
+        return refusal(503, "This server is stopping.")
     return refusal(503, NO_DATABASE) if await _pending_jobs() is None else Reply(200, JSON, b'{"status": "ok"}')
 
 

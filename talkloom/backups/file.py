@@ -74,6 +74,8 @@ def _is_backup(path: Path) -> bool:
 
 def verified_header(path: Path) -> Header:
     """Reads the whole file, since only its end tells whether the rest can be believed."""
+    if path.exists() and not path.is_file():  # a pipe could not be read a second time
+        raise BadBackup(f"{path} is not a regular file.")
     cut = BadBackup(f"{path} is cut short: its end is missing.")
     with path.open("rb") as raw, gzip.GzipFile(fileobj=raw) as packed:
         try:

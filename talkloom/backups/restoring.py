@@ -16,6 +16,7 @@ from talkloom.backups import BadBackup, file
 from talkloom.backups.tables import Migration, Table, columns_of, tables_after
 
 _FILLED_BY_MIGRATING = ("django_migrations", "django_content_type", "auth_permission")
+_INDEXES = "knowledge_"  # on PostgreSQL, the search indexes are tables of no model
 _AS_WRITTEN = (models.CharField, models.TextField, models.IntegerField, models.JSONField)
 _IN_USE = "A server or another command is using this database. Stop all servers and workers first."
 _OTHER_PROCESSES = """
@@ -70,7 +71,7 @@ def _whole_database() -> Iterator[None]:
 def _own_tables() -> list[str]:
     """Those of any release, and none of another program that shares the database."""
     named = {model._meta.db_table for model in apps.get_models()} | set(_FILLED_BY_MIGRATING)
-    prefixes = tuple(f"{app.label}_" for app in apps.get_app_configs() if app.models_module)
+    prefixes = (_INDEXES, *(f"{app.label}_" for app in apps.get_app_configs() if app.models_module))
     return [name for name in connection.introspection.table_names() if name in named or name.startswith(prefixes)]
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db import connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
-from django.db.models import BinaryField, JSONField, TextField
+from django.db.models import BinaryField, JSONField, Q, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
@@ -16,6 +16,10 @@ from talkloom.backups import BadBackup, file
 from talkloom.backups.tables import Table, columns_of, key_fingerprint, tables_after, unknown_among
 
 ROWS_AT_ONCE = 100
+_ENCRYPTED = {
+    "model keys": ("conversations.modelconnection", Q()),
+    "bot secrets": ("conversations.storedvalue", Q(kind="secret")),
+}
 
 
 def save(path: Path) -> tuple[file.Header, int]:
@@ -31,7 +35,7 @@ def save(path: Path) -> tuple[file.Header, int]:
             created_at=timezone.now(),
             migrations=migrations,
             key_fingerprint=key_fingerprint(),
-            encrypted=[str(table._meta.verbose_name_plural) for table in tables.values() if _holds_secrets(table)],
+            encrypted=_encrypted_in(tables),
         )
         write(header)
         for name, table in tables.items():
@@ -54,8 +58,9 @@ def _snapshot() -> Iterator[None]:
         yield
 
 
-def _holds_secrets(table: Table) -> bool:
-    return any(column.startswith("encrypted") for column in columns_of(table)) and table._base_manager.exists()
+def _encrypted_in(tables: dict[str, Table]) -> list[str]:
+    present = [(kind, tables[name], which) for kind, (name, which) in _ENCRYPTED.items() if name in tables]
+    return [kind for kind, table, which in present if table._base_manager.filter(which).exists()]
 
 
 def _rows(table: Table) -> Iterator[tuple[Any, ...]]:

@@ -21,13 +21,11 @@ def unknown_among(migrations: Collection[Migration]) -> list[str]:
 
 
 def tables_after(migrations: Collection[Migration]) -> dict[str, Table]:
-    """A table that only one kind of database has is derived from the others."""
     registry = MigrationLoader(None, replace_migrations=False).project_state(list(migrations)).apps
     return {
         model._meta.label_lower: model
         for model in registry.get_models(include_auto_created=True)
-        if model._meta.can_migrate(connection)
-        and not (model._meta.required_db_vendor or model._meta.label_lower in _LEFT_OUT)
+        if model._meta.can_migrate(connection) and model._meta.label_lower not in _LEFT_OUT
     }
 
 
