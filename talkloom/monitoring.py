@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Mapping
+from hashlib import sha256
 from typing import Any
 
 from django.db import Error
@@ -18,6 +19,7 @@ PATIENCE_SECONDS = 1
 NO_DATABASE = "The database does not answer."
 
 _refusals: Counter[tuple[str]] = Counter()
+_scrapers: set[bytes] = set()  # their keys were valid when last checked, so they see the figures through an outage
 # Probes that come together share one query, on a thread and a connection that a busy server cannot take from them.
 _count_jobs: Batcher[None, int] = Batcher(lambda asked: [IndexEntry.objects.filter(pending=True).count()] * len(asked))
 
@@ -54,11 +56,20 @@ async def _health() -> Reply:
 
 
 async def _metrics(scope: dict[str, Any]) -> Reply:
+    pending_jobs, credentials = (
+        await _pending_jobs(),
+        sha256(dict(scope["headers"]).get(b"authorization", b"")).digest(),
+    )
     try:
-        if not await has_valid_key(scope):
-            return await over_limit(scope) or refusal(401, "Unauthorized")
+        if pending_jobs is not None:
+            _scrapers.discard(credentials)
+            if not await has_valid_key(scope):
+                return await over_limit(scope) or refusal(401, "Unauthorized")
+            _scrapers.add(credentials)
     except Error:
+        return refusal(503, NO_DATABASE)
+    if credentials not in _scrapers:
         return refusal(503, NO_DATABASE)
     from talkloom.metrics import report
 
-    return report(_refusals, await _pending_jobs())
+    return report(_refusals, pending_jobs)

@@ -17,6 +17,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from runtime.toolbox import BadSetting
 from talkloom import exposure, home, logs
 from talkloom.accounts import request_counts
+from talkloom.accounts.rate_limit import rate_limited
 from talkloom.accounts.request_counts import RequestCounts
 from talkloom.proxies import behind_proxies
 from tests.support.bots import action, bot_files, flow, llm, run, text
@@ -161,6 +162,21 @@ def test_signing_in_has_a_tenth_of_the_limit_also_with_a_key(server, path):
     assert "Anmeldeversuche: höchstens 2 pro Minute" in answers[-1].json()["detail"]
 
 
+async def test_a_sockets_handshake_is_limited(settings):
+    settings.ANONYMOUS_RATE, sent = 1, []
+
+    async def sockets(scope, receive, send):
+        pass
+
+    async def send(message):
+        sent.append(message)
+
+    scope = {"type": "websocket", "path": "/ws/x", "headers": [], "client": [next(addresses), 1]}
+    for _ in range(3):
+        await rate_limited(sockets)(scope | {"extensions": {"websocket.http.response": {}}}, None, send)
+    assert (sent[0]["type"], sent[0]["status"]) == ("websocket.http.response.start", 429)
+
+
 async def test_counts_are_bounded_and_begin_anew_each_minute(monkeypatch):
     monkeypatch.setattr(request_counts, "MOST_CLIENTS", 3)
     counts = RequestCounts(None)
@@ -240,16 +256,19 @@ def test_a_wrong_setting_is_named(monkeypatch, name, value, read):
 
 
 @needs_services
-def test_health_follows_the_database(start_server, cluster, postgres):
+def test_health_and_metrics_follow_the_database(start_server, cluster, postgres):
     server = start_server(**cluster)
 
     def health():
         return http.get(f"{server.url}/healthz").status_code
 
+    server.key = server.run("key").stdout.strip()
     eventually(lambda: health() == 200)
+    assert figures(server)["database_up",] == 1
     postgres.stop()
     try:
-        assert health() == 503
+        assert (health(), figures(server)["database_up",]) == (503, 0)
+        assert http.get(f"{server.url}/metrics").status_code == 503
     finally:
         postgres.start()
     eventually(lambda: health() == 200)
