@@ -15,6 +15,7 @@ from runtime.bot.model import Bot
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.conversations import store
 from runtime.conversations.models import Turn
+from runtime.conversations.stored_values import with_values
 from runtime.conversations.turns import toolbox
 from runtime.engine.state import State
 from runtime.testing.document import TestDocument, as_document, read_document
@@ -68,7 +69,7 @@ def read_test(request: HttpRequest, bot: str, name: str) -> TestDocument:
 @router.post("/bots/{bot}/test-runs", response=RunResult)
 async def run_saved_tests(request: HttpRequest, bot: str, sent: TestChoice) -> RunResult:
     draft, tests = await sync_to_async(_draft_with_tests)(bot, sent.tests)
-    return await run_tests(draft, tests, toolbox().services("draft", None), RUN_SECONDS)
+    return await run_tests(draft, tests, await with_values(toolbox().services("draft", None), draft), RUN_SECONDS)
 
 
 @router.get("/bots/{bot}/dev-chats/{conversation}/test", response=RecordedTest, exclude_unset=True)

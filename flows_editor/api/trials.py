@@ -14,6 +14,7 @@ from runtime.bot.documents import parse_bot
 from runtime.bot.model import Bot
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.conversations.api.schemas import Refusal
+from runtime.conversations.stored_values import with_values
 from runtime.conversations.turns import toolbox
 from runtime.sdk.kinds import ScriptKind
 from runtime.testing.trials.bench import Bench, Trial
@@ -83,7 +84,8 @@ async def _tried(
     draft = await sync_to_async(_draft)(bot, trial.script)
     try:
         # A stage of its own, so that a script that is stuck holds up no dev chat.
-        return Status(200, await attempt(Bench(draft, trial, toolbox().services("trial", None))))
+        services = await with_values(toolbox().services("trial", None), draft)
+        return Status(200, await attempt(Bench(draft, trial, services)))
     except NotTriable as error:
         return Status(422, NotTried(detail=str(error)))
     except FaultyBot as fault:

@@ -6,10 +6,11 @@ from runtime.bot import expressions, patterns
 from runtime.bot.documents import SETTINGS_PATH, Files, flow_path, parse_bot, script_path
 from runtime.bot.language import COMMANDS
 from runtime.bot.model import Bot, Flow
-from runtime.bot.nodes import CallNode, FormNode, JumpNode, Node, ReaskNode, WaitNode
+from runtime.bot.nodes import CallNode, FormNode, HttpNode, JumpNode, Node, ReaskNode, WaitNode
 from runtime.bot.parts import Faults, Location, Reference, Referring
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.bot.script_checks import script_problems
+from runtime.bot.value_names import naming_faults
 from runtime.translation import tr
 
 # These run in the middle of another step, so there is nowhere for a reply to go.
@@ -72,7 +73,7 @@ def _problems_in(
     bot: Bot, whole: Referring, names: Names, file: str, node: str | None = None, under: Location = ()
 ) -> Iterator[Problem]:
     for outer, part in whole.with_inner_parts(under):
-        for inner, message in _faults(bot, part, names):
+        for inner, message in (*_faults(bot, part, names), *naming_faults(part, isinstance(whole, HttpNode))):
             yield Problem(file=file, node=node, location=(*outer, *inner), message=message)
         for use in part.scripts():
             if use.switch.active and use.switch.script in bot.scripts:

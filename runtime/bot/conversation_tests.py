@@ -137,6 +137,8 @@ class ConversationTest(Part):
     with_model: bool | None = None
     """Whether the bot has a model; by default, if any step records a reply."""
     slots: Values = Field(default_factory=dict)
+    variables: dict[str, str] = Field(default_factory=dict)
+    """In place of the server's."""
     stand_ins: StandIns = Field(default_factory=dict)
     steps: OneOrMore[Step] = Field(default_factory=list)
 

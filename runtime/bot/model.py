@@ -144,6 +144,12 @@ class Bot(Part):
         return sha256(repr(sorted(self.scripts.items())).encode()).hexdigest()
 
     @cached_property
+    def may_read_server_values(self) -> bool:
+        """If not, nothing in it can name a secret or a variable, and its turns need not fetch any."""
+        written = self.model_dump_json()
+        return "secret" in written or "variable" in written
+
+    @cached_property
     def redactor(self) -> Redactor | None:
         rules = tuple(written.rule for written in self.settings.redact)
         return redactor_for(rules) if rules else None

@@ -1,18 +1,16 @@
 """The server's named connections to models: those that are saved, and the environment's. Bots only name them."""
 
 import asyncio
-import base64
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from functools import cache
 
-from cryptography.fernet import Fernet, InvalidToken
 from django.db import transaction
 from django.db.models import Q
-from django.utils.crypto import salted_hmac
 
+from runtime.conversations.encryption import decrypt, encrypt
 from runtime.conversations.models import ModelConnection
 from runtime.conversations.recent import Recent
 from runtime.engine.loop import MAX_TURN_SECONDS
@@ -29,17 +27,10 @@ class BadConnection(Exception):
     pass
 
 
-def _cipher() -> Fernet:
-    return Fernet(base64.urlsafe_b64encode(salted_hmac("talkloom.model-keys", "", algorithm="sha256").digest()))
-
-
 def _from_row(row: ModelConnection) -> Connection:
-    try:
-        key = _cipher().decrypt(row.encrypted_key).decode()
-    except InvalidToken:
-        key = ""
+    if (key := decrypt("model-keys", row.encrypted_key)) is None:
         _warn_of_lost_key(row.name)
-    return Connection(api_key=key, **{name: getattr(row, name) for name in _COLUMNS})
+    return Connection(api_key=key or "", **{name: getattr(row, name) for name in _COLUMNS})
 
 
 @cache
@@ -63,7 +54,7 @@ def default_connection() -> Connection | None:
 def save_connection(connection: Connection) -> None:
     """Adds it, or replaces the one of its name. A managed one keeps what an author has set by `adjust_connection`."""
     values = {name: getattr(connection, name) for name in _COLUMNS}
-    values["encrypted_key"] = _cipher().encrypt(connection.api_key.encode()).decode()
+    values["encrypted_key"] = encrypt("model-keys", connection.api_key)
     changes = {name: values[name] for name in values if not (connection.managed and name in ("fallback", "deadline"))}
     with _writing():
         if connection.name == ENVIRONMENT:

@@ -39,6 +39,30 @@ class Deployment(models.Model):
         super().save(*args, **kwargs)
 
 
+class StoredValue(models.Model):
+    """A secret or a variable of a bot. It belongs to this server, so no version, deployment or export holds it."""
+
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="%(class)ss", db_index=False)
+    name = models.CharField(max_length=64)
+    author = models.CharField(max_length=150)
+    changed_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        abstract = True
+        constraints = [models.UniqueConstraint(fields=["bot", "name"], name="one_%(class)s_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Secret(StoredValue):
+    encrypted_value = models.TextField()
+
+
+class Variable(StoredValue):
+    value = models.TextField()
+
+
 class Conversation(models.Model):
     bot = models.ForeignKey(Bot, models.CASCADE, db_index=False)
     stage = models.CharField(max_length=8, help_text="live, or draft for the dev chat")

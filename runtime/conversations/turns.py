@@ -16,6 +16,7 @@ from runtime.bot.model import Bot
 from runtime.conversations import store
 from runtime.conversations.connections import current_model
 from runtime.conversations.store import Address, NewTurn, Outcome, Position
+from runtime.conversations.stored_values import with_values
 from runtime.engine.brake import Brake
 from runtime.engine.events import BotMessageEvent
 from runtime.engine.interventions import Intervention
@@ -119,7 +120,7 @@ async def _run_and_store(
 
     key = repr((*address, message.id or uuid.uuid4()))
     incoming = Incoming(address.conversation, message.text, key, message.sent_at or datetime.now(UTC))
-    services = toolbox().services(address.stage, await current_model())
+    services = await with_values(toolbox().services(address.stage, await current_model()), bot)
     turn = Turn(bot, at.state, incoming, services, history, listener, traced=address.stage == "draft", brake=brake)
     await run_turn(turn, message.intervention)
     await store.append(

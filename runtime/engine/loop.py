@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import traceback
 from collections.abc import Awaitable
 from datetime import timedelta
 
@@ -161,7 +162,7 @@ async def _failure_of(turn: Turn, work: Awaitable[None]) -> events.Failure | Non
             cause="limit", message=tr("A turn takes at most {most} seconds.", most=MAX_TURN_SECONDS)
         )
     except Exception as error:
-        log.exception("%s: a turn failed", turn.bot.id)
+        log.error("%s: a turn failed\n%s", turn.bot.id, turn.mask.text(traceback.format_exc()))
         message = tr("Talkloom failed with {error!r}; see the server's log.", error=error)
         failure = events.Failure(cause="internal", message=message)
     else:

@@ -1,19 +1,34 @@
-"""Keeps the values of sensitive slots out of all that is logged, stored as history, or shown."""
+"""Keeps secrets and the values of sensitive slots out of all that is logged, stored as history, or shown.
+
+A sensitive value stays in the state, where the bot needs it. A secret does not.
+"""
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from pydantic import BaseModel
 from pydantic_core import from_json, to_json, to_jsonable_python
 
 from runtime.bot.expressions import printed
-from runtime.engine.events import Event, HttpCall, ModelCall, ScriptRun, UserMessageEvent, ValueRefused
+from runtime.engine.events import (
+    Event,
+    Failure,
+    HttpCall,
+    MessageButton,
+    ModelCall,
+    ScriptLog,
+    ScriptRun,
+    UserMessageEvent,
+    ValueRefused,
+)
+from runtime.engine.secrecy import MASK as MASK
+from runtime.engine.secrecy import Secrets
 from runtime.engine.state import State
+from runtime.sdk.protocol import MAX_LOG_CHARACTERS
 from runtime.sdk.redaction import Redaction, Redactor, Rule
 
-MASK = "••••"
 SHORTEST = 3  # a shorter value is masked where it is stored, but not looked for in other text
 _FREE_TEXT = {
     "text",
@@ -33,14 +48,17 @@ _FREE_TEXT = {
     "heading",
 }
 _SLOTS = {"slots", "validated_slots", "value"}
+Value = TypeVar("Value")
 
 
 class Mask:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, secrets: Secrets | None = None) -> None:
         self.names: Collection[str] = state.sensitive
+        self.secrets = secrets
+        self.is_needed = bool(self.names or secrets)
         self.covers_message = False
         """The user's message holds such a value, in who knows which spelling."""
-        self._secrets: set[str] = set()
+        self._values: set[str] = set()
         self._redactor: Redactor | None = None
         if self.names:
             self.learn_from(state.slots)
@@ -55,18 +73,37 @@ class Mask:
         if isinstance(value, list | tuple | set | dict):
             for item in value.values() if isinstance(value, dict) else value:
                 self._learn(item)
-        elif not isinstance(value, bool) and len(text := printed(value)) >= SHORTEST and text not in self._secrets:
-            self._secrets |= {text, str(value), quote(text, safe="")}
+        elif not isinstance(value, bool) and len(text := printed(value)) >= SHORTEST and text not in self._values:
+            self._values |= {text, str(value), quote(text, safe="")}
             self._redactor = None
 
     @property
-    def redactor(self) -> Redactor | None:
-        if self._secrets and not self._redactor:
-            self._redactor = Redactor([Rule(phrases=tuple(self._secrets), whole_words=True, replacement=MASK)])
-        return self._redactor
+    def redactors(self) -> list[Redactor]:
+        if self._values and not self._redactor:
+            self._redactor = Redactor([Rule(phrases=tuple(self._values), whole_words=True, replacement=MASK)])
+        return [redactor for redactor in (self._redactor, self.secrets) if redactor]
 
     def text(self, text: str) -> str:
-        return Redaction(self.redactor).whole(text) if self.redactor else text
+        return Redaction(*self.redactors).whole(text) if self._values else self.without_secrets(text)
+
+    def without_secrets(self, value: Value) -> Value:
+        return self.secrets.hidden(value) if self.secrets else value
+
+    def values_without_secrets(self, values: Mapping[str, object]) -> Mapping[str, object]:
+        return {name: self.secrets.hidden(value) for name, value in values.items()} if self.secrets else values
+
+    def clear_of_secrets(self, state: State) -> None:
+        """For what came by another way than a script or an answer: typed by the user, or stored before it was one."""
+        forms = [form for frame in state.stack for form in (frame.form, *frame.finished.values()) if form]
+        held = [state.slots, *(values for frame in state.stack for values in (frame.offered, frame.shadowed))]
+        for form in forms:
+            held += form.parked, form.guesses, form.prefills, form.result
+            for answer in form.answers.values():
+                answer.given, answer.value = self.without_secrets((answer.given, answer.value))
+            for choices in form.choices.values():
+                choices.basis, choices.values = self.without_secrets((choices.basis, choices.values))
+        for values in held:
+            values.update(self.values_without_secrets(values))
 
     def slots(self, slots: Mapping[str, Any]) -> dict[str, Any]:
         return {name: MASK if name in self.names and v is not None else self._deep(v) for name, v in slots.items()}
@@ -78,7 +115,7 @@ class Mask:
             return [self._deep(item) for item in value]
         if isinstance(value, str):
             return self.text(value)
-        return MASK if str(value) in self._secrets else value
+        return MASK if str(value) in self._values else self.without_secrets(value)
 
     def apply_to(self, event: Event) -> None:
         if self.covers_message and isinstance(event, UserMessageEvent):
@@ -92,12 +129,21 @@ class Mask:
                 record.input, record.result = (None if v is None else MASK for v in (record.input, record.result))
             case ValueRefused() if record.input is not None and (self.covers_message or record.field in self.names):
                 record.input = MASK
+            case ScriptLog():
+                record.message = self._if_cut(record.message)
+            case Failure():
+                record.message = self._if_cut(record.message)
+                record.traceback = record.traceback and self._if_cut(record.traceback)
         self._apply_to_record(record)
+
+    def _if_cut(self, text: str) -> str:
+        """A worker cuts what is too long, maybe through a secret, and then strips the line break at its end."""
+        return self.secrets.hidden_in_excerpt(text) if self.secrets and len(text) >= MAX_LOG_CHARACTERS - 1 else text
 
     def json_text(self, text: str) -> str:
         """JSON stays JSON, and a value is found however it was escaped."""
         with suppress(ValueError):
-            if (masked := self._deep(parsed := from_json(text))) != parsed:
+            if (masked := self._deep(self.without_secrets(parsed := from_json(text)))) != parsed:
                 return to_json(masked).decode()
         return self.text(text)
 
@@ -113,6 +159,8 @@ class Mask:
             latest.content = MASK
 
     def _apply_to_record(self, record: BaseModel) -> None:
+        if isinstance(record, MessageButton):
+            record.payload = self.without_secrets(record.payload)
         for key, value in record:
             if key == "failed_slots":
                 setattr(record, key, {name: self.text(message) for name, message in value.items()})

@@ -66,7 +66,7 @@ class Output:
 
     def send_partial(self, data: object) -> None:
         """Half an object cannot be checked, so it goes out only where nothing would check it."""
-        if self._streaming and not (self._processing or self._turn.bot.redactor or self._turn.mask.names):
+        if self._streaming and not (self._processing or self._turn.bot.redactor or self._turn.mask.is_needed):
             self._turn.show_partial_data(data)
 
     async def send_data(self, data: object, fields: Container[str]) -> None:

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_jsonable_python
 
 from runtime.bot.expressions import Slots
+from runtime.bot.value_names import Kind
 from runtime.engine import events
 from runtime.engine.model_calls import ModelCall, quoted
 from runtime.engine.ports import Batches, Declined, Json, ModelRequest, Rejection, Said, ScriptJob, StepFailed
@@ -61,9 +62,9 @@ class ScriptCall:
     async def run(self, value: object = None) -> object:
         try:
             if not self._turn.traced:
-                return await self._turn.services.scripts.call(self._job(value), self)
+                return await self._call(value)
             with self._recorded(value) as run:
-                result = await self._turn.services.scripts.call(self._job(value), self)
+                result = await self._call(value)
                 run.result = _as_json(result)
                 return result
         except Rejection as rejection:
@@ -71,6 +72,9 @@ class ScriptCall:
         finally:
             if self._output:
                 self._turn.take_back_partial_data()
+
+    async def _call(self, value: object) -> object:
+        return self._turn.mask.without_secrets(await self._turn.services.scripts.call(self._job(value), self))
 
     def stream(self, batches: Batches) -> AsyncGenerator[str, None]:
         pieces = self._turn.services.scripts.stream(self._job(None), self, batches)
@@ -132,6 +136,9 @@ class ScriptCall:
 
     def set_slots(self, changes: Mapping[str, object]) -> None:
         self._turn.assign_slots(changes)
+
+    def server_value(self, kind: Kind, name: str) -> str:
+        return self._turn.services.values.read(kind, name)
 
     async def history(self) -> list[Said]:
         return [*await self._turn.earlier_messages(None), *self._turn.said]

@@ -16,12 +16,14 @@ from runtime.bot import expressions
 from runtime.bot.expressions import Slots
 from runtime.bot.model import Bot
 from runtime.bot.nodes import FormNode
+from runtime.bot.value_names import KINDS, Named, named_in
 from runtime.engine import events
 from runtime.engine.brake import Brake
 from runtime.engine.events import BotMessage, Event, MessageButton, Source
 from runtime.engine.masking import Mask
 from runtime.engine.phrases import PHRASES
 from runtime.engine.ports import History, Listener, Said, Services, StepFailed
+from runtime.engine.server_values import NotSet
 from runtime.engine.state import State
 from runtime.sdk.redaction import Redaction, RedactionFailed
 from runtime.sdk.values import encode
@@ -77,7 +79,7 @@ class Turn:
         self.restarted = False
         self.counts: Counter[str] = Counter()
         state.sensitive = sorted({*state.sensitive, *bot.sensitive_slots})
-        self.mask = Mask(state)
+        self.mask = Mask(state, services.values.to_mask)
         self._held_back: list[BotMessage] | None = None
         self._data_is_open = False
 
@@ -101,7 +103,7 @@ class Turn:
     def record(self, event: Event) -> None:
         if self.traced and isinstance(event, events.TimedEvent):
             event.at = milliseconds_since(self._began)
-        if self.mask.names:
+        if self.mask.is_needed:
             self.mask.apply_to(event)
         self.events.append(event)
         self._listener.on_event(event)
@@ -119,13 +121,15 @@ class Turn:
     def finish(self, *, keep_buttons: bool = False) -> None:
         for event in self.events if self.mask.names else ():  # again, now that every value of the turn is known
             self.mask.apply_to(event)
+        if self.mask.secrets:
+            self.mask.clear_of_secrets(self.state)
         if keep_buttons:
             return
         sent = (event.payload for event in self.events if isinstance(event, events.BotMessageEvent))
         self.state.buttons = {button.title.casefold(): button.payload for said in sent for button in said.buttons}
 
     def set_slots(self, values: Mapping[str, object]) -> None:
-        slots = self.state.slots
+        slots, values = self.state.slots, self.mask.values_without_secrets(values)
         changes = {name: value for name, value in values.items() if name not in slots or _differ(slots[name], value)}
         if not changes:
             return
@@ -143,7 +147,7 @@ class Turn:
 
     def assign_slots(self, values: Mapping[str, object]) -> None:
         """For what scripts and nodes set. An open form takes the value of one of its fields like an answer."""
-        self.set_slots(values)
+        self.set_slots(values := self.mask.values_without_secrets(values))
         for frame in self.state.stack:
             node = self.bot.flows[frame.flow].by_id[frame.node]
             for name, value in values.items():
@@ -153,14 +157,33 @@ class Turn:
                     else:
                         frame.form.parked[name] = value
 
-    def evaluated(self, how: Callable[[str, Slots], Result], source: str, slots: Slots | None = None) -> Result:
+    def evaluated(
+        self,
+        how: Callable[[str, Slots], Result],
+        source: str,
+        slots: Slots | None = None,
+        *,
+        with_secrets: bool = False,
+    ) -> Result:
         """Applies one of the functions of `expressions`."""
         waiting = next((frame.node for frame in reversed(self.state.stack) if frame.form), None)
         scope = {"latest_intent": self.intent, "active_form": waiting, **(self.state.slots if slots is None else slots)}
+        # Only the values that it names, so that no slot can stand in for them or choose among them.
+        scope |= dict.fromkeys(KINDS)
+        if used := named_in(source, how is expressions.holds):
+            for word, kind in KINDS.items():
+                if with_secrets or kind != "secret":
+                    scope[word] = {one.name: self.server_value(one) for one in used if one.kind == kind and one.name}
         try:
             return how(source, scope)
         except expressions.ExpressionError as error:
             raise StepFailed("template", tr("{error} in: {source:.200}", error=error, source=source)) from None
+
+    def server_value(self, named: Named) -> str:
+        try:
+            return self.services.values.read(*named)
+        except NotSet as error:
+            raise StepFailed("template", str(error)) from None
 
     def render(self, template: str | None, slots: Slots | None = None) -> str:
         return self.evaluated(expressions.render, template, slots) if template else ""
@@ -171,14 +194,14 @@ class Turn:
     def redacted(self, text: str) -> str:
         """For a whole text of a model or a script."""
         if not self.bot.redactor:
-            return text
+            return self.mask.without_secrets(text)
         _check_length(len(text))
         with _failing_closed():
             return self._redaction().whole(text)
 
     def _redaction(self) -> Redaction:
         """Rules and sensitive values in one pass: whichever came first could break up a match of the other."""
-        return Redaction(*filter(None, (self.bot.redactor, self.mask.redactor)))
+        return Redaction(*filter(None, (self.bot.redactor, *self.mask.redactors)))
 
     async def _redacted_stream(self, pieces: AsyncIterator[str]) -> AsyncIterator[str]:
         first = await anext(pieces, "")  # a script that is writing it may yet set a sensitive slot
@@ -222,7 +245,7 @@ class Turn:
         sent: list[str] = []
         length, self._held_back = 0, []
         try:
-            async for piece in self._redacted_stream(pieces) if self.bot.redactor or self.mask.names else pieces:
+            async for piece in self._redacted_stream(pieces) if self.bot.redactor or self.mask.is_needed else pieces:
                 _check_length(length := length + len(piece))
                 if piece:
                     sent.append(piece)

@@ -9,6 +9,7 @@ from typing import Any
 
 from runtime.engine.events import MessageButton, ScriptLog
 from runtime.engine.ports import Batches, Declined, Rejection, ScriptHost, ScriptJob, StepFailed
+from runtime.engine.server_values import NotSet
 from runtime.sandbox.process import Ended, Inbox, Worker
 from runtime.sdk import protocol
 from runtime.sdk.values import decode, decode_slots, encode, encode_slots
@@ -128,6 +129,8 @@ class Exchange:
         answer = protocol.Answer(call=self._call, request=request.request)
         try:
             answer.value = await self._served(request)
+        except NotSet as error:
+            answer.error = str(error)
         except StepFailed as error:
             if error.failure.cause not in ("model", "no_model"):
                 raise
@@ -138,6 +141,8 @@ class Exchange:
         match request.name:
             case "history":
                 return await self._host.history()
+            case "secret" | "variable":
+                return self._host.server_value(request.name, str(request.data))
             case "ask_model":
                 return await self._host.ask_model(request.messages)
             case "say_model_reply":

@@ -89,11 +89,11 @@ class Call:
     async def ask(self, name: RequestName, **arguments: Any) -> Answer:
         return await self.request(name, **arguments).get()
 
-    def ask_blocking(self, name: Literal["history"]) -> Answer:
+    def ask_blocking(self, name: Literal["history", "secret", "variable"], data: str | None = None) -> Answer:
         if threading.current_thread() is not threading.main_thread():
-            return asyncio.run_coroutine_threadsafe(self.ask(name), self.loop).result()
+            return asyncio.run_coroutine_threadsafe(self.ask(name, data=data), self.loop).result()
         number = next(self._requests)
-        self.channel.send(Request(call=self.id, request=number, name=name))
+        self.channel.send(Request(call=self.id, request=number, name=name, data=data))
         self._handle_unread_soon()  # for whatever else arrives meanwhile
         while True:
             self.channel.wait()

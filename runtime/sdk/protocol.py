@@ -21,7 +21,7 @@ ORDER = struct.Struct("!cQ")
 FORK, END = b"F", b"E"
 
 
-RequestName = Literal["history", "ask_model", "say_model_reply", "structure", "send_data"]
+RequestName = Literal["history", "secret", "variable", "ask_model", "say_model_reply", "structure", "send_data"]
 CHUNK_MARK = "\ufdd0"  # Unicode keeps it for a program's own use
 
 
@@ -132,7 +132,7 @@ class Request(Message):
     name: RequestName
     messages: list[dict[str, Any]] = Field(default_factory=list)
     data: Any = None
-    """The schema for `structure`. For `send_data`, the keys of FinishedObject or of Utterance."""
+    """The schema for `structure`. For `send_data`, the keys of FinishedObject or of Utterance. Else a name."""
 
 
 class Returned(Message):

@@ -7,7 +7,7 @@ from typing import Any
 
 from runtime.sdk.redaction import PRESETS, Redaction, Rule, redactor_for
 from runtime.sdk.sentences import Sentences
-from runtime.sdk.tracker import HistoryItem, ModelError, RemoteLLMTrackerApi
+from runtime.sdk.tracker import HistoryItem, ModelError, NotSet, RemoteLLMTrackerApi
 from runtime.translation import tr
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "LLMStreamedUtteranceFinishedEventPayload",
     "LLMStreamedUtteranceRunningEventPayload",
     "ModelError",
+    "NotSet",
     "PostProcessingAgent",
     "Processor",
     "RejectMessage",

@@ -18,6 +18,10 @@ class ModelError(Exception):
     """No model is connected, or it gave no reply."""
 
 
+class NotSet(LookupError):
+    """This server has no such secret or variable for the bot."""
+
+
 @dataclass(frozen=True, slots=True)
 class HistoryItem:
     """One message of the conversation."""
@@ -44,6 +48,7 @@ class RemoteLLMTrackerApi:
     def __init__(self, call: Call) -> None:
         self._call = call
         self._has_heard_model = False
+        self._server_values: dict[tuple[str, str], Answer] = {}
         self.slots = decode_slots(call.start.slots)
         self.conversation_id = call.start.conversation_id
         self.idempotency_key = call.start.idempotency_key
@@ -75,6 +80,22 @@ class RemoteLLMTrackerApi:
     def get_entities(self) -> dict[str, list[Any]]:
         """The values found in the latest message, by the entity's name."""
         return decode_slots(self._call.start.entities)
+
+    def secret(self, name: str) -> str:
+        """The bot's secret on this server. It is masked in logs, slots and messages. Raises `NotSet`."""
+        return self._server_value("secret", name)
+
+    def variable(self, name: str) -> str:
+        """The bot's variable on this server, such as a service's address. Raises `NotSet`."""
+        return self._server_value("variable", name)
+
+    def _server_value(self, kind: Literal["secret", "variable"], name: str) -> str:
+        # Fetched when it is first asked for, so that a worker holds only what its scripts read.
+        if (kind, name) not in self._server_values:
+            self._server_values[kind, name] = self._call.ask_blocking(kind, clean_text(str(name)))
+        if (answer := self._server_values[kind, name]).error is not None:
+            raise NotSet(answer.error)
+        return str(answer.value)
 
     async def utter(self, text: str, buttons: Iterable[str | Mapping[str, str]] = ()) -> None:
         """Sends a message through the bot's redaction. A button is a title, or a dict with `title` and `payload`.

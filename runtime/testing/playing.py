@@ -18,6 +18,7 @@ from runtime.engine.ports import Listener, Services
 from runtime.testing.given import as_slots
 from runtime.testing.happenings import take_step
 from runtime.testing.recorded_model import RecordedModel
+from runtime.testing.server_values import values_for
 from runtime.testing.stand_ins import StandInPorts, by_full_name
 
 _BOOKKEEPING = {REQUESTED_SLOT, ATTEMPTS_SLOT, REJECTED_SLOT}
@@ -44,6 +45,7 @@ class PlayedStep:
 
 
 async def play(bot: Bot, test: ConversationTest, services: Services) -> list[PlayedStep]:
+    services = replace(services, values=values_for(bot, test, services.values))
     conversation = MemoryConversation(bot, services, Listener())
     conversation.state.slots.update(as_slots(bot, test.slots))
     # In UTC, where an hour is an hour even as the clocks change.
@@ -53,7 +55,7 @@ async def play(bot: Bot, test: ConversationTest, services: Services) -> list[Pla
     awaited = {name for name, stand_in in file_wide.items() if stand_in.request}
     for number, step in enumerate(test.steps, 1):
         own = by_full_name(bot, step.stand_ins)
-        model, ports = RecordedModel(step.model), StandInPorts(file_wide | own, services.scripts)
+        model, ports = RecordedModel(step.model), StandInPorts(file_wide | own, services)
         conversation.services = replace(services, model=model if test.has_model else None, scripts=ports, web=ports)
         now += step.pause
         try:

@@ -19,7 +19,7 @@ from runtime.translation import tr
 
 
 async def run_tests(bot: Bot, tests: Tests, services: Services, seconds: float | None = None) -> RunResult:
-    """Of the services, only the scripts and the matcher are used: never the model or the web.
+    """Of the services, the model and the web are never used.
 
     The tests that have not ended after `seconds` fail, and say so.
     """

@@ -1,14 +1,15 @@
 """The scripts and the web of one step: stand-ins for the nodes that have one, and no request to anywhere."""
 
 from collections.abc import AsyncGenerator
+from dataclasses import replace
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from runtime.bot.conversation_tests import ExpectedRequest, StandIn, StandIns
 from runtime.bot.model import Bot
 from runtime.bot.nodes import ActionNode
 from runtime.engine.events import Place
-from runtime.engine.ports import Batches, ScriptHost, ScriptJob, Scripts, StepFailed, WebRequest
+from runtime.engine.ports import Batches, ScriptHost, ScriptJob, Services, StepFailed, WebRequest
 from runtime.testing.faults import nodes_named
 from runtime.testing.given import as_json, as_slots
 from runtime.translation import tr
@@ -23,8 +24,8 @@ def full_name(place: Place | None) -> str:
 
 
 class StandInPorts:
-    def __init__(self, stand_ins: dict[str, StandIn], scripts: Scripts) -> None:
-        self._stand_ins, self._scripts = stand_ins, scripts
+    def __init__(self, stand_ins: dict[str, StandIn], services: Services) -> None:
+        self._stand_ins, self._scripts, self._secrets = stand_ins, services.scripts, services.values.to_mask
         self.used: set[str] = set()
         self.requests: list[tuple[ExpectedRequest, WebRequest]] = []
         self.complaints: list[str] = []
@@ -43,6 +44,7 @@ class StandInPorts:
         return self._scripts.stream(job, host, batches)
 
     async def send(self, request: WebRequest) -> tuple[int, str]:
+        request = self._masked(request)
         if (stand_in := self._take(request.place)) is None:
             name, sent = full_name(request.place), f"{request.method} {request.url}"
             self.complaints.append(
@@ -59,6 +61,14 @@ class StandInPorts:
             raise StepFailed("http", stand_in.failure)
         text = stand_in.text or "" if stand_in.data is None else to_json(as_json(stand_in.data)).decode()
         return stand_in.status, text
+
+    def _masked(self, request: WebRequest) -> WebRequest:
+        """A test expects the mask in a secret's place, and so passes whatever the secret is."""
+        if self._secrets is None:
+            return request
+        url, headers = self._secrets.hidden((request.url, dict(request.headers)))
+        body = request.body and to_json(self._secrets.hidden(from_json(request.body)))
+        return replace(request, url=url, headers=headers, body=body)
 
     def _take(self, place: Place | None) -> StandIn | None:
         self.used.add(name := full_name(place))

@@ -34,8 +34,13 @@ class Request:
         if (status == 303 and self.method != "HEAD") or (status in (301, 302) and self.method == "POST"):
             headers = {name: value for name, value in self.headers.items() if not name.lower().startswith("content-")}
             request = Request("GET", target, headers, None)
-        # Any header may hold a key, and only the origin that the author named is trusted with it.
-        return request if _origin(target) == _origin(self.url) else replace(request, headers={})
+        if _origin(target) == _origin(self.url):
+            return request
+        # The body and any header may hold a key, and only the origin that the author named is trusted with it.
+        if request.body:
+            origin = target.origin()
+            raise Unfit(tr("it redirects to {origin}, and a body is not sent on to another origin.", origin=origin))
+        return replace(request, headers={})
 
 
 def first_request(method: str, url: str, headers: Mapping[str, str], body: bytes | None) -> Request:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic_core import to_json
@@ -16,6 +17,7 @@ from runtime.llm.chat_model import ChatModel
 from runtime.llm.connection import connection_from_environment
 from runtime.sdk.values import clean_text
 from talkloom.cli.folders import read_and_report, set_up
+from talkloom.cli.given_values import given_values
 
 CONTROL_CHARACTERS = dict.fromkeys({*range(32), *range(127, 160)} - {ord("\n"), ord("\t")})
 
@@ -54,11 +56,11 @@ def chat(folder: Path) -> None:
     model = ChatModel(connection) if connection else None
     logging.getLogger("runtime.engine.turn").disabled = True  # the terminal shows failures itself
     sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")  # type: ignore[union-attr]
-    toolbox = set_up(read, bot, folder)
+    values, toolbox = given_values(), set_up(read, bot, folder)
     with asyncio.Runner() as runner:
         if bot.scripts:
             toolbox.workers.warm_up()
-        conversation = MemoryConversation(bot, toolbox.services("terminal", model), terminal)
+        conversation = MemoryConversation(bot, replace(toolbox.services("terminal", model), values=values), terminal)
         try:
             runner.run(conversation.send(None))
             while (typed := _next_line()) is not None:

@@ -4,6 +4,8 @@ import { t } from "i18next";
 import { useState, type PropsWithChildren } from "react";
 import { api, forBot, unwrap } from "../api/client";
 import { useKnowledgeProblems } from "../knowledge/queries";
+import { LackingValues } from "../secrets/LackingValues";
+import { useLackingValues } from "../secrets/queries";
 import { StateIcon } from "../tests/StateIcon";
 import { TestsBeforeDeploy } from "../tests/TestsBeforeDeploy";
 import { DialogButtons } from "../ui/DialogButtons";
@@ -38,6 +40,8 @@ export default function DeployDialog({ note, onNote, onClose }: Props) {
   const { id } = useBot();
   const problems = [...useProblems(), ...useKnowledgeProblems()];
   const warnings = useWarnings();
+  const lacking = useLackingValues();
+  const hasWarnings = warnings.length + lacking.length > 0;
   const { data: undeployed, error, refetch } = useQuery({ ...undeployedQuery(id), refetchOnWindowFocus: false });
   const [testsPass, setTestsPass] = useState<boolean>();
   const deploy = useMutation({
@@ -81,8 +85,11 @@ export default function DeployDialog({ note, onNote, onClose }: Props) {
               <Notice tone="error">{t("deploy.blocked", { count: problems.length })}</Notice>
               <ProblemList problems={problems} onJump={onClose} />
             </Stack>
-          ) : warnings.length ? (
-            <ProblemList problems={warnings} onJump={onClose} />
+          ) : hasWarnings ? (
+            <Stack gap={4}>
+              {lacking.length > 0 && <LackingValues values={lacking} onJump={onClose} />}
+              {warnings.length > 0 && <ProblemList problems={warnings} onJump={onClose} />}
+            </Stack>
           ) : (
             <Group gap="xs">
               <StateIcon passed />
@@ -112,7 +119,7 @@ export default function DeployDialog({ note, onNote, onClose }: Props) {
             loading={deploy.isPending}
             onClick={() => undeployed && deploy.mutate(undeployed.digest)}
           >
-            {t(testsPass === false || warnings.length ? "deploy.anyway" : "deploy.deploy")}
+            {t(testsPass === false || hasWarnings ? "deploy.anyway" : "deploy.deploy")}
           </Button>
         </DialogButtons>
       </Stack>

@@ -1,13 +1,18 @@
 import { Group, Tabs } from "@mantine/core";
 import { t } from "i18next";
+import { Suspense } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { useSettingsEditing } from "../inspector/useEditing";
 import { RedactionPage } from "../redaction/RedactionPage";
+import { lazily } from "../ui/lazily";
 import { Page } from "../ui/Page";
+import { Pending } from "../ui/Pending";
 import { useBot } from "../workspace/context";
 import { ProblemMark } from "../workspace/Problems";
 import { General } from "./General";
 import { pathOfTab, useTab, type Tab } from "./useTab";
+
+const SecretsPage = lazily(() => import("../secrets/SecretsPage"));
 
 export default function SettingsPage() {
   const { id } = useBot();
@@ -25,17 +30,23 @@ export default function SettingsPage() {
   );
 
   return (
-    <Page title={t("workspace.settings")} lead={t("settings.lead")} width={1040}>
+    <Page title={t("workspace.settings")} lead={t(tab === "secrets" ? "secrets.lead" : "settings.lead")} width={1040}>
       <Tabs value={tab} onChange={(chosen) => navigate(pathOfTab(id, chosen as Tab))} mt={-12} keepMounted={false}>
         <Tabs.List mb="md">
           {heading("general", t("settings.general"), problems.length - ofRedaction)}
           {heading("redaction", t("redaction.title"), ofRedaction)}
+          {heading("secrets", t("secrets.title"), 0)}
         </Tabs.List>
         <Tabs.Panel value="general">
           <General />
         </Tabs.Panel>
         <Tabs.Panel value="redaction">
           <RedactionPage />
+        </Tabs.Panel>
+        <Tabs.Panel value="secrets">
+          <Suspense fallback={<Pending />}>
+            <SecretsPage />
+          </Suspense>
         </Tabs.Panel>
       </Tabs>
     </Page>

@@ -3,20 +3,20 @@ import { useEffect, useState } from "react";
 import { navigate, useSearch } from "wouter/use-browser-location";
 import { paths } from "../app/paths";
 
-export type Tab = "general" | "redaction";
+export type Tab = "general" | "redaction" | "secrets";
 
 export const pathOfTab = (bot: string, tab: Tab) => paths.settings(bot) + (tab === "general" ? "" : `?tab=${tab}`);
 
 export function useTab(bot: string): Tab {
   const query = new URLSearchParams(useSearch());
   const at = query.get("at");
-  const isNamed = query.get("tab") === "redaction";
+  const named = (["redaction", "secrets"] as const).find((tab) => tab === query.get("tab"));
   // Seeking clears the query once it has found its input, and the tab must outlast that.
   const [wasSought, setWasSought] = useState(false);
-  const isSought = at === null ? wasSought && !isNamed : at.split(".")[0] === "redact";
+  const isSought = at === null ? wasSought && !named : at.split(".")[0] === "redact";
   if (isSought !== wasSought) setWasSought(isSought);
   useEffect(() => {
     if (isSought && at === null) navigate(pathOfTab(bot, "redaction"), { replace: true });
   }, [bot, isSought, at]);
-  return isNamed || isSought ? "redaction" : "general";
+  return isSought ? "redaction" : (named ?? "general");
 }

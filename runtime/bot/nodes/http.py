@@ -8,11 +8,13 @@ from runtime.bot.nodes.base import BaseNode
 from runtime.bot.nodes.work import Value
 from runtime.bot.parts import Faults, Located, Reference, Referring
 from runtime.bot.slots import slot_name_faults
+from runtime.bot.value_names import KINDS, NAME, Named
 from runtime.translation import tr
 
 MAX_SECONDS = 120
 # The host is written out and is followed by the path, so that no template can reach into it.
-_FIXED_HOST = re.compile(r"https?://[^\s/?#{}@\\]+(?:[/?].*)?", re.IGNORECASE)
+FIXED_HOST = re.compile(r"https?://[^\s/?#{}@\\]+(?:[/?].*)?", re.IGNORECASE)
+_BASE = re.compile(rf"\{{\{{\s*({'|'.join(KINDS)})\.({NAME.pattern})\s*\}}\}}([/?].*)?")
 _HEADER_NAME = re.compile(r"[\w-]+", re.ASCII)
 _OWN_HEADERS = ("host", "content-length", "transfer-encoding")
 _UpperCase = BeforeValidator(lambda value: value.upper() if isinstance(value, str) else value)
@@ -43,7 +45,7 @@ class HttpNode(BaseNode):
     type: Literal["http"]
     method: Annotated[Literal["GET", "POST", "PUT", "PATCH", "DELETE"], _UpperCase] = "GET"
     url: str
-    """A template from its path on. What it fills in is percent-encoded."""
+    """A template from its path on, which percent-encodes. A variable or a secret may give all that comes before."""
     headers: list[Header] = Field(default_factory=list)
     body: list[Value] = Field(default_factory=list)
     """The keys of a JSON object; a name such as guest.email nests."""
@@ -53,6 +55,12 @@ class HttpNode(BaseNode):
     on_error: str | None = None
     """The node that follows a failed request; without one, the error flow runs."""
 
+    @property
+    def base(self) -> tuple[Named, str] | None:
+        """The variable or secret that the URL starts with, and the rest of the URL."""
+        found = _BASE.fullmatch(self.url.strip())
+        return (Named(KINDS[found[1]], found[2]), found[3] or "") if found else None
+
     def templates(self) -> Located:
         yield ("url",), self.url
 
@@ -61,8 +69,8 @@ class HttpNode(BaseNode):
         yield Reference(("on_error",), "node", self.on_error)
 
     def faults(self) -> Faults:
-        if not _FIXED_HOST.fullmatch(self.url.strip()):
-            example = "https://example.com/orders/{{ id }}"
+        if not (self.base or FIXED_HOST.fullmatch(self.url.strip())):
+            example = tr(" or ").join(["https://example.com/orders/{{ id }}", "{{ variables.SHOP }}/orders"])
             yield ("url",), tr("write the host out, as in {example}; a slot cannot choose it", example=example)
         if not 0 < self.timeout <= MAX_SECONDS:
             yield ("timeout",), tr("a request may take up to {seconds} seconds", seconds=MAX_SECONDS)

@@ -7,6 +7,7 @@ from pydantic_core import to_json
 
 from runtime.bot import expressions
 from runtime.bot.nodes import HttpNode
+from runtime.bot.nodes.http import FIXED_HOST
 from runtime.engine import events
 from runtime.engine.nodes.step import Step, Visit
 from runtime.engine.nodes.work import value_of
@@ -19,6 +20,7 @@ from runtime.translation import tr
 
 STATUS_SLOT = "http_status"
 MAX_RECORDED_CHARACTERS = 20_000
+_ANY_ORIGIN = "https://base"
 
 
 async def request(visit: Visit, node: HttpNode) -> Step:
@@ -47,7 +49,8 @@ async def _exchange(turn: Turn, node: HttpNode) -> None:
     turn.record(events.HttpCallEvent(payload=call))
     turn.set_slots({STATUS_SLOT: status})
     if not 200 <= status < 300:
-        raise StepFailed("http", tr("The server answered {status}: {text}", status=status, text=clean_text(text[:300])))
+        shown = _masked(turn, node, clean_text(text))
+        raise StepFailed("http", tr("The server answered {status}: {text}", status=status, text=shown[:300]))
     if node.save:
         answer = _parsed(text, any(saving.path for saving in node.save))
         turn.assign_slots({saving.slot: _at(answer, saving.path) for saving in node.save})
@@ -55,7 +58,7 @@ async def _exchange(turn: Turn, node: HttpNode) -> None:
 
 def _masked(turn: Turn, node: HttpNode, text: str) -> str:
     """Before it is cut, which could leave half a value, and whether or not the node comes to save anything."""
-    if not turn.mask.names:
+    if not turn.mask.is_needed:
         return text
     answer = _parsed(text, needs_json=False)
     turn.mask.learn_from({saving.slot: _at(answer, saving.path) for saving in node.save})
@@ -70,16 +73,26 @@ def _request(turn: Turn, node: HttpNode) -> WebRequest:
         inner = body
         for name in outer:
             inner = inner.setdefault(name, {})
-        inner[key] = value_of(turn, value)
+        inner[key] = value_of(turn, value, with_secrets=True)
     if body:
         headers["content-type"] = "application/json"
     for header in node.headers:
-        if not (text := turn.render(header.value)).isprintable():
+        if not (text := turn.evaluated(expressions.render, header.value, with_secrets=True)).isprintable():
             fault = tr("The header {name} would hold a line break or a control character.", name=header.name)
             raise StepFailed("http", fault)
         headers[header.name.lower()] = text
-    url = turn.evaluated(expressions.render_url, node.url.strip())
-    return WebRequest(turn.place, node.method, url, headers, to_json(body) if body else None, node.timeout)
+    return WebRequest(turn.place, node.method, _url(turn, node), headers, to_json(body) if body else None, node.timeout)
+
+
+def _url(turn: Turn, node: HttpNode) -> str:
+    if node.base is None:
+        return turn.evaluated(expressions.render_url, node.url.strip(), with_secrets=True)
+    named, rest = node.base
+    if not FIXED_HOST.fullmatch(base := turn.server_value(named)):
+        raise StepFailed("template", tr("{name} must be a URL such as https://example.com/api.", name=named.name))
+    # The base is taken as it is, neither rendered nor encoded.
+    rest = turn.evaluated(expressions.render_url, _ANY_ORIGIN + rest, with_secrets=True).removeprefix(_ANY_ORIGIN)
+    return base + (rest.removeprefix("/") if base.endswith("/") else rest)
 
 
 def _parsed(text: str, needs_json: bool) -> Any:

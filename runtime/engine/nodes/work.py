@@ -22,12 +22,13 @@ async def set_slots(visit: Visit, node: SetNode) -> Step:
     return node.next
 
 
-def value_of(turn: Turn, written: Value) -> object:
-    value = turn.evaluated(expressions.evaluate, written.value or "")
+def value_of(turn: Turn, written: Value, *, with_secrets: bool = False) -> object:
+    value = turn.evaluated(expressions.evaluate, written.value or "", with_secrets=with_secrets)
     if value is None or written.type is None:
         return value
     try:
         kind = "text" if written.type == "choice" else written.type
         return read_value(value, Expected(kind, turn.bot.settings.language, turn.now))
     except Unreadable as unreadable:
-        raise StepFailed("template", f"{written.name}: {value!r:.60} {unreadable} ({written.type}).") from None
+        shown = turn.mask.without_secrets(value)  # before it is cut
+        raise StepFailed("template", f"{written.name}: {shown!r:.60} {unreadable} ({written.type}).") from None

@@ -92,7 +92,7 @@ def _stand_ins(
     bot: Bot, happened: list[events.Event], slots: dict[str, Any], actions: bool
 ) -> tuple[dict[str, Any], list[str]]:
     stand_ins, notes = {}, []
-    for name, answers in http_stand_ins(happened).items():
+    for name, answers in http_stand_ins(bot, happened).items():
         stand_ins[name] = answers[0]
         if any(answer != answers[0] for answer in answers):
             stand_ins[name] = {key: value for key, value in answers[0].items() if key != "request"}

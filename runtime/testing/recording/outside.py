@@ -8,6 +8,8 @@ from pydantic_core import from_json, to_jsonable_python
 
 from runtime.bot import yaml_reading
 from runtime.bot.model import Bot
+from runtime.bot.nodes import HttpNode, Node
+from runtime.bot.value_names import named_in
 from runtime.engine import events
 from runtime.engine.masking import MASK
 from runtime.testing.given import as_json, as_written
@@ -27,20 +29,29 @@ def visits(happened: Sequence[events.Event]) -> list[tuple[events.Place | None, 
     return found
 
 
-def http_stand_ins(happened: Sequence[events.Event]) -> dict[str, list[StandIn]]:
+def http_stand_ins(bot: Bot, happened: Sequence[events.Event]) -> dict[str, list[StandIn]]:
     """For each node, one for each of its requests."""
     found: dict[str, list[StandIn]] = {}
     for place, visit in visits(happened):
-        if stand_in := next(_answers(visit), None):
+        if stand_in := next(_answers(visit, _has_variable_url(bot, place)), None):
             found.setdefault(full_name(place), []).append(stand_in)
     return found
 
 
-def _answers(visit: list[events.Event]) -> Iterator[StandIn]:
+def _node_at(bot: Bot, place: events.Place | None) -> Node | None:
+    return bot.flows[place.flow].by_id.get(place.node) if place and place.flow in bot.flows else None
+
+
+def _has_variable_url(bot: Bot, place: events.Place | None) -> bool:
+    """It differs from server to server, so a test that is to run on all cannot expect it."""
+    return isinstance(node := _node_at(bot, place), HttpNode) and bool(named_in(node.url, False))
+
+
+def _answers(visit: list[events.Event], url_varies: bool) -> Iterator[StandIn]:
     for event in visit:
         if isinstance(event, events.HttpCallEvent):
             call = event.payload
-            request = {"method": call.method} | ({} if MASK in call.url else {"url": call.url})
+            request = {"method": call.method} | ({} if url_varies or MASK in call.url else {"url": call.url})
             yield {"request": request, "status": call.status, **_body(call.text)}
         elif isinstance(event, events.FailureEvent) and event.payload.cause == "http":
             yield {"fails": event.payload.message}
@@ -64,7 +75,7 @@ def action_stand_ins(bot: Bot, happened: Sequence[events.Event], slots: Mapping[
     """None for an action that did what no stand-in can. `slots` are those at the end of the turn."""
     found: dict[str, StandIn | None] = {}
     for place, visit in visits(happened):
-        node = place and place.flow in bot.flows and bot.flows[place.flow].by_id.get(place.node)
+        node = _node_at(bot, place)
         if node and node.type == "action":
             stand_in = _action(visit, slots)
             found[full_name(place)] = stand_in if found.get(full_name(place), stand_in) == stand_in else None

@@ -146,8 +146,8 @@ class Run:
         return form
 
     def shown(self, values: Mapping[str, object]) -> dict[str, Any]:
-        """As JSON, with sensitive values masked."""
-        return self.turn.mask.slots(to_jsonable_python(values))
+        """As JSON, with secrets and sensitive values masked."""
+        return self.turn.mask.slots(to_jsonable_python(self.turn.mask.values_without_secrets(values)))
 
     def report(self) -> TrialReport:
         records = [event.payload for event in self.turn.events]

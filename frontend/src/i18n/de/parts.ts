@@ -97,7 +97,8 @@ export const parts: Translation<typeof english> = {
   http: {
     url: "URL",
     urlExample: "https://example.com/orders/{{ id }}",
-    urlHint: "Slots dürfen im Pfad und in den Parametern stehen, aber nie den Host bestimmen.",
+    urlHint:
+      "Slots dürfen im Pfad und in den Parametern stehen. Der Host wird ausgeschrieben oder kommt aus {{ variables.NAME }}.",
     method: "Methode",
     methods: { GET: "GET", POST: "POST", PUT: "PUT", PATCH: "PATCH", DELETE: "DELETE" },
     timeout: "Zeitlimit in Sekunden",

@@ -140,6 +140,7 @@ export const tests: Translation<typeof english> = {
     keys: {
       now: { title: "Datum und Uhrzeit", hint: "Der Beginn des Gesprächs, in der Zeitzone des Bots." },
       with_model: { title: "Läuft mit Modell", hint: "Ein echtes Modell wird nie aufgerufen." },
+      variables: { title: "Variablen", hint: "Anstelle der Variablen dieses Servers." },
       start_slots: { title: "Slots zu Beginn", hint: '4 ist eine Zahl, "4" ist Text.' },
       set_slots: { title: "Setzt Slots", hint: '4 ist eine Zahl, "4" ist Text.' },
       stand_ins: { title: "Attrappen", hint: "Anstelle einer Aktion oder eines Servers." },

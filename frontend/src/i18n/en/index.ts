@@ -8,6 +8,7 @@ import { models } from "./models";
 import { parts } from "./parts";
 import { redaction } from "./redaction";
 import { scripts } from "./scripts";
+import { secrets } from "./secrets";
 import { studio } from "./studio";
 import { tests } from "./tests";
 
@@ -22,6 +23,7 @@ export default {
   ...parts,
   ...redaction,
   ...scripts,
+  ...secrets,
   ...studio,
   ...tests,
 };

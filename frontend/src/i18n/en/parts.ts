@@ -90,7 +90,7 @@ export const parts = {
   http: {
     url: "URL",
     urlExample: "https://example.com/orders/{{ id }}",
-    urlHint: "Slots can go into the path and the query, but never choose the host.",
+    urlHint: "Slots can go into the path and the query. The host is written out, or comes from {{ variables.NAME }}.",
     method: "Method",
     methods: { GET: "GET", POST: "POST", PUT: "PUT", PATCH: "PATCH", DELETE: "DELETE" },
     timeout: "Timeout in seconds",

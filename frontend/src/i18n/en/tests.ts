@@ -138,6 +138,7 @@ export const tests = {
     keys: {
       now: { title: "Clock", hint: "When the conversation begins, in the bot's time zone." },
       with_model: { title: "Runs with a model", hint: "A real model is never called." },
+      variables: { title: "Variables", hint: "In place of this server's." },
       start_slots: { title: "Slots at the start", hint: '4 is a number, and "4" is text.' },
       set_slots: { title: "Sets slots", hint: '4 is a number, and "4" is text.' },
       stand_ins: { title: "Stand-ins", hint: "In place of an action's script, or of a server." },

@@ -20,6 +20,11 @@ export function SetupInspector({ of }: { of: Editing<TestDocument> }) {
       first: { "": "" },
       input: (label) => <Values of={of} map="slots" label={label} names={slots} />,
     },
+    variables: {
+      words: "variables",
+      first: { "": "" },
+      input: (label) => <Values of={of} map="variables" label={label} />,
+    },
     stand_ins: { words: "stand_ins", first: { "": {} }, input: (label) => <StandIns of={of} label={label} /> },
   };
   return (
