@@ -4,29 +4,34 @@ import re
 import string
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import datetime, time
 from functools import lru_cache
+from time import thread_time
 from typing import Any
 from urllib.parse import quote
 
 from minijinja import Environment, TemplateError
 
-from runtime.bot.comparing import STRING, compare, with_typed_comparisons
+from runtime.bot.comparing import compare, with_typed_comparisons
+from runtime.bot.template_limits import check_limits, code_of, factor, tags, with_checked_factors, with_tags
 from runtime.translation import tr
 from runtime.translation.libraries import reworded
 
 Slots = Mapping[str, object]
 
 FUEL = 50_000
+COMPARING_SECONDS = 0.25
 MAX_OUTPUT_CHARACTERS = 100_000
 FILTERS = {
     *("abs", "capitalize", "default", "first", "float", "int", "join", "last", "length", "list", "lower", "max"),
     *("min", "replace", "reverse", "round", "sort", "string", "sum", "title", "trim", "unique", "upper"),
 }
-_TAGS = re.compile(r"\{\{.*?(?:\}\}|\Z)|\{%.*?(?:%\}|\Z)", re.DOTALL)
-_STRINGS = re.compile(STRING, re.VERBOSE | re.DOTALL)
 _FILTER_USE = re.compile(r"(?:\||\{%[-+]?\s*filter\b)\s*(\w+)")
+
+
+_deadline: ContextVar[float] = ContextVar("deadline")
 
 
 class ExpressionError(Exception):
@@ -51,11 +56,19 @@ def _in_url(value: Any) -> str:
     return quote(text, safe="")
 
 
+def _compare_in_time(left: Any, sign: str, right: Any) -> bool:
+    """Fuel counts a search through a long list as one step."""
+    if thread_time() > _deadline.get():
+        raise ValueError(tr("its comparisons take too long; use a script"))
+    return compare(left, sign, right)
+
+
 def _new_environment(finalizer: Callable[[Any], str]) -> Environment:
     environment = Environment(fuel=FUEL, debug=False, undefined_behavior="chainable", finalizer=finalizer)
     for name in ("debug", "dict", "namespace", "range"):  # or an empty slot of that name would count as set
         environment.remove_global(name)
-    environment.add_global("_compare", compare)
+    environment.add_global("_compare", _compare_in_time)
+    environment.add_filter("_factor", factor)
     environment.add_filter("length", lambda value: len(value or ()))
     environment.add_test("none", lambda value: value is None)
     return environment
@@ -76,6 +89,7 @@ class _Compiled:
 
 @contextmanager
 def _explaining() -> Iterator[None]:
+    _deadline.set(thread_time() + COMPARING_SECONDS)
     try:
         yield
     except (TemplateError, ValueError, TypeError, ArithmeticError) as error:
@@ -86,15 +100,17 @@ def _explaining() -> Iterator[None]:
 @lru_cache(maxsize=8192)
 def _compile(template: str) -> _Compiled:
     with _explaining():
+        check_limits(template)
         names = frozenset(_text.undeclared_variables_in_str(template))
-    for tag in _TAGS.findall(template):
-        for name in _FILTER_USE.findall(_STRINGS.sub("", tag)):
+    for tag in tags(template):
+        for name in _FILTER_USE.findall(code_of(tag)):
             if name not in FILTERS:
                 filters = ", ".join(sorted(FILTERS))
                 raise ExpressionError(
                     tr("there is no filter {name!r}; use one of {filters}", name=name, filters=filters)
                 )
-    return _Compiled(_TAGS.sub(lambda tag: with_typed_comparisons(tag[0]), template), names - {"_compare"})
+    source = with_tags(lambda tag: with_checked_factors(with_typed_comparisons(tag)), template)
+    return _Compiled(source, names - {"_compare"})
 
 
 def _as_template(condition: str) -> str:
@@ -141,7 +157,7 @@ def holds(condition: str, slots: Slots) -> bool:
 def evaluate(template: str, slots: Slots) -> object:
     """A single {{ expression }} keeps the type of its value. Any other template is text, or None if it is empty."""
     template = template.strip()
-    if not (template.startswith("{{") and _TAGS.findall(template) == [template]):
+    if not (template.startswith("{{") and list(tags(template)) == [template]):
         return render(template, slots) or None
     compiled = _compile(template)
     if (name := template[2:-2].strip()) in compiled.names:

@@ -1,6 +1,5 @@
 """Authors' regular expressions, which must not hold up the server."""
 
-import math
 import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -13,18 +12,41 @@ if TYPE_CHECKING:
     from regex import Pattern
 
 MAX_CHARACTERS = 2000
-MAX_REPEATS = 100_000
+MAX_REPEATS = 20_000
 SECONDS = 0.05
+
+_PIECE = re.compile(
+    r"\\[pPN]\{[^}]*\}|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*+\]|\{(?P<least>\d+)(?P<more>,\d*)?\}|.", re.DOTALL
+)
+_VERBOSE = re.compile(r"\(\?[\w-]*x")
+
+
+def _unrolled_length(pattern: str) -> int:
+    """The library writes out the least count of each repeat when it compiles, where its timeout does not reach."""
+    pattern = re.sub(r"(?<!\\)\(\?#[^)]*\)", "", pattern)
+    if _VERBOSE.search(pattern):
+        pattern = re.sub(r"(\\.|\[(?:\\.|[^\]])*+\])|\s|#.*", r"\1", pattern)
+    groups: list[list[int]] = [[0]]
+    for piece in _PIECE.finditer(pattern):
+        if piece[0] == "(":
+            groups.append([0])
+        elif piece[0] == ")" and len(groups) > 1:
+            inner = groups.pop()
+            groups[-1].append(sum(inner))
+        elif piece[0] == "+":
+            groups[-1][-1] *= 2
+        elif piece["least"]:
+            groups[-1][-1] *= max(1, int(piece["least"]) + bool(piece["more"]))
+        else:
+            groups[-1].append(1)
+    return sum(map(sum, groups))
 
 
 @lru_cache(maxsize=1024)
 def _compiled(pattern: str) -> "Pattern[str]":
     import regex
 
-    # The library unrolls counted repeats when it compiles, where its timeout does not reach.
-    counts = [int(count) or 1 for count in re.findall(r"\)\{\s*(\d{1,12})", pattern)]
-    widest = max(map(int, re.findall(r"(?<!\))\{\s*(\d{1,12})", pattern)), default=1)
-    if len(pattern) > MAX_CHARACTERS or math.prod(counts) * max(widest, 1) > MAX_REPEATS:
+    if len(pattern) > MAX_CHARACTERS or _unrolled_length(pattern) > MAX_REPEATS:
         raise ExpressionError(
             tr(
                 "a pattern has at most {length:,} characters and {repeats:,} repeats",

@@ -32,7 +32,7 @@ def branch(when, target=None):
         (form({"a": {"type": "date", "max": "1.2.2031"}}), "write it like 2031-04-03"),
         (form({"a": {"type": "number", "min": "3", "max": "2"}}), "`max` is less than `min`"),
         (form({"a": {"pattern": "("}}), "not a valid pattern"),
-        (form({"a": {"pattern": "(?:a{1000}){1000}"}}), "100,000 repeats"),
+        (form({"a": {"pattern": "(?:a{1000}){1000}"}}), "20,000 repeats"),
         (form({"a": {"type": "choice", "choices_from": {"slot": "s", "depends_on": ["a"]}}}), "no earlier field"),
         (form({"a": {"mappings": [{"source": "entity", "entity": "x"}]}}), "mappings[0].entity: there is no entity"),
         (form({"a": {"mappings": [{"source": "intent", "intents": ["go"]}]}}), "from intent needs `value`"),

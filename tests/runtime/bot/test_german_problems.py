@@ -27,7 +27,7 @@ def condition(when):
         ({"type": "call", "flow": "gone"}, "Es gibt keinen Flow „gone“"),
         (form({"a": "text", "b": {"name": "a"}}), "Zwei Felder heißen „a“"),
         (condition("{{ a }}"), "Schreiben Sie eine Bedingung ohne {{ }}, etwa: personen > 8"),
-        (form({"a": {"pattern": "a{999999}"}}), "Ein Muster hat höchstens 2.000 Zeichen und 100.000 Wiederholungen"),
+        (form({"a": {"pattern": "a{999999}"}}), "Ein Muster hat höchstens 2.000 Zeichen und 20.000 Wiederholungen"),
         (form({"a": {"pattern": "("}}), "Kein gültiges Muster: An Position 1 fehlt `)`"),
         (text("{{"), "Syntaxfehler: Am Ende fehlt ein Ausdruck, etwa der Name eines Slots"),
         (text("{{ a"), "Syntaxfehler: Zu `{{` fehlt `}}`"),
