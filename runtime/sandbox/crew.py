@@ -16,8 +16,12 @@ PATIENCE_SECONDS = 0.03
 class Crew:
     """A validator or action has a worker to itself while it runs; streams share one."""
 
-    def __init__(self, start_worker: Callable[[Callable[[Worker], None]], Worker]) -> None:
-        self._start_worker = start_worker
+    def __init__(
+        self, start_worker: Callable[[Callable[[Worker], None]], Worker], has_room: Callable[[bool], bool]
+    ) -> None:
+        """`has_room` says whether the pool can take another worker, given whether it is the first of its kind here."""
+        self._start_worker, self._has_room = start_worker, has_room
+        self._waiting_streams = 0
         self._solo: list[Worker] = []
         self._shared: list[Worker] = []
         self._free: list[Worker] = []
@@ -29,21 +33,36 @@ class Crew:
         return [*self._solo, *self._shared]
 
     @property
-    def has_queue(self) -> bool:
-        return any(not turn.done() for turn in self._queue)
+    def idle(self) -> list[Worker]:
+        return [*self._free, *(worker for worker in self._shared if not worker.inboxes)]
 
-    def for_stream(self) -> Worker:
+    @property
+    def has_queue(self) -> bool:
+        return self._waiting_streams > 0 or any(not turn.done() for turn in self._queue)
+
+    async def for_stream(self) -> Worker:
+        self._waiting_streams += 1
+        try:
+            while not (worker := self._with_room_for_stream()):  # noqa: ASYNC110
+                await asyncio.sleep(PATIENCE_SECONDS)
+            return worker
+        finally:
+            self._waiting_streams -= 1
+
+    def _with_room_for_stream(self) -> Worker | None:
         for worker in self._shared:
             if len(worker.inboxes) < STREAMS_PER_WORKER and not ((worker.inboxes and worker.blocked) or worker.spoilt):
                 return worker
+        if not self._has_room(not self._shared):
+            return None
         self._shared.append(self._start_worker(self._forget))
         return self._shared[-1]
 
     async def take(self, nested: bool) -> Worker:
-        """A nested call may pass the limit, since the call that waits for it holds a worker."""
+        """A nested call may pass the limits, since the call that waits for it holds a worker."""
         if self._free:
             return self._free.pop()
-        if not self._solo:
+        if not self._solo and self._has_room(True):
             return self._grow()
         turn: asyncio.Future[Worker] = asyncio.get_running_loop().create_future()
         self._queue.append(turn)
@@ -64,7 +83,7 @@ class Crew:
                 return turn.result()
             now = time.monotonic()
             stuck = now - self._last_progress > PATIENCE_SECONDS or now - began > 3 * PATIENCE_SECONDS
-            if stuck and (nested or len(self._solo) < MAX_SOLO_WORKERS):
+            if stuck and (nested or (len(self._solo) < MAX_SOLO_WORKERS and self._has_room(not self._solo))):
                 return self._grow()
 
     def give_back(self, worker: Worker) -> None:

@@ -10,19 +10,21 @@ from runtime.bot.model import Bot
 from runtime.engine.ports import Batches, ScriptHost, ScriptJob
 from runtime.sandbox.crew import Crew
 from runtime.sandbox.exchange import Exchange
-from runtime.sandbox.process import ForkServer, Worker
+from runtime.sandbox.process import Access, ForkServer, Worker
 from runtime.sdk.protocol import GRACE_SECONDS, Load
 from runtime.sdk.watchdog import too_slow
 from runtime.translation import tr
 
+MAX_WORKERS = 128
 IDLE_SECONDS = 120
 OUTDATED_IDLE_SECONDS = 5  # each save of a script leaves workers behind
 SWEEP_SECONDS = 0.5
 
 
 class WorkerPool:
-    def __init__(self, time_limit: float) -> None:
-        self._time_limit = time_limit
+    def __init__(self, time_limit: float, access: Access | None = None, max_workers: int = MAX_WORKERS) -> None:
+        self._time_limit, self._access, self._max_workers = time_limit, access or Access(), max_workers
+        self._must_confine = False
         self._fork_server: ForkServer | None = None
         self._crews: dict[tuple[str, str, str], Crew] = {}
         self._sweep_timer: asyncio.TimerHandle | None = None
@@ -32,8 +34,11 @@ class WorkerPool:
         return StageScripts(lambda bot: self._crew(stage, bot))
 
     def warm_up(self) -> ForkServer:
-        if not (self._fork_server and self._fork_server.running):
-            self._fork_server = ForkServer()
+        if self._fork_server and not self._fork_server.running:
+            self._must_confine |= self._fork_server.obstacle is None  # once confined, never otherwise
+            self._fork_server.close()
+            self._fork_server = None
+        self._fork_server = self._fork_server or ForkServer(self._access, self._must_confine)
         return self._fork_server
 
     def close(self) -> None:
@@ -57,8 +62,19 @@ class WorkerPool:
 
         key = stage, bot.id, bot.scripts_digest
         if key not in self._crews:
-            self._crews[key] = Crew(start_worker)
+            self._crews[key] = Crew(start_worker, self._make_room)
         return self._crews[key]
+
+    def _make_room(self, for_first: bool) -> bool:
+        """Half the places may hold idle workers. The last quarter is kept for bots that have none."""
+        most = self._max_workers if for_first else self._max_workers - self._max_workers // 4
+        idle = sorted((worker for crew in self._crews.values() for worker in crew.idle), key=lambda w: w.last_used)
+        surplus = len(self.workers) + 1 - most
+        if surplus > len(idle):
+            return False
+        for worker in idle[: max(0, surplus, len(idle) + 1 - self._max_workers // 2)]:
+            worker.end()
+        return True
 
     def _too_slow(self) -> str:
         return too_slow(self._time_limit)
@@ -101,6 +117,7 @@ class StageScripts:
             crew.give_back(worker)
 
     async def stream(self, job: ScriptJob, host: ScriptHost, batches: Batches) -> AsyncGenerator[str, None]:
-        async with aclosing(Exchange(self.crew_of(job.bot).for_stream(), job, host).run(batches)) as output:
+        worker = await self.crew_of(job.bot).for_stream()
+        async with aclosing(Exchange(worker, job, host).run(batches)) as output:
             async for text in output:
                 yield text

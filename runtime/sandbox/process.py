@@ -10,15 +10,21 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from runtime.sandbox.verdicts import REPORT, Verdict
 from runtime.sdk import protocol
+from runtime.sdk.bounds import Setup, scratch_full, too_much_memory
+from runtime.sdk.reach import Allowance
 from runtime.translation import tr
 
 # Keys and the rest of the server's environment stay out.
 INHERITED_VARIABLES = ("PATH", "TZ", "TMPDIR", "SSL_CERT_FILE", "SSL_CERT_DIR")
+# On a large machine, a thread or a heap for each core would use up a worker's limits.
+FRUGAL = {"MALLOC_ARENA_MAX": "2", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 START_SECONDS = 30
 
 
@@ -39,34 +45,67 @@ def _garbled() -> str:
     return tr("The script wrote into its worker's pipe.")
 
 
+_REASONS: dict[int, Callable[[], str]] = {Verdict.MEMORY: too_much_memory, Verdict.SCRATCH: scratch_full}
+
+
+@dataclass(frozen=True)
+class Access:
+    """What scripts are given, and what they are kept from wherever it lies."""
+
+    reachable: tuple[Allowance, ...] = ()
+    packages: Path | None = None
+    closed: tuple[Path, ...] = ()
+
+
 class ForkServer:
-    def __init__(self) -> None:
+    def __init__(self, access: Access, must_confine: bool) -> None:
         self._orders, theirs = socket.socketpair()
-        environment = {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ}
+        reachable = [(str(allowance.network), allowance.port) for allowance in access.reachable]
+        environment = {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ} | FRUGAL
+        environment |= Setup(reachable, str(access.packages) if access.packages else None).as_environment()
         environment["PYTHONPATH"] = os.pathsep.join(entry for entry in sys.path if Path(entry).is_absolute())
+        options = ["--closed", *map(str, access.closed), "--personal", os.path.expanduser("~"), os.curdir]  # noqa: PTH111
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-X", "utf8", "-m", "runtime.sdk.forkserver", str(theirs.fileno())],
+                [sys.executable, "-P", "-m", "runtime.sandbox.warden", *options, *["--required"] * must_confine],
                 env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
+                stdin=theirs.fileno(),
+                stdout=subprocess.PIPE,
                 start_new_session=True,  # it outlives even a killed server, for as long as it takes to end the workers
             )
         self._numbers = itertools.count()
+        self._verdicts: dict[int, int] = {}
 
     @property
     def running(self) -> bool:
         return self._process.poll() is None
 
-    def fork(self) -> tuple[int, int, Callable[[], None]]:
-        """The pipe from a new worker, the pipe to it, and a function that ends it."""
+    @cached_property
+    def obstacle(self) -> str | None:
+        """Why the kernel cannot confine scripts, if it cannot. Waits for the warden's trial."""
+        assert self._process.stdout
+        with self._process.stdout as said:
+            line = said.readline().decode()
+        return line.strip() or None if line else "the trial of the sandbox broke off"
+
+    def fork(self) -> tuple[int, int, int]:
+        """A new worker's number, the pipe from it, and the pipe to it."""
         number = next(self._numbers)
         (reading, their_writing), (their_reading, writing) = os.pipe(), os.pipe()
         self._order(protocol.FORK, number, their_reading, their_writing)
         os.close(their_reading)
         os.close(their_writing)
-        return reading, writing, lambda: self._order(protocol.END, number)
+        return number, reading, writing
+
+    def end(self, number: int) -> None:
+        self._order(protocol.END, number)
+
+    def why_ended(self, number: int) -> Callable[[], str]:
+        with suppress(OSError):
+            while report := self._orders.recv(REPORT.size, socket.MSG_DONTWAIT):
+                verdict, worker = REPORT.unpack(report)
+                self._verdicts[worker] = verdict
+        return _REASONS.get(self._verdicts.pop(number, 0), _gone)
 
     def _order(self, command: bytes, number: int, *pipes: int) -> None:
         with suppress(OSError):  # if the fork server is gone, the worker's pipe ends and says so
@@ -75,6 +114,7 @@ class ForkServer:
     def close(self) -> None:
         self._orders.close()
         self._process.wait()
+        _ = self.obstacle  # closes its pipe
 
 
 class Worker(asyncio.Protocol):
@@ -92,7 +132,8 @@ class Worker(asyncio.Protocol):
         self._writer: asyncio.WriteTransport | None = None
 
     def start(self, fork_server: ForkServer, load: protocol.Load) -> None:
-        reading, writing, self._kill = fork_server.fork()
+        self._fork_server = fork_server
+        self._number, reading, writing = fork_server.fork()
         self.send(load)
         self._connecting = asyncio.create_task(self._connect(reading, writing))
 
@@ -129,14 +170,14 @@ class Worker(asyncio.Protocol):
         return None
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.end()
+        self.end(self._fork_server.why_ended(self._number))
 
     def end(self, reason: Callable[[], str] = _gone) -> None:
         """Fails the calls that it is running."""
         if self.ended:
             return
         self.ended = True
-        self._kill()
+        self._fork_server.end(self._number)
         self._close_pipes()
         for inbox in self.inboxes.values():
             inbox.put_nowait(Ended(reason))

@@ -10,6 +10,7 @@ from loguru import logger
 from runtime.sdk.call import Call, current_call
 from runtime.sdk.loader import PREFIX, script_line
 from runtime.sdk.protocol import MAX_LOG_CHARACTERS, MAX_LOG_LINES, Crashed, Log
+from runtime.sdk.refusals import explanation, refused_connections
 from runtime.sdk.values import clean_text
 from runtime.translation import tr
 
@@ -39,6 +40,12 @@ def flush_printed(call: Call) -> None:
     if call.printed:
         text, call.printed = call.printed, ""
         _log(call, "PRINT", text)
+
+
+def log_refusals(call: Call) -> None:
+    """Those that no failure has named, since the script went on."""
+    if refused := refused_connections(call):
+        _log(call, "WARNING", refused)
 
 
 def _log(call: Call | None, level: str, text: str) -> None:
@@ -85,8 +92,12 @@ def crash_report(error: BaseException, message: str | None = None) -> Crashed:
         link = link.__cause__ or link.__context__
     last = report.stack[-1] if report.stack else None
     text = "".join(report.format()) if message is None else "".join([*report.stack.format(), message])
+    if message is None:
+        message = list(report.format_exception_only())[-1].strip()
+        if why := explanation(error):
+            message, text = f"{message[: MAX_LOG_CHARACTERS // 2].rstrip('.')}. {why}", text + why
     return Crashed(
-        message=short(message or list(report.format_exception_only())[-1].strip()),
+        message=short(message),
         script=last.filename.removeprefix(PREFIX) if last else None,
         line_number=last.lineno if last else None,
         traceback=clean_text(text[-MAX_LOG_CHARACTERS:].rstrip()),

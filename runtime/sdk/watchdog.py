@@ -2,6 +2,7 @@
 
 import os
 import signal
+import threading
 import time
 from types import FrameType
 
@@ -12,6 +13,7 @@ from runtime.sdk.protocol import GRACE_SECONDS, HEARTBEAT_SECONDS, Heartbeat
 from runtime.translation import tr
 
 TICK_SECONDS = 0.05
+NUDGE_SECONDS = 0.2
 
 
 def too_slow(time_limit: float) -> str:
@@ -25,14 +27,35 @@ class Watchdog:
         self._channel, self._calls, self.time_limit = channel, calls, time_limit
         self._last_tick = self._last_heartbeat = 0.0
         self._holder: Call | None = None
+        self._timing = False
+        self._started = threading.Event()
         signal.signal(signal.SIGALRM, self._tick)
+        # The sandbox makes calls such as close and socket wait, and nobody expects a signal to fail those.
+        signal.siginterrupt(signal.SIGALRM, False)
+        signal.signal(signal.SIGUSR2, self._tick)
+        threading.Thread(target=self._nudge, name="watchdog", daemon=True).start()
 
     def start(self) -> None:
         self._last_tick = self._last_heartbeat = time.monotonic()
         signal.setitimer(signal.ITIMER_REAL, TICK_SECONDS, TICK_SECONDS)
+        self._timing = True
+        if not self._started.is_set():
+            self._started.set()
 
     def stop(self) -> None:
         signal.setitimer(signal.ITIMER_REAL, 0)
+        self._timing = False
+
+    def _nudge(self) -> None:
+        """The timer lets a blocking read or lock go on waiting. When ticks stay out, a second signal breaks in."""
+        while self._started.wait():
+            time.sleep(NUDGE_SECONDS)
+            if not self._timing:
+                self._started.clear()
+                if self._timing:  # a call has begun in between
+                    self._started.set()
+            elif time.monotonic() - self._last_tick > 2 * TICK_SECONDS:
+                signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGUSR2)
 
     def _tick(self, _signal: int, frame: FrameType | None) -> None:
         if self._channel.send_lock.locked():

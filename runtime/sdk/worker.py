@@ -5,9 +5,7 @@ import contextvars
 import sys
 from typing import Any
 
-import uvloop
-
-from runtime.sdk import shared
+from runtime.sdk import refusals, shared
 from runtime.sdk.call import Call, current_call
 from runtime.sdk.channel import Channel
 from runtime.sdk.loader import Scripts
@@ -24,7 +22,7 @@ from runtime.sdk.protocol import (
     Returned,
     Start,
 )
-from runtime.sdk.reporting import crash_report, flush_printed, rejection_message, short
+from runtime.sdk.reporting import crash_report, flush_printed, log_refusals, rejection_message, short
 from runtime.sdk.runners import run_script
 from runtime.sdk.tracker import RemoteLLMTrackerApi
 from runtime.sdk.values import clean_text, encode, encode_slots
@@ -48,7 +46,7 @@ class Worker:
         self._calls: dict[int, Call] = {}
         self._scripts = Scripts(load.scripts)
         self._watchdog = Watchdog(channel, self._calls, load.time_limit)
-        self._loop = uvloop.new_event_loop()
+        self._loop = refusals.Loop()
         self._no_call = contextvars.copy_context()
 
     def run(self) -> None:
@@ -94,6 +92,7 @@ class Worker:
             tracker = RemoteLLMTrackerApi(call)
             outcome = await self._outcome(call, tracker)
             flush_printed(call)
+            log_refusals(call)
             call.flush()
             changed = _changed_slots(call, tracker)
             self._channel.send(

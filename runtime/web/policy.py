@@ -1,51 +1,42 @@
-"""Which addresses a bot may connect to: public ones, and those that the operator lists."""
+"""Which addresses a bot may connect to: public ones, and those that the operator lists.
+
+HTTP nodes ask this policy about each connection, and the sandbox of scripts is given the same list.
+"""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from functools import cache
+from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
+from typing import TypeVar
 
-from runtime.translation import tr
+from runtime.sdk.reach import SETTING, Allowance, Network, refusal, unmapped
 
-SETTING = "TALKLOOM_ALLOWED_NETWORKS"
-
-Address = IPv4Address | IPv6Address
-Network = IPv4Network | IPv6Network
+N = TypeVar("N", IPv4Network, IPv6Network)
 
 _MAPPED = IPv6Network("::ffff:0:0/96")
 _NAT64 = IPv6Network("64:ff9b::/96")
-_GLOBAL_UNICAST = IPv6Network("2000::/3")
-# Some versions of Python call these global: protocol assignments, 6to4 tunnels and documentation.
-_SPECIAL = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2002::/16", "3fff::/20")))
-
-
-@dataclass(frozen=True, slots=True)
-class Allowance:
-    network: Network
-    port: int | None = None
-
-    def covers(self, address: Address, port: int) -> bool:
-        return address in self.network and self.port in (None, port)
+_NOT_PUBLIC_V4 = (
+    *("0.0.0.0/8", "127.0.0.0/8", "169.254.0.0/16"),  # this host, this link
+    *("10.0.0.0/8", "100.64.0.0/10", "172.16.0.0/12", "192.168.0.0/16"),  # private and shared
+    *("192.0.0.0/24", "192.88.99.0/24", "198.18.0.0/15"),  # protocol assignments, 6to4 relays, benchmarks
+    *("192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24"),  # documentation
+    "224.0.0.0/3",  # multicast, reserved, broadcast
+)
+# Within global unicast: protocol assignments, 6to4 tunnels and documentation.
+_NOT_PUBLIC_V6 = ("2001::/23", "2002::/16", "2001:db8::/32", "3fff::/20")
 
 
 @dataclass(frozen=True, slots=True)
 class NetworkPolicy:
     allowances: tuple[Allowance, ...] = ()
 
+    @property
+    def reachable(self) -> tuple[Allowance, ...]:
+        return self.allowances + _public()
+
     def refusal(self, address: str, port: int) -> str | None:
-        """Why this numeric address may not be reached, or None if it may."""
-        try:
-            target = _unmapped(ip_address(address))
-        except ValueError:
-            return tr("{address} is not an IP address.", address=address)
-        if _is_public(target) or any(allowance.covers(target, port) for allowance in self.allowances):
-            return None
-        entry = f"[{target}]:{port}" if target.version == 6 else f"{target}:{port}"
-        return tr(
-            "{address} is not a public address. To allow it, add {entry} to {setting}.",
-            address=target,
-            entry=entry,
-            setting=SETTING,
-        )
+        return refusal(self.reachable, address, port)
 
 
 def parse_policy(text: str) -> NetworkPolicy:
@@ -76,17 +67,23 @@ def _allowance(entry: str) -> Allowance:
 def _network(text: str) -> Network:
     network = ip_network(text)
     if isinstance(network, IPv6Network) and network.subnet_of(_MAPPED):
-        return ip_network(f"{_unmapped(network.network_address)}/{network.prefixlen - _MAPPED.prefixlen}")
+        return ip_network(f"{unmapped(network.network_address)}/{network.prefixlen - _MAPPED.prefixlen}")
     return network
 
 
-def _unmapped(address: Address) -> Address:
-    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
+@cache
+def _public() -> tuple[Allowance, ...]:
+    v4 = _without(IPv4Network("0.0.0.0/0"), map(IPv4Network, _NOT_PUBLIC_V4))
+    v6 = _without(IPv6Network("2000::/3"), map(IPv6Network, _NOT_PUBLIC_V6))
+    # A NAT64 gateway passes these on to the IPv4 address in their last four bytes.
+    v6 += [IPv6Network((int(_NAT64[int(part.network_address)]), _NAT64.prefixlen + part.prefixlen)) for part in v4]
+    return (*map(Allowance, v4), *map(Allowance, v6))
 
 
-def _is_public(address: Address) -> bool:
-    if address in _NAT64:  # a gateway passes these on to the IPv4 address in their last four bytes
-        return _is_public(IPv4Address(address.packed[-4:]))
-    if address.version == 6 and address not in _GLOBAL_UNICAST:
-        return False
-    return address.is_global and not address.is_multicast and not any(address in network for network in _SPECIAL)
+def _without(whole: N, holes: Iterable[N]) -> list[N]:
+    parts = [whole]
+    for hole in holes:
+        around = next(part for part in parts if hole.subnet_of(part))
+        parts.remove(around)
+        parts += around.address_exclude(hole)
+    return parts

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import ipaddress
 import os
+import sys
 from contextlib import closing
 from functools import partial
 
@@ -22,7 +23,7 @@ def serve(host: str, port: int) -> None:
         from runtime.conversations.turns import toolbox
         from talkloom.accounts.first_account import needs_setup, setup_path
 
-        toolbox().workers.warm_up()
+        fork_server = toolbox().workers.warm_up()
         local_model.resume()
         first_link = setup_path() if needs_setup() else None
 
@@ -34,6 +35,7 @@ def serve(host: str, port: int) -> None:
     endpoint = f"tcp:port={port}:interface={interface}:backlog={BACKLOG}"
     server = TalkloomServer(application, endpoint, partial(_announce, address, first_link), ready_callable=_warm_up)
     with closing(toolbox().workers), closing(local_model.host()):
+        _check_confinement(address, fork_server.obstacle)  # its trial has run beside the imports
         server.run()
     if server.failure:
         raise CommandError(f"Cannot listen on port {port}: {server.failure}. Choose another with --port.")
@@ -44,12 +46,19 @@ def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
         address = ipaddress.ip_address("127.0.0.1" if host == "localhost" else host)
     except ValueError:
         raise CommandError(f"--host takes an IP address, not {host!r}.") from None
-    if not address.is_loopback and os.environ.get("TALKLOOM_TRUST_AUTHORS") != "1":
-        raise CommandError(
-            "Scripts run with this user's rights, so every author can read this user's files. "
-            f"To listen on {host} all the same, set TALKLOOM_TRUST_AUTHORS=1."
-        )
     return address
+
+
+def _check_confinement(address: ipaddress.IPv4Address | ipaddress.IPv6Address, obstacle: str | None) -> None:
+    if obstacle is None:
+        return
+    warning = (
+        f"Scripts cannot be confined here: {obstacle}. They run with this user's rights, "
+        "so every author can read this user's files and reach this machine's networks."
+    )
+    if not address.is_loopback and os.environ.get("TALKLOOM_TRUST_AUTHORS") != "1":
+        raise CommandError(f"{warning} To listen on {address} all the same, set TALKLOOM_TRUST_AUTHORS=1.")
+    print(warning, file=sys.stderr)
 
 
 def _warm_up() -> None:

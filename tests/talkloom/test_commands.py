@@ -80,7 +80,6 @@ def test_import_names_the_editors_work_that_it_replaces(start_server):
 def test_failures_name_their_cause(talkloom, tmp_path):
     assert "no such folder" in refusal(talkloom, "check", "absent")
     assert "bot.yaml: the file is missing" in refusal(talkloom, "check", tmp_path)
-    assert "TALKLOOM_TRUST_AUTHORS" in refusal(talkloom, "serve", "--host", "0.0.0.0")
     assert "TALKLOOM_SCRIPT_TIMEOUT" in refusal(Installation(tmp_path, TALKLOOM_SCRIPT_TIMEOUT="soon"), "serve")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "already in use" in refusal(talkloom, "serve", "--port", taken.getsockname()[1])

@@ -121,7 +121,8 @@ async def test_a_script_can_go_on_without_the_model(chat_with):
         ("b'x' * 4_000_000_000", 5),
         ("os._exit(1)", None),
         ("while True:\n    try: time.sleep(60)\n    except BaseException: pass", None),
-        ("import signal\nsignal.signal(signal.SIGALRM, signal.SIG_IGN)\nwhile True: pass", None),
+        ("import signal\nfor n in (signal.SIGALRM, signal.SIGUSR2): signal.signal(n, 1)\nwhile True: pass", None),
+        ("os.read(os.pipe()[0], 1)", 5),
     ],
 )
 async def test_a_runaway_script_fails_its_own_turn_alone(chat_with, body, line):
@@ -141,16 +142,17 @@ async def test_a_spinning_stream_does_not_fail_those_that_share_its_worker(chat_
     assert [reply.texts for reply in (*good, bad)] == [[pid * 3]] * 3 + [["SORRY"]]
 
 
-async def test_slow_calls_run_side_by_side(chat_with, tmp_path):
-    body = f"""
-        os.chdir({str(tmp_path)!r})
-        open(str(os.getpid()), "w")
-        while len(os.listdir()) < 3: time.sleep(0.01)
-    """
-    bot = actions(meet=action(body))
-    assert [reply.texts for reply in await asyncio.gather(*(chat_with(bot).send("/meet") for _ in range(3)))] == [
-        ["RAN"]
-    ] * 3
+async def test_slow_calls_run_side_by_side(chat_with):
+    met = asyncio.Barrier(3)
+
+    async def meet(_reader, writer):
+        await met.wait()
+        writer.close()
+
+    async with await asyncio.start_server(meet, "127.0.0.1") as place:
+        bot = actions(meet=action(f"import socket\nsocket.create_connection({place.sockets[0].getsockname()}).recv(1)"))
+        replies = await asyncio.gather(*(chat_with(bot).send("/meet") for _ in range(3)))
+    assert [reply.texts for reply in replies] == [["RAN"]] * 3
 
 
 async def test_chunks_are_pipelined(chat_with, model_server, monkeypatch):
@@ -172,12 +174,13 @@ async def test_an_idle_worker_is_retired_and_a_dead_fork_server_replaced(monkeyp
     with closing(WorkerPool(5)) as own:
         chat = Chat(actions(pid=PID), replace(toolbox, workers=own).services("test", None))
         first = (await chat.send("/pid")).slots["pid"]
-        fork_server = psutil.Process(first).parent()
+        fork_server, dead = psutil.Process(first).parent(), own.warm_up()
         with monkeypatch.context() as patch:
             patch.setattr(pool_module, "IDLE_SECONDS", 0)
             await gone(first)
         fork_server.kill()
-        fork_server.wait()
+        while own.warm_up() is dead:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
         second = (await chat.send("/pid")).slots["pid"]
     assert second != first
     await gone(second)
