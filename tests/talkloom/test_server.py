@@ -16,8 +16,20 @@ from tests.support.clients import ApiConversation, http, import_bot
 from tests.support.model_server import text_reply
 from tests.support.product import Server, eventually
 
-FLOOD = action("for _ in range(150):\n    await api.utter('x' * 99_000)")
-BOT = bot_files({"chat": flow(llm(), examples=None), "flood": flow(run("a.py"))}, {"a.py": FLOOD}, fallback_flow="chat")
+# Each unfinished object replaces the one before. Together they are 135 MB.
+FLOOD = action("""
+    from pydantic import BaseModel
+    class Essay(BaseModel):
+        text: str
+    async def drafts():
+        for number in range(1500):
+            await asyncio.sleep(0.001)
+            yield Essay(text=f"{number:<90000}")
+    await api.stream_response_model(drafts())
+""")
+FLOWS = {"chat": flow(llm(), examples=None), "flood": flow(run("a.py"))}
+BOT = bot_files(FLOWS, {"a.py": FLOOD}, fallback_flow="chat")
+reads_proc = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 
 @pytest.fixture(scope="module")
@@ -65,21 +77,23 @@ def test_a_body_of_unknown_length_is_refused_at_its_limit(server):
     assert http.post(f"{server.url}/api/v1/bots/bot/conversations/a/messages", content=pieces).status_code == 413
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_a_large_upload_is_not_taken_into_memory(server):
-    def peak():
-        status = Path(f"/proc/{server.process.pid}/status").read_text()
-        return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024
+def peak(server):
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024
 
+
+@reads_proc
+def test_a_large_upload_is_not_taken_into_memory(server):
     url = f"{server.url}/api/editor/archives"
     http.post(url, content=b"x")
-    before = peak()
+    before = peak(server)
     assert http.post(url, content=b"x" * 200 * 2**20).status_code in (401, 403)
-    assert peak() - before < 50 * 2**20
+    assert peak(server) - before < 50 * 2**20
 
 
-def test_a_reader_that_stalls_holds_up_neither_its_turn_nor_the_server(server):
-    chat = ApiConversation(server, server.key, "bot")
+@reads_proc
+def test_a_reader_that_stalls_neither_holds_up_its_turn_nor_grows_the_server(server):
+    chat, before = ApiConversation(server, server.key, "bot"), peak(server)
     body = json.dumps({"text": "/flood", "stream": True}).encode()
     with connect(server) as client:
         lengths = f"Content-Length: {len(body)}"
@@ -87,11 +101,12 @@ def test_a_reader_that_stalls_holds_up_neither_its_turn_nor_the_server(server):
             head(urlsplit(chat.url).path + "/messages", f"Authorization: Bearer {server.key}", lengths) + body
         )
         eventually(lambda: http.get(chat.url, headers=chat.headers).status_code == 200)
-        assert len(chat.stored()["messages"]) == 151
+        assert peak(server) - before < 50 * 2**20
         received = bytearray()
         while not received.endswith(b"\r\n0\r\n\r\n"):
             received += client.recv(2**20)
-    assert (received.count(b'"type":"message"'), received.count(b'"type":"done"')) == (150, 1)
+    assert (received.count(b'"type":"message"'), received.count(b'"type":"done"')) == (1, 1)
+    assert len(received) < 30 * 2**20
 
 
 def test_sigterm_lets_running_turns_end_and_takes_no_new_ones(server, model_server):
