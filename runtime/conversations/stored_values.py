@@ -1,6 +1,5 @@
 """Keeps the secrets and variables of bots, apart from their files."""
 
-import asyncio
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -18,7 +17,7 @@ from runtime.engine.ports import Services
 from runtime.engine.server_values import ServerValues, checked_value
 
 _TABLES: dict[Kind, type[Secret | Variable]] = {"secret": Secret, "variable": Variable}
-_recent: dict[str, tuple[Recent[ServerValues], asyncio.Lock]] = {}
+_recent: dict[str, Recent[ServerValues]] = {}
 
 
 @transaction.atomic
@@ -54,8 +53,6 @@ async def with_values(services: Services, bot: Snapshot) -> Services:
     """With the bot's values as they were at most a second ago."""
     if not bot.may_read_server_values:
         return services
-    if (known := _recent.get(bot.id)) is None:
-        known = _recent[bot.id] = Recent(partial(values_of, bot.id)), asyncio.Lock()
-    recent, reading = known
-    async with reading:  # what is known of a quiet bot may be hours old, so nobody goes on with it meanwhile
-        return replace(services, values=await recent.get())
+    if bot.id not in _recent:
+        _recent[bot.id] = Recent(partial(values_of, bot.id))
+    return replace(services, values=await _recent[bot.id].get())
