@@ -114,4 +114,4 @@ def delete_bot(bot_id: str) -> None:
     # Turns first, in one statement: a cascade would load every conversation.
     Turn.objects.filter(conversation__in=Conversation.objects.filter(bot=bot_id)).delete()
     Bot.objects.filter(id=bot_id).delete()
-    transaction.on_commit(partial(toolbox().library.remove, bot_id))
+    transaction.on_commit(partial(toolbox().library.storage.remove, bot_id))

@@ -162,7 +162,7 @@ def list_passages(request: HttpRequest, bot: str, name: str, start: int = 0) -> 
     draft, library = _draft(bot), toolbox().library
     if not (held := library.documents(draft).get(name)):
         return []
-    with library.opened(bot, draft.settings.language) as index:
+    with library.storage.opened(bot, draft.settings.language) as index:
         return [
             ReadPassage(page=p.page, heading=p.heading, text=p.text) for p in index.page_of(held, max(start, 0), PAGE)
         ]

@@ -24,7 +24,7 @@ def index_knowledge(bot_id: str, language: Language) -> bool:
 
     Running it twice, or killing it, does no harm.
     """
-    with suppress(BlockingIOError), toolbox().library.writing(bot_id, language, wait=False) as index:
+    with suppress(BlockingIOError), toolbox().library.storage.writing(bot_id, language, wait=False) as index:
         entries = entries_of(bot_id, language).filter(dropped=False)
         jobs = {job.key: job for job in entries.filter(pending=True)}
         deadline = time.monotonic() + SLICE_SECONDS

@@ -1,19 +1,16 @@
-"""One bot's passages in an SQLite file of their own, with FTS5 for words and sqlite-vec for meaning.
+"""One bot's passages in one language. All of it can be made again from the files.
 
-All of it can be made again from the files. It lies apart from the main database so that indexing holds up no turn,
-and is opened through APSW because many builds of Python's own sqlite3 cannot load extensions.
+What SQLite and PostgreSQL do alike is here. Each has its own way to find words, and to compare the signs of vectors.
 """
 
-import json
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from hashlib import blake2b
-from pathlib import Path
 from typing import Any, Literal
 
-import apsw
 import numpy as np
-import sqlite_vec
 from numpy.typing import NDArray
 
 from runtime.bot.model import Language
@@ -26,23 +23,7 @@ SHIFT = 20
 LAST = 2**SHIFT - 1
 RANKED_AT_MOST = 3000
 
-_SCHEMA = """
-PRAGMA journal_mode = WAL;
-CREATE TABLE IF NOT EXISTS documents (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, state TEXT, attempts INTEGER DEFAULT 0,
-    passages INTEGER DEFAULT 0, embedded INTEGER DEFAULT 0, model TEXT, error TEXT, blank_pages TEXT DEFAULT ''
-);
-CREATE TABLE IF NOT EXISTS passages (
-    id INTEGER PRIMARY KEY, hash INTEGER, page INTEGER, heading TEXT, text TEXT, terms TEXT
-);
-CREATE INDEX IF NOT EXISTS passages_by_hash ON passages (hash);
-CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(terms, content='', contentless_delete=1, tokenize=ascii);
-CREATE TABLE IF NOT EXISTS signs (id INTEGER PRIMARY KEY, bits BLOB);
-CREATE TABLE IF NOT EXISTS vectors (id INTEGER PRIMARY KEY, vector BLOB);
-PRAGMA user_version = 1;
-"""
-_LISTED = "(SELECT value FROM json_each(?))"
-_MATCHING = f"FROM words WHERE words MATCH ? AND rowid >> {SHIFT} IN {_LISTED}"
+_TABLES = {"passages": "id", "words": "rowid", "signs": "id", "vectors": "id"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,93 +59,115 @@ class Stored:
         return self.id >> SHIFT
 
 
+@dataclass(frozen=True, slots=True)
+class Word:
+    stem: str
+    """Only letters and digits."""
+    opens_compounds: bool = False
+    rarity: float = 1
+
+
+Query = Sequence[Sequence[Word]]
+"""A passage must hold a word of each group."""
+
+
 def as_embedded(heading: str, text: str) -> str:
     return f"{heading}\n{text}".strip()
 
 
-class Index:
-    def __init__(self, path: Path, language: Language) -> None:
+class Index(ABC):
+    def __init__(self, language: Language, shelf: str = "") -> None:
+        """`shelf` tells it from other indexes in the same tables."""
         self.language: Language = language
-        self._db = apsw.Connection(str(path))
-        self._db.set_busy_timeout(20_000)
-        self._db.enable_load_extension(True)
-        self._db.load_extension(sqlite_vec.loadable_path())
-        self._run("PRAGMA synchronous = NORMAL; PRAGMA mmap_size = 2000000000")
-        if not self._db.pragma("user_version"):
-            self._run(_SCHEMA)
+        self._shelf = shelf
 
-    def close(self) -> None:
-        self._db.close()
+    @abstractmethod
+    def _run(self, sql: str, *values: Any) -> list[Any]: ...
 
-    def _run(self, sql: str, *values: Any) -> list[Any]:
-        return self._db.execute(sql, values).fetchall()
+    @abstractmethod
+    def _run_for_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> None: ...
+
+    @abstractmethod
+    def _transaction(self) -> AbstractContextManager[Any]: ...
+
+    @abstractmethod
+    def _as_words(self, terms: str) -> str: ...
+
+    @abstractmethod
+    def _as_bits(self, signs: bytes) -> bytes | str: ...
 
     def documents(self) -> dict[str, Document]:
-        rows = self._run("SELECT key, id, state, passages, embedded, model, error, blank_pages FROM documents")
+        columns = "key, id, state, passages, embedded, model, error, blank_pages"
+        rows = self._run(f"SELECT {columns} FROM knowledge_documents WHERE shelf = ?", self._shelf)
         return {key: Document(*row) for key, *row in rows}
 
     # Writing. Each method is one transaction, so a killed process leaves a state to go on from.
 
     def begin_reading(self, key: str) -> tuple[int, int]:
         """The document's id, and which attempt this is."""
-        with self._db:
+        with self._transaction():
             [(document, attempt)] = self._run(
-                "INSERT INTO documents (key, state, attempts) VALUES (?, 'reading', 1) ON CONFLICT (key) DO UPDATE "
-                "SET state = 'reading', attempts = attempts + 1, passages = 0, embedded = 0, error = NULL "
-                "RETURNING id, attempts",
+                """INSERT INTO knowledge_documents AS held (shelf, key, state, attempts) VALUES (?, ?, 'reading', 1)
+                ON CONFLICT (shelf, key) DO UPDATE
+                SET state = 'reading', attempts = held.attempts + 1, passages = 0, embedded = 0, error = NULL
+                RETURNING id, attempts""",
+                self._shelf,
                 key,
             )
             self._empty(document)
         return document, attempt
 
     def add(self, document: int, passages: Sequence[Passage]) -> None:
-        with self._db:
-            [(count,)] = self._run(
-                "UPDATE documents SET passages = passages + ? WHERE id = ? RETURNING passages", len(passages), document
-            )
+        with self._transaction():
+            sql = "UPDATE knowledge_documents SET passages = passages + ? WHERE id = ? RETURNING passages"
+            [(count,)] = self._run(sql, len(passages), document)
             first = (document << SHIFT) + count - len(passages)
             rows = [self._row(number, passage) for number, passage in enumerate(passages, first)]
-            self._db.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", rows)
-            self._db.executemany("INSERT INTO words (rowid, terms) VALUES (?, ?)", [(row[0], row[-1]) for row in rows])
+            words = [(row[0], self._as_words(row[-1])) for row in rows]
+            self._run_for_each("INSERT INTO knowledge_passages VALUES (?, ?, ?, ?, ?, ?)", rows)
+            self._run_for_each("INSERT INTO knowledge_words (rowid, terms) VALUES (?, ?)", words)
 
     def _row(self, number: int, passage: Passage) -> tuple[int, int, int | None, str, str, str]:
         whole = as_embedded(passage.heading, passage.text)
-        fingerprint = int.from_bytes(blake2b(whole.encode(), digest_size=8).digest(), signed=True)
+        fingerprint = int.from_bytes(blake2b(f"{self._shelf} {whole}".encode(), digest_size=8).digest(), signed=True)
         terms = " ".join(terms_in(f"{passage.heading} {whole}", self.language))  # the heading counts twice
         return number, fingerprint, passage.page, passage.heading, passage.text, terms
 
     def end_reading(self, document: int, error: str | None = None, pages: int = 0) -> None:
-        with self._db:
-            with_text = self._run("SELECT DISTINCT page FROM passages WHERE id BETWEEN ? AND ?", *_span(document))
-            blank = ", ".join(map(str, sorted(set(range(1, pages + 1)) - {page for (page,) in with_text})))
-            sql = "UPDATE documents SET state = ?, error = ?, blank_pages = ?, attempts = 0 WHERE id = ?"
+        with self._transaction():
+            sql = "SELECT DISTINCT page FROM knowledge_passages WHERE id BETWEEN ? AND ?"
+            with_text = {page for (page,) in self._run(sql, *_span(document))}
+            blank = ", ".join(map(str, sorted(set(range(1, pages + 1)) - with_text)))
+            sql = "UPDATE knowledge_documents SET state = ?, error = ?, blank_pages = ?, attempts = 0 WHERE id = ?"
             self._run(sql, "failed" if error else "read", error, blank, document)
             if error:
                 self._empty(document)
 
     def excuse(self, document: int) -> None:
         """This attempt has failed through no fault of the file."""
-        self._run("UPDATE documents SET attempts = 0 WHERE id = ?", document)
+        self._run("UPDATE knowledge_documents SET attempts = 0 WHERE id = ?", document)
 
     def remove(self, document: int) -> None:
-        with self._db:
-            self._run("DELETE FROM documents WHERE id = ?", document)
+        with self._transaction():
+            self._run("DELETE FROM knowledge_documents WHERE id = ?", document)
             self._empty(document)
 
-    def _empty(self, document: int, tables: Sequence[str] = ("passages", "words", "signs", "vectors")) -> None:
+    def _empty(self, document: int, tables: Iterable[str] = _TABLES) -> None:
         for table in tables:
-            self._run(f"DELETE FROM {table} WHERE rowid BETWEEN ? AND ?", *_span(document))
+            self._run(f"DELETE FROM knowledge_{table} WHERE {_TABLES[table]} BETWEEN ? AND ?", *_span(document))
 
     def to_embed(self, document: Document, model: str, most: int) -> list[tuple[str, bytes | None]]:
         """The next texts, each with its vector if another version of the file had the same passage."""
         first = (document.id << SHIFT) + document.embedded_by(model)
         rows = self._run(
             f"""SELECT heading, text, (
-                    SELECT vector FROM passages twin JOIN documents ON documents.id = twin.id >> {SHIFT}
-                    JOIN vectors ON vectors.id = twin.id
-                    WHERE twin.hash = passages.hash AND model = ?
-                ) FROM passages WHERE id >= ? AND id < ? ORDER BY id""",
+                    SELECT vector FROM knowledge_passages twin
+                    JOIN knowledge_documents held ON held.id = twin.id >> {SHIFT}
+                    JOIN knowledge_vectors known ON known.id = twin.id
+                    WHERE twin.hash = own.hash AND model = ? AND shelf = ? LIMIT 1
+                ) FROM knowledge_passages own WHERE id >= ? AND id < ? ORDER BY id""",
             model,
+            self._shelf,
             first,
             min(first + most, (document.id << SHIFT) + document.passages),
         )
@@ -173,37 +176,32 @@ class Index:
     def add_vectors(self, document: Document, model: str, vectors: Iterable[bytes]) -> Document:
         done = document.embedded_by(model)
         rows = list(enumerate(vectors, (document.id << SHIFT) + done))
-        with self._db:
+        signs = [(number, self._as_bits(_signs(unpacked(vector)))) for number, vector in rows]
+        with self._transaction():
+            sql = "UPDATE knowledge_documents SET model = ?, embedded = ? WHERE id = ? RETURNING embedded"
+            [(embedded,)] = self._run(sql, model, done + len(rows), document.id)
             if not done:
                 self._empty(document.id, ("signs", "vectors"))  # of those from another model
-            self._db.executemany("INSERT INTO vectors VALUES (?, ?)", rows)
-            self._db.executemany("INSERT INTO signs VALUES (?, ?)", [(id_, _signs(unpacked(v))) for id_, v in rows])
-            self._run("UPDATE documents SET model = ?, embedded = ? WHERE id = ?", model, done + len(rows), document.id)
-        return replace(document, model=model, embedded=done + len(rows))
+            self._run_for_each("INSERT INTO knowledge_vectors VALUES (?, ?)", rows)
+            self._run_for_each("INSERT INTO knowledge_signs VALUES (?, ?)", signs)
+        return replace(document, model=model, embedded=embedded)
 
     # Searching, always among the given documents.
 
-    def count(self, match: str, documents: Collection[int]) -> int:
-        return int(self._run(f"SELECT count(*) {_MATCHING}", match, json.dumps(list(documents)))[0][0])
+    @abstractmethod
+    def count(self, word: Word, documents: Collection[int]) -> int: ...
 
-    def by_words(self, match: str, documents: Collection[int], most: int) -> dict[int, float]:
+    @abstractmethod
+    def by_words(self, query: Query, documents: Collection[int], most: int) -> dict[int, float]:
         """Passages with their BM25 score. Of words that are nearly everywhere, only the first matches are ranked."""
-        matches = f"SELECT rowid, bm25(words) AS score {_MATCHING}"
-        sql = f"SELECT rowid, -score FROM ({matches} LIMIT {RANKED_AT_MOST}) ORDER BY score LIMIT ?"
-        return dict(self._run(sql, match, json.dumps(list(documents)), most))
+
+    @abstractmethod
+    def _by_signs(self, signs: bytes, documents: Collection[int], most: int) -> list[tuple[int, bytes]]:
+        """The passages whose signs differ least, with their vectors."""
 
     def by_meaning(self, vector: Vectors, documents: Collection[int], most: int) -> list[int]:
         """The signs of the vectors, at a bit a dimension, pick the candidates, and the vectors themselves rank them."""
-        rows = self._run(
-            f"""SELECT id, vector FROM vectors WHERE id IN (
-                    SELECT signs.id FROM json_each(?) CROSS JOIN signs
-                    ON signs.id BETWEEN value << {SHIFT} AND (value << {SHIFT}) + {LAST}
-                    ORDER BY vec_distance_hamming(vec_bit(bits), vec_bit(?)) LIMIT ?
-                )""",
-            json.dumps(list(documents)),
-            _signs(vector),
-            most * 12,
-        )
+        rows = self._by_signs(_signs(vector), documents, most * 12)
         cosines = np.einsum("ij,j->i", unpacked(b"".join(row[1] for row in rows)).reshape(-1, len(vector)), vector)
         return [rows[place][0] for place in np.argsort(-cosines)[:most]]
 
@@ -212,8 +210,13 @@ class Index:
         return self.passages(range(first + start, first + min(start + most, document.passages)))
 
     def passages(self, ids: Collection[int]) -> list[Stored]:
-        sql = "SELECT id, page, heading, text, terms, vector FROM passages LEFT JOIN vectors USING (id) WHERE id IN "
-        return [Stored(*row) for row in self._run(sql + _LISTED, json.dumps(list(ids)))]
+        rows = self._run(
+            f"""SELECT id, page, heading, text, terms, vector
+            FROM knowledge_passages LEFT JOIN knowledge_vectors USING (id)
+            WHERE id IN ({", ".join("?" * len(ids)) or "NULL"}) ORDER BY id""",
+            *ids,
+        )
+        return [Stored(*row) for row in rows]
 
 
 def _span(document: int) -> tuple[int, int]:

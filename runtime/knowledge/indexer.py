@@ -72,7 +72,7 @@ def indexed(library: Library, bot: Bot, contents: Contents, progress: Progress |
     Without `progress`, nobody is waiting for vectors, and only the text is indexed.
     """
     keys = set(keys_of(bot.knowledge).values())
-    with library.writing(bot.id, bot.settings.language) as index:
+    with library.storage.writing(bot.id, bot.settings.language) as index:
         for key in unread(index, keys):
             read(index, key, contents[digest_in(key)])
         if problems := library.problems(bot):

@@ -1,14 +1,9 @@
 """The indexes of all bots, and the engine's way to search them. Heavy libraries load when a bot has knowledge."""
 
 import asyncio
-import fcntl
-import shutil
-import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
@@ -18,6 +13,7 @@ from runtime.bot.model import Bot, Language
 from runtime.bot.problems import Problem
 from runtime.engine.events import Found
 from runtime.engine.ports import Question, StepFailed
+from runtime.knowledge.storage import FileStorage, Storage
 from runtime.matching.background import worker
 from runtime.matching.matcher import LocalMatcher
 from runtime.translation import tr
@@ -49,52 +45,21 @@ class _StillBeingRead(StepFailed):
 
 class Library:
     def __init__(self, folder: Path, matcher: LocalMatcher) -> None:
-        self._folder, self.matcher = folder, matcher
-
-    def _shelf(self, bot_id: str) -> Path:
-        return self._folder / sha256(bot_id.encode()).hexdigest()[:16]  # ids may differ in letter case alone
-
-    def _file(self, bot_id: str, language: Language) -> Path:
-        if not (file := self._shelf(bot_id) / f"{language}.sqlite3").exists():
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            file.parent.mkdir(exist_ok=True)
-            file.touch()
-        return file
-
-    def opened(self, bot_id: str, language: Language) -> "closing[Index]":
-        from runtime.knowledge.index import Index
-
-        return closing(Index(self._file(bot_id, language), language))
-
-    @contextmanager
-    def writing(self, bot_id: str, language: Language, *, wait: bool = True) -> Iterator["Index"]:
-        """For one process at a time; the lock ends with a process that is killed. Raises BlockingIOError."""
-        with self.opened(bot_id, language) as index, (self._shelf(bot_id) / "lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
-            yield index
-
-    def remove(self, bot_id: str) -> None:
-        shutil.rmtree(self._shelf(bot_id), ignore_errors=True)
-        _kept_open.cache_clear()
+        self.storage: Storage = FileStorage(folder)
+        self.matcher = matcher
 
     def whole_documents(self, bot_id: str, language: Language) -> list[str]:
-        """The keys on which no work is left. An index that does not open is removed."""
-        from apsw import CorruptError, NotADBError
-
-        try:
-            with self.opened(bot_id, language) as index:
-                present, model = index.documents(), self.matcher.model_name(language)
-        except (CorruptError, NotADBError):
-            for file in self._shelf(bot_id).glob(f"{language}.sqlite3*"):
-                file.unlink()
-            return []
+        """The keys on which no work is left."""
+        self.storage.discard_if_damaged(bot_id, language)
+        with self.storage.opened(bot_id, language) as index:
+            present, model = index.documents(), self.matcher.model_name(language)
         return [key for key, held in present.items() if held.state != "reading" and not held.lacks_vectors(model)]
 
     def documents(self, bot: Bot) -> dict[str, "Document | None"]:
         """What the index holds of each of the bot's files."""
         if not bot.knowledge:
             return {}
-        with self.opened(bot.id, bot.settings.language) as index:
+        with self.storage.opened(bot.id, bot.settings.language) as index:
             present = index.documents()
         return {name: present.get(key) for name, key in keys_of(bot.knowledge).items()}
 
@@ -117,9 +82,8 @@ class Library:
         def run() -> list[Found]:
             from runtime.knowledge.search import search
 
-            file = self._file(bot.id, language)
-            index = _kept_open(file, language, file.stat().st_ino, threading.get_ident())
-            return search(index, _searchable(index, keys), strands, meaning, question.most)
+            with self.storage.opened(bot.id, language, often=True) as index:
+                return search(index, _searchable(index, keys), strands, meaning, question.most)
 
         deadline = time.monotonic() + WAIT_SECONDS
         while True:
@@ -135,13 +99,6 @@ class Library:
 
         encoder = await self.matcher.encoder(language)
         return await asyncio.wrap_future(worker.submit(Meaning.mixed, encoder, texts)) if encoder else None
-
-
-@lru_cache(maxsize=32)  # opening a large index costs a quarter of a search
-def _kept_open(file: Path, language: Language, _inode: int, _thread: int) -> "Index":
-    from runtime.knowledge.index import Index
-
-    return Index(file, language)
 
 
 def _keys_in(folder: str | None, bot: Bot) -> dict[str, str]:

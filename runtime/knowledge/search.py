@@ -11,7 +11,7 @@ import numpy as np
 
 from runtime.engine.events import Found
 from runtime.knowledge.follow_ups import Strand
-from runtime.knowledge.index import RANKED_AT_MOST, Document, Index, Vectors, unpacked
+from runtime.knowledge.index import RANKED_AT_MOST, Document, Index, Vectors, Word, unpacked
 from runtime.knowledge.terms import terms_in
 
 if TYPE_CHECKING:
@@ -42,24 +42,13 @@ class Meaning:
 
 
 @dataclass(frozen=True)
-class _Term:
-    stem: str
-    opens_compounds: bool
-    passages: int
-    rarity: float
+class _Term(Word):
+    passages: int = 0
     credit: float = 1
     """Less if it is only the beginning of the word that was asked."""
 
-    @property
-    def match(self) -> str:
-        return _match(self.stem, self.opens_compounds)
-
     def is_in(self, padded_terms: str) -> bool:
         return (f" {self.stem}" if self.opens_compounds else f" {self.stem} ") in padded_terms
-
-
-def _match(stem: str, opens_compounds: bool) -> str:
-    return f'"{stem}"{"*" * opens_compounds}'  # a stem holds only letters and digits
 
 
 def search(
@@ -102,27 +91,25 @@ def search(
 
 def _term(index: Index, stem: str, documents: list[int], total: int) -> _Term:
     opens_compounds = index.language == "de" and len(stem) >= SHORTEST_COMPOUND_PART and stem.isalpha()
-    passages = index.count(_match(stem, opens_compounds), documents)
+    passages = index.count(Word(stem, opens_compounds), documents)
     found = stem
     if opens_compounds and not passages:  # "Versandkosten" is to find "Der Versand kostet"
         beginnings = (stem[:length] for length in range(len(stem) - 3, 3, -1))
-        counts = ((beginning, index.count(_match(beginning, False), documents)) for beginning in beginnings)
+        counts = ((beginning, index.count(Word(beginning), documents)) for beginning in beginnings)
         found, passages = next(filter(itemgetter(1), counts), (stem, 0))
     rarity = math.log(2 + total / max(passages, 1))
-    return _Term(found, opens_compounds and found == stem, passages, rarity, len(found) / len(stem) if stem else 1)
+    return _Term(found, opens_compounds and found == stem, rarity, passages, len(found) / len(stem) if stem else 1)
 
 
 def _by_words(index: Index, terms: list[_Term], documents: list[int]) -> dict[int, float]:
     """Ranking costs time for each match, so where words are common, a passage must hold a rarer one, or all."""
     terms.sort(key=lambda term: term.passages)
-    matches = [term.match for term in terms]
     rare = sum(so_far <= RANKED_AT_MOST for so_far in accumulate(term.passages for term in terms))
-    any_word = " OR ".join(matches)
     if rare < len(terms):
-        narrower = f"({' OR '.join(matches[:rare])}) AND ({any_word})" if rare else " AND ".join(matches)
+        narrower = [terms[:rare], terms] if rare else [[term] for term in terms]
         if scores := index.by_words(narrower, documents, CANDIDATES):
             return scores
-    return index.by_words(any_word, documents, CANDIDATES) if terms else {}
+    return index.by_words([terms], documents, CANDIDATES) if terms else {}
 
 
 def _share_of_words(padded_terms: str, strands: Sequence[Strand], terms: Mapping[str, _Term]) -> float:

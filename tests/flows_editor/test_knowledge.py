@@ -6,6 +6,7 @@ from zipfile import ZipFile
 import pytest
 from django.conf import settings as settings_of_django
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 
 from flows_editor.drafts import draft_files
 from runtime.bot import knowledge_files
@@ -13,7 +14,7 @@ from runtime.conversations.turns import toolbox
 from runtime.indexing import jobs
 from runtime.indexing.tasks import index_knowledge
 from runtime.knowledge import indexer
-from runtime.knowledge.index import Index
+from runtime.knowledge.index import Index, Word
 from runtime.knowledge.reading import Unreadable
 from tests.support.documents import SCAN, docx, pdf
 
@@ -30,7 +31,7 @@ def upload(admin_client, deployed):
         return response.json()
 
     yield call
-    toolbox().library.remove("bot")
+    toolbox().library.storage.remove("bot")
 
 
 @pytest.fixture
@@ -97,8 +98,8 @@ def test_deployed_and_restored_versions_need_no_second_reading(api, upload, read
 def test_a_version_that_was_never_deployed_leaves_the_index(api, upload, read):
     def indexed():
         read()
-        with toolbox().library.opened("bot", "en") as index:
-            return [index.count(word, range(10)) for word in ("red", "blue")]
+        with toolbox().library.storage.opened("bot", "en") as index:
+            return [index.count(Word(word), range(1000)) for word in ("red", "blue")]
 
     upload("a.txt", b"Red")
     assert indexed() == [1, 0]
@@ -134,6 +135,8 @@ def test_another_language_or_a_lost_index_is_indexed_anew(api, upload, read, fou
     for mishap in (Path.unlink, lambda file: file.write_text("damaged" * 1000)):
         for file in settings_of_django.HOME_DIR.glob("knowledge/*/de.sqlite3"):
             mishap(file)
+        if connection.vendor == "postgresql":
+            toolbox().library.storage.remove("bot")
         jobs.find_gaps()
         assert (read(), found("Haus")) == (1, ["Die Häuser stehen leer."])
 
@@ -193,5 +196,5 @@ def test_deleting_a_bot_deletes_its_index(api, upload, read, django_capture_on_c
     read()
     with django_capture_on_commit_callbacks(execute=True):
         api("delete", BOT, 204)
-    with toolbox().library.opened("bot", "en") as index:
+    with toolbox().library.storage.opened("bot", "en") as index:
         assert index.documents() == {}

@@ -1,10 +1,14 @@
+from contextlib import closing
 from dataclasses import replace
+from importlib import import_module
 
+import psycopg
 import pytest
 
 from runtime.bot.checks import runnable_bot
 from runtime.bot.documents import knowledge_path
 from runtime.bot.knowledge_files import digest_of
+from runtime.indexing.postgres_storage import PostgresStorage
 from runtime.knowledge.indexer import indexed
 from runtime.knowledge.library import Library
 from runtime.matching.matcher import LocalMatcher
@@ -12,9 +16,22 @@ from tests.support.bots import bot_files, flow
 from tests.support.chat import Chat
 
 
+@pytest.fixture(scope="session")
+def postgres_storage(postgres):
+    url = postgres.new_database()
+    with psycopg.connect(url) as session:
+        session.execute(import_module("runtime.indexing.migrations.0002_index_tables").TABLES)
+    with closing(PostgresStorage(lambda: {"conninfo": url})) as storage:
+        yield storage
+
+
 @pytest.fixture
-def library(tmp_path):
-    return Library(tmp_path / "indexes", LocalMatcher("off"))
+def library(tmp_path, request):
+    library = Library(tmp_path / "indexes", LocalMatcher("off"))
+    if getattr(request, "param", None) == "postgresql":
+        library.storage = request.getfixturevalue("postgres_storage")
+        library.storage.remove("test")
+    return library
 
 
 @pytest.fixture

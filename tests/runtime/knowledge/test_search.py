@@ -12,7 +12,11 @@ from runtime.knowledge.library import keys_of
 from runtime.matching.encoder import Encoder
 from runtime.matching.matcher import LocalMatcher
 from tests.support.documents import pdf
+from tests.support.services import needs_services
 
+pytestmark = pytest.mark.parametrize(
+    "library", ["sqlite", pytest.param("postgresql", marks=needs_services)], indirect=True
+)
 HOUSE = """\
 # Sauna
 Entry is 9 euros. It opens at noon.
@@ -145,13 +149,25 @@ def test_a_question_is_never_syntax(bot_knowing, library, pieces):
     assert "Sauna" in [passage.heading for passage in found]
 
 
+def test_an_index_has_one_writer_and_is_removed_without_the_others(library):
+    for bot, text in (("test", b"Red"), ("Test", b"Blue")):
+        with library.storage.writing(bot, "en") as index:
+            indexer.read(index, "a.txt", text)
+            with pytest.raises(BlockingIOError), library.storage.writing(bot, "en", wait=False):
+                pass
+    library.storage.remove("test")
+    assert library.whole_documents("test", "en") == []
+    with library.storage.opened("Test", "en") as index:
+        assert [passage.text for passage in index.page_of(index.documents()["a.txt"], 0, 9)] == ["Blue"]
+
+
 def test_an_unreadable_file_is_named_with_its_cause(bot_knowing):
     with pytest.raises(FaultyBot, match=r"^knowledge/old\.doc: .*\.docx"):
         bot_knowing({"old.doc": b"\xd0\xcf\x11\xe0", "good.txt": "Fine."})
 
 
 def test_a_file_that_keeps_killing_its_reader_is_given_up(library):
-    with library.writing("test", "en") as index:
+    with library.storage.writing("test", "en") as index:
         for _ in range(indexer.MAX_ATTEMPTS):
             index.begin_reading("a.txt")
         indexer.read(index, "a.txt", b"Harmless")
@@ -162,7 +178,7 @@ def test_a_file_that_keeps_killing_its_reader_is_given_up(library):
 async def test_a_search_does_not_pass_over_a_file_that_is_still_being_read(bot_knowing, library, monkeypatch):
     monkeypatch.setattr(library_module, "WAIT_SECONDS", 0)
     bot = bot_knowing({"house.md": HOUSE})
-    with library.writing("test", "en") as index:
+    with library.storage.writing("test", "en") as index:
         index.begin_reading(keys_of(bot.knowledge)["house.md"])
     with pytest.raises(StepFailed, match=r"house\.md is still being read"):
         await library.search(bot, Question("sauna"))
