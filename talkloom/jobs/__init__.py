@@ -1,1 +1,1 @@
-"""Background work on one machine: Celery tasks with no broker, in a child process that lives while there are jobs."""
+"""Background work. The table of jobs says what is to do; Celery workers do it, or else a child of the server."""

@@ -1,14 +1,14 @@
 """The child process. Celery's embedded brokers lose the running task in a crash, so the table of jobs is the queue."""
 
 import os
-import signal
 import sys
 import threading
 import time
 
 import django
 
-LONGEST_TASK_SECONDS = 600
+from talkloom.jobs import time_limit
+
 BUSY_SECONDS = 0.5
 
 
@@ -26,10 +26,10 @@ def main() -> None:
     from runtime.indexing.tasks import index_knowledge
     from talkloom.jobs.app import app
 
+    time_limit.enforce()
     failed = set()  # one bot's trouble must not hold up the others
     while pending := [arguments for arguments in pending_indexes() if arguments not in failed]:
         for arguments in pending:
-            signal.alarm(LONGEST_TASK_SECONDS)  # ends the process, also when a converter hangs in native code
             result = app.tasks[index_knowledge.name].apply(arguments)  # Celery logs a failure
             if result.failed():
                 failed.add(arguments)

@@ -1,4 +1,21 @@
-from celery import Celery
+import ssl
 
-app = Celery("talkloom")
+from celery import Celery
+from django.conf import settings
+
+QUEUE = "talkloom"
+
+app = Celery("talkloom", broker=settings.REDIS_URL)
+app.conf.update(
+    task_default_queue=QUEUE,
+    task_ignore_result=True,
+    task_publish_retry=False,
+    task_acks_late=True,  # with the next line, a busy worker holds back no message that an idle one could take
+    worker_prefetch_multiplier=1,
+    worker_lost_wait=1,
+    worker_enable_remote_control=False,
+    broker_connection_max_retries=None,
+    broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 5},
+    broker_use_ssl=str(settings.REDIS_URL).startswith("rediss:") and {"ssl_cert_reqs": ssl.CERT_REQUIRED},
+)
 app.autodiscover_tasks()
