@@ -6,8 +6,10 @@ from functools import cache
 
 from django.conf import settings
 from django.db import DatabaseError, close_old_connections
+from django.db import connection as database
 
 from runtime.conversations import connections
+from runtime.conversations.models import ModelConnection
 from runtime.llm.connection import Connection
 from runtime.local_model.host import Address, Host, Served
 from runtime.local_model.problems import Problem, disk_failures_as_problems
@@ -24,8 +26,22 @@ def host() -> Host:
     return Host(settings.HOME_DIR / "models", on_loaded=_connect)
 
 
+def why_unavailable() -> str | None:
+    if database.vendor != "postgresql":
+        return None
+    return tr(
+        "With DATABASE_URL, several servers may share the work, and the others could not reach a model that runs "
+        "inside one of them. Run llama.cpp’s llama-server or vLLM where all can reach it, and add it as a connection."
+    )
+
+
 def resume() -> None:
     """Before the server listens, so that no message goes to the address that the model had last time."""
+    if why_unavailable():
+        if own_connection():  # it came with a backup; like a stopped one, it must not hand its calls to another unasked
+            ModelConnection.objects.filter(name=NAME).update(managed=False)
+            log.warning("No local model runs with DATABASE_URL. Change or delete the connection %r.", NAME)
+        return
     connection = own_connection()
     try:
         with disk_failures_as_problems():

@@ -34,6 +34,8 @@ class RecommendedModel(LocalFile):
 
 
 class LocalModelStatus(Schema):
+    unavailable: str | None
+    """Why this installation can run none."""
     install_command: str | None
     """Set while llama.cpp is missing."""
     folder: str
@@ -72,6 +74,7 @@ def read_local_model(request: HttpRequest) -> LocalModelStatus:
     state, choice = host.supervisor.state, host.choice
     sizes = {choice.file: None} if choice else {}
     return LocalModelStatus(
+        unavailable=local_model.why_unavailable(),
         install_command=install_command(),
         folder=str(host.folder.path),
         files=[LocalFile(name=name, size=size) for name, size in sorted((sizes | host.folder.sizes()).items())],
@@ -154,6 +157,8 @@ def delete_local_model(request: HttpRequest, sent: LocalFileName) -> LocalModelS
 
 @contextmanager
 def _changing() -> Iterator[Host]:
+    if cause := local_model.why_unavailable():
+        raise HttpError(422, cause)
     try:
         with disk_failures_as_problems():
             local_model.host().claim()

@@ -26,11 +26,13 @@ export default function LocalModel() {
         <div>
           <Title order={2}>{t("localModel.title")}</Title>
           <Text c="dimmed" mt={4}>
-            {t("localModel.lead")}
+            {data?.unavailable ?? t("localModel.lead")}
           </Text>
         </div>
         <ErrorNotice error={error} />
-        {data && (data.install_command ? <Install command={data.install_command} /> : <Models status={data} />)}
+        {data &&
+          !data.unavailable &&
+          (data.install_command ? <Install command={data.install_command} /> : <Models status={data} />)}
       </Sheet>
     </section>
   );
