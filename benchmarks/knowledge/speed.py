@@ -1,5 +1,6 @@
 """Indexing through `talkloom import --deploy`, and search through the editor's API and the chat API."""
 
+import argparse
 import os
 import random
 import re
@@ -8,17 +9,20 @@ import subprocess
 import tempfile
 import time
 from collections import Counter
+from contextlib import ExitStack, closing
 from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 
+from runtime.indexing.postgres_storage import PostgresStorage
 from runtime.knowledge.index import packed
 from runtime.knowledge.library import Library
 from runtime.matching.matcher import LocalMatcher
 from tests.support.bots import bot_files, flow, write_files
 from tests.support.clients import ApiConversation, Author
 from tests.support.product import COMMAND, Server
+from tests.support.services import PROGRAMS, SECRET_KEY, Postgres
 
 SIZES, EMBEDDED_SIZES = (5_000, 50_000), (250, 2_500)
 PER_FILE, QUESTIONS, DIMENSIONS = 250, 100, 384
@@ -46,7 +50,7 @@ def write_bot(folder, texts):
 
 
 def timed_import(server, folder):
-    """Its CPU time and its peak of memory."""
+    """The CPU time and the peak of memory of the command, and so without those of PostgreSQL."""
     command = [COMMAND, "import", folder, "--deploy"]
     process = subprocess.Popen(command, env=server.environment, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -62,7 +66,9 @@ def spread(times):
 def add_random_vectors(server, bot):
     """Embedding 50,000 passages takes minutes, and a search takes the same time whatever the vectors hold."""
     library, chance = Library(server.folder / "home/knowledge", LocalMatcher()), np.random.default_rng(0)
-    with library.writing(bot, "en") as index:
+    if url := server.environment.get("DATABASE_URL"):
+        library.storage = PostgresStorage(lambda: {"conninfo": url})
+    with library.storage.writing(bot, "en") as index:
         for document in index.documents().values():
             vectors = chance.normal(0, DIMENSIONS**-0.5, (document.passages, DIMENSIONS))
             index.add_vectors(document, library.matcher.model_name("en"), map(packed, vectors))
@@ -99,13 +105,19 @@ def measure(server):
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--postgresql", action="store_true", help="on one that it starts from TALKLOOM_TEST_SERVICES")
+    if (on_postgresql := parser.parse_args().postgresql) and not PROGRAMS:
+        parser.error("set TALKLOOM_TEST_SERVICES to the folder of PostgreSQL's programs")
     print("| Passages | Import | Import again | Search, ms (95%) | Chat API turn, ms (95%) |\n|---|--:|--:|--:|--:|")
-    with tempfile.TemporaryDirectory() as folder:
-        server = Server(Path(folder))
-        try:
-            measure(server)
-        finally:
-            server.kill()
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        variables = {}
+        if on_postgresql:
+            postgres = stack.enter_context(closing(Postgres()))
+            variables = {"DATABASE_URL": postgres.new_database(), "TALKLOOM_SECRET_KEY": SECRET_KEY}
+        server = Server(Path(folder), **variables)
+        stack.callback(server.kill)
+        measure(server)
 
 
 if __name__ == "__main__":

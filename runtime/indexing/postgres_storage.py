@@ -30,7 +30,7 @@ class PostgresStorage:
 
     @cached_property
     def _readers(self) -> ConnectionPool:
-        options = self._parameters() | {"autocommit": True, "prepare_threshold": None}
+        options: dict[str, Any] = self._parameters() | {"autocommit": True, "prepare_threshold": None}
         return ConnectionPool(
             options.pop("conninfo", ""),
             kwargs=options,
