@@ -1,16 +1,26 @@
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from flows_editor.drafts import replace_draft
+from flows_editor.drafts import replace_draft, write_files
 from flows_editor.models import FlowVersion
 from runtime.conversations.deployments import roll_back_to
 from runtime.conversations.models import Deployment
 from talkloom.history.admin import Button, Contents, FileVersionAdmin, HistoryAdmin
+from talkloom.history.versions import Writer
 
-admin.site.register(FlowVersion, FileVersionAdmin)
+
+def _restore(version: FlowVersion, author: str) -> None:
+    """By way of the draft, since a knowledge file or another language needs indexing."""
+    write_files(version.bot_id, {version.path: version.content}, Writer(author))
+
+
+@admin.register(FlowVersion)
+class FlowVersionAdmin(FileVersionAdmin):
+    buttons = {"restore": replace(FileVersionAdmin.buttons["restore"], act=_restore)}
 
 
 @admin.register(Deployment)

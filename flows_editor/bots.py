@@ -24,6 +24,7 @@ from runtime.conversations.deployments import publish
 from runtime.conversations.models import Bot, Conversation, Deployment, Turn
 from runtime.conversations.turns import toolbox
 from runtime.indexing.jobs import keep_for_rollback
+from talkloom.history.versions import lock
 
 if TYPE_CHECKING:
     from runtime.knowledge.indexer import Progress
@@ -35,15 +36,19 @@ class DraftHasChanged(Exception):
     pass
 
 
-def _free_id(name: str) -> str:
-    stem = name[:70] if re.fullmatch(documents.ID_PATTERN, name) else slugify(name)[:70] or "bot"
+def _stem_of(name: str) -> str:
+    return name[:70] if re.fullmatch(documents.ID_PATTERN, name) else slugify(name)[:70] or "bot"
+
+
+def _claim_id(stem: str) -> str:
+    """By making the row: another server may be looking for a free id at this moment."""
     candidates = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    return next(candidate for candidate in candidates if not Bot.objects.filter(id=candidate).exists())
+    return next(candidate for candidate in candidates if Bot.objects.get_or_create(id=candidate)[1])
 
 
 @transaction.atomic
 def create_bot(name: str, language: Language, author: str) -> str:
-    bot_id = _free_id(slugify(name))
+    bot_id = _claim_id(_stem_of(slugify(name)))
     first_flow = "welcome"
     content: dict[str, Settings | Flow] = {
         documents.SETTINGS_PATH: Settings(format=FORMAT, name=name, language=language, start_flow=first_flow),
@@ -57,16 +62,17 @@ def create_bot(name: str, language: Language, author: str) -> str:
 
 def import_as_new_bot(name: str, files: Files, author: str, contents: Contents) -> str:
     """Raises FaultyBot."""
-    documents.parse_bot(_free_id(name), files)  # before the transaction, which would hold up every conversation
+    documents.parse_bot(_stem_of(name), files)  # before the transaction, which would hold up every conversation
     with transaction.atomic():
-        replace_draft(bot_id := _free_id(name), files, author, contents)
+        replace_draft(bot_id := _claim_id(_stem_of(name)), files, author, contents)
     return bot_id
 
 
 def deploy_draft(bot_id: str, author: str, note: str = "", digest: str | None = None) -> Deployment:
     """Raises FaultyBot, or DraftHasChanged if the draft is not the one with that digest."""
-    keep_draft(bot_id)
-    files = draft_files(bot_id)
+    with transaction.atomic():  # or a save could come between its flows and its scripts
+        keep_draft(bot_id)
+        files = draft_files(bot_id)
     if digest not in (None, digest_of(files)):
         raise DraftHasChanged
     bot = runnable_bot(bot_id, files)
@@ -97,6 +103,7 @@ def import_and_deploy(
 
 @transaction.atomic
 def _publish(bot: Snapshot, files: Files, author: str, note: str) -> Deployment:
+    lock(bot.id)
     keep_for_rollback(bot)
     return publish(bot, files, author, note)
 
@@ -111,6 +118,9 @@ def add_examples(author: str) -> None:
 
 @transaction.atomic
 def delete_bot(bot_id: str) -> None:
+    # Locked, so that nothing comes to refer to them meanwhile.
+    list(Bot.objects.select_for_update().filter(id=bot_id))
+    list(Conversation.objects.select_for_update().filter(bot=bot_id).values_list("id"))
     # Turns first, in one statement: a cascade would load every conversation.
     Turn.objects.filter(conversation__in=Conversation.objects.filter(bot=bot_id)).delete()
     Bot.objects.filter(id=bot_id).delete()

@@ -17,7 +17,7 @@ from runtime.bot.problems import FaultyBot, Problem
 from runtime.conversations.models import Bot
 from runtime.indexing.files import store
 from runtime.indexing.jobs import follow_draft
-from runtime.translation import author_language
+from runtime.translation import author_language, tr
 from scripts_store.models import ScriptVersion
 from talkloom.history.models import FileVersion
 from talkloom.history.versions import Writer, add_versions, keep_for_good, latest_versions, lock
@@ -74,8 +74,10 @@ def digest_of(files: Files) -> str:
     return sha256(repr(sorted(files.items())).encode()).hexdigest()
 
 
+@transaction.atomic
 def keep_draft(bot_id: str) -> None:
     """No later autosave takes the place of the draft's present versions."""
+    lock(bot_id)
     for table in TABLES:
         keep_for_good(table, bot_id)
 
@@ -83,6 +85,8 @@ def keep_draft(bot_id: str) -> None:
 def replace_draft(bot_id: str, files: Files, author: str, contents: Contents | None = None) -> None:
     """Makes the bot if there is none. What the files replace stays in the history. Raises FaultyBot."""
     documents.parse_bot(bot_id, files)
+    if binary := [path for path, text in files.items() if "\0" in text]:  # PostgreSQL cannot store it
+        raise FaultyBot([Problem(file=path, message=tr("the file holds a NUL character")) for path in binary])
     with transaction.atomic():
         Bot.objects.get_or_create(id=bot_id)
         lock(bot_id)

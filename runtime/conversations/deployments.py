@@ -13,7 +13,7 @@ from runtime.conversations.models import Bot, Deployment
 def publish(runnable: Snapshot, files: Files, author: str, note: str = "") -> Deployment:
     snapshot = runnable.model_dump_json()
     with transaction.atomic():
-        bot = Bot.objects.select_for_update().get(id=runnable.id)
+        bot = Bot.objects.select_for_update(no_key=True).get(id=runnable.id)
         number = (bot.deployments.aggregate(latest=Max("number"))["latest"] or 0) + 1
         bot.live = bot.deployments.create(number=number, note=note, author=author, files=files, snapshot=snapshot)
         bot.save(update_fields=["live"])

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
+from django.contrib.contenttypes.models import ContentType
 from django.core import signing
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -36,6 +37,8 @@ def create_first_account(token: str, username: str, password: str) -> User:
     validate_password(password, user)
     user.set_password(password)
     with transaction.atomic():
+        # There is no user to lock yet, and two servers may get here at once.
+        ContentType.objects.select_for_update().get(app_label="auth", model="user")
         if not needs_setup():
             raise PermissionDenied(tr("This link has been used. Sign in with the account that it made."))
         user.save()

@@ -8,9 +8,11 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Max
+from django.http import Http404
 from django.utils import timezone
 
 from runtime.conversations.models import Bot
+from runtime.translation import tr
 from talkloom.history.models import FileVersion
 
 BURST = timedelta(minutes=2)
@@ -30,13 +32,16 @@ class Writer:
 
 
 def lock(bot_id: str) -> None:
-    """Makes the transaction the only one that writes this bot."""
-    Bot.objects.select_for_update().get(id=bot_id)
+    """Makes the transaction the only one that writes this bot. Raises Http404 if it has just been deleted."""
+    # `no_key` lets conversations begin meanwhile.
+    if not Bot.objects.select_for_update(no_key=True).filter(id=bot_id).first():
+        raise Http404(tr("There is no bot {bot!r}.", bot=bot_id))
 
 
 def latest_versions(table: type[FileVersion], bot_id: str, paths: Iterable[str] | None = None) -> list[FileVersion]:
     versions = table.objects.filter(bot=bot_id, latest=True)
-    return list(versions if paths is None else versions.filter(path__in=paths))
+    # Sorted here, since each database has an order of its own.
+    return sorted(versions if paths is None else versions.filter(path__in=paths), key=lambda version: version.path)
 
 
 def earlier_version(version: FileVersion) -> FileVersion | None:

@@ -83,3 +83,8 @@ def test_a_bad_archive_is_refused_with_its_cause_and_changes_nothing(upload, dep
     for query in ("", "?into=bot"):
         assert cause in upload(data, query, 422)["detail"]
     assert (Bot.objects.count(), draft_files("bot")) == (1, deployed.files)
+
+
+def test_a_text_file_with_nul_is_refused(upload):
+    refusal = upload(zipped(FILES | {"scripts/a.py": "x = '\0'"}), status=422)["detail"]
+    assert (refusal, Bot.objects.count()) == ("scripts/a.py: the file holds a NUL character", 0)

@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from flows_editor.drafts import draft_files
+from flows_editor.models import FlowVersion
 from runtime.bot import knowledge_files
 from runtime.conversations.turns import toolbox
 from runtime.indexing import jobs
@@ -198,3 +199,12 @@ def test_deleting_a_bot_deletes_its_index(api, upload, read, django_capture_on_c
         api("delete", BOT, 204)
     with toolbox().library.storage.opened("bot", "en") as index:
         assert index.documents() == {}
+
+
+def test_a_file_restored_in_the_admin_is_indexed(admin_client, api, upload, read, states):
+    upload("a.txt")
+    api("delete", f"{BOT}/knowledge?name=a.txt", 204)
+    read()
+    version = FlowVersion.objects.get(path="knowledge/a.txt", number=1)
+    admin_client.post(f"/admin/flows_editor/flowversion/{version.pk}/change/", {"button": "restore"})
+    assert (read(), states()) == (1, {"a.txt": "ready"})
