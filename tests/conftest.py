@@ -3,6 +3,7 @@ from contextlib import AsyncExitStack, ExitStack, aclosing, closing
 import pytest
 from hypothesis import settings
 
+from runtime.conversations.deployments import snapshot_of
 from runtime.llm.chat_model import ChatModel
 from runtime.llm.connection import Connection
 from runtime.toolbox import Toolbox
@@ -13,6 +14,12 @@ from tests.support.services import Postgres, Redis, cluster_variables
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _no_deployments_of_other_tests():
+    """A test's rows are rolled back, so the next one's get the same ids."""
+    snapshot_of.cache_clear()
 
 
 @pytest.fixture(scope="session")
