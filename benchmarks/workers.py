@@ -25,9 +25,10 @@ BOT = make_bot({"go": flow(text("Hello"))}, SCRIPTS)
 JOB = ScriptJob(BOT, None, "field_validator", "validator.py", 1, {}, "conversation", "key", "1", None, {}, False)
 
 
-async def report(label, work, repeats):
+async def report(label, work, repeats, pause=0):
     times = []
     for number in range(repeats):
+        await asyncio.sleep(pause)
         began = time.perf_counter()
         await work(number)
         times.append((time.perf_counter() - began) * 1000)
@@ -63,7 +64,8 @@ async def main():
     async with site, aclosing(Toolbox.from_environment()) as tools:
         scripts = tools.workers.scripts("live")
         await scripts.call(JOB, host)
-        await report("new worker and its first call", lambda n: tools.workers.scripts(str(n)).call(JOB, host), 30)
+        for label, pause in (("new worker and its first call", 0.15), ("the same, one right after another", 0)):
+            await report(label, lambda n, new=label: tools.workers.scripts(f"{new} {n}").call(JOB, host), 20, pause)
         await report("validator call", lambda _: scripts.call(JOB, host), 1000)
         await report(f"stream of {CHUNKS} chunks", stream, 100)
         request = replace(JOB, script="request.py", value=f"http://{address}")

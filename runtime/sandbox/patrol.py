@@ -10,7 +10,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count, islice
+from io import FileIO
+from itertools import islice
 from pathlib import Path
 
 from sandlock import ExceptionPolicy, Handler, HandlerCtx, NotifAction  # type: ignore[import-untyped]
@@ -19,9 +20,8 @@ from runtime.sandbox.verdicts import Verdict
 from runtime.sdk import bounds, syscalls
 from runtime.sdk.scratch import scratch_folder, workers_in
 
-STEP_SECONDS = 0.02
-STEPS_A_ROUND = 5
-IDLE_SECONDS = 0.1
+ROUND_SECONDS = 0.1
+BUSY_STEPS = 5
 _CLONE_THREAD = 0x10000
 
 
@@ -76,11 +76,13 @@ class Patrol:
 
     def _walk(self) -> None:
         try:
-            for step in count():
-                if step % STEPS_A_ROUND == 0:
-                    self._round()
-                self._interrupt_connect()
-                time.sleep(STEP_SECONDS if self._ticks else IDLE_SECONDS)
+            while True:
+                before = self._ticks
+                self._round()
+                steps = 1 if self._ticks == before else BUSY_STEPS
+                for _ in range(steps):
+                    self._interrupt_connect()
+                    time.sleep(ROUND_SECONDS / steps)
         finally:
             self.end_all()  # no worker runs unwatched
             os._exit(1)
@@ -90,9 +92,9 @@ class Patrol:
 
         After an interruption the connection goes on being made, and the worker waits for it by itself.
         """
-        for thread in Path("/proc/self/task").iterdir():
-            with suppress(OSError):
-                if (thread / "syscall").read_bytes().startswith(self._connect):
+        for thread in os.scandir("/proc/self/task"):
+            with suppress(OSError), FileIO(f"{thread.path}/syscall") as call:
+                if call.read(len(self._connect)) == self._connect:
                     syscalls.libc.syscall(syscalls.number_of("tgkill"), os.getpid(), int(thread.name), signal.SIGUSR1)
 
     def _round(self) -> None:

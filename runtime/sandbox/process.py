@@ -3,9 +3,11 @@
 import asyncio
 import itertools
 import os
+import select
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,7 +18,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from runtime.sandbox.verdicts import REPORT, Verdict
-from runtime.sdk import protocol
+from runtime.sdk import protocol, scratch
 from runtime.sdk.bounds import Setup, scratch_full, too_much_memory
 from runtime.sdk.reach import Allowance
 from runtime.translation import tr
@@ -62,7 +64,9 @@ class ForkServer:
         self._orders, theirs = socket.socketpair()
         reachable = [(str(allowance.network), allowance.port) for allowance in access.reachable]
         environment = {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ} | FRUGAL
-        environment |= Setup(reachable, str(access.packages) if access.packages else None).as_environment()
+        self._scratch_root = Path(tempfile.mkdtemp(prefix="talkloom-scripts-"))
+        packages = str(access.packages) if access.packages else None
+        environment |= Setup(reachable, packages, str(self._scratch_root)).as_environment()
         environment["PYTHONPATH"] = os.pathsep.join(entry for entry in sys.path if Path(entry).is_absolute())
         options = ["--closed", *map(str, access.closed), "--personal", os.path.expanduser("~"), os.curdir]  # noqa: PTH111
         with theirs:
@@ -75,6 +79,7 @@ class ForkServer:
             )
         self._numbers = itertools.count()
         self._verdicts: dict[int, int] = {}
+        self._spare: tuple[int, int, int] | None = None
 
     @property
     def running(self) -> bool:
@@ -89,7 +94,24 @@ class ForkServer:
         return line.strip() or None if line else "the trial of the sandbox broke off"
 
     def fork(self) -> tuple[int, int, int]:
-        """A new worker's number, the pipe from it, and the pipe to it."""
+        """A new worker's number, the pipe from it, and the pipe to it.
+
+        One is always forked ahead, since confining it takes longer than most calls. It is no bot's until it is loaded.
+        """
+        ready, self._spare = self._spare, None
+        if ready and _has_ended(ready[1]):
+            self._discard(*ready)
+            ready = None
+        ready = ready or self._fork()
+        self._spare = self._fork()
+        return ready
+
+    def _discard(self, number: int, reading: int, writing: int) -> None:
+        self.end(number)
+        os.close(reading)
+        os.close(writing)
+
+    def _fork(self) -> tuple[int, int, int]:
         number = next(self._numbers)
         (reading, their_writing), (their_reading, writing) = os.pipe(), os.pipe()
         self._order(protocol.FORK, number, their_reading, their_writing)
@@ -112,9 +134,20 @@ class ForkServer:
             socket.send_fds(self._orders, [protocol.ORDER.pack(command, number)], pipes)
 
     def close(self) -> None:
+        if self._spare:
+            self._discard(*self._spare)
+            self._spare = None
         self._orders.close()
         self._process.wait()
+        scratch.remove(self._scratch_root)  # left only by a warden that was killed
         _ = self.obstacle  # closes its pipe
+
+
+def _has_ended(reading: int) -> bool:
+    """A worker says nothing before it is loaded."""
+    watch = select.poll()
+    watch.register(reading, select.POLLIN)
+    return bool(watch.poll(0))
 
 
 class Worker(asyncio.Protocol):

@@ -5,10 +5,10 @@ It tries the sandbox first, and prints one line: nothing, or why the kernel cann
 """
 
 import argparse
+import fcntl
 import os
 import socket
 import sys
-import tempfile
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -40,7 +40,7 @@ def main() -> None:
     parser.add_argument("--closed", nargs="*", default=[])
     parser.add_argument("--personal", nargs="*", default=[])
     options = parser.parse_args()
-    setup = replace(Setup.from_environment(), scratch_root=tempfile.mkdtemp(prefix="talkloom-scripts-"))
+    setup = Setup.from_environment()
     try:
         obstacle = "" if options.required else _obstacle(setup.scratch_root)
         with suppress(BrokenPipeError):
@@ -92,6 +92,7 @@ def _guard(setup: Setup) -> None:
 
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")  # when memory runs out, a worker goes before the server
+    fcntl.flock(os.open(setup.scratch_root, os.O_RDONLY), fcntl.LOCK_SH)  # systemd then leaves it when it tidies /tmp
     endpoints = [*network.endpoint_rules(setup.reachable), *network.host_rules()]
     patrol = Patrol(setup.scratch_root, report)
     patrol.start()

@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 
 from runtime.translation import tr
 
@@ -23,10 +23,10 @@ _VARIABLE = "TALKLOOM_WORKER_SETUP"
 class Setup:
     """Travels from the server, through the warden, to the fork server. Every worker can read it."""
 
-    reachable: list[tuple[str, int | None]] = field(default_factory=list)
+    reachable: list[tuple[str, int | None]]
     """Networks, each with the one port that is open there, or None for all."""
-    packages: str | None = None
-    scratch_root: str = ""
+    packages: str | None
+    scratch_root: str
     readable: list[str] | None = None
     """None where the kernel cannot confine."""
 

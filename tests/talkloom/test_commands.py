@@ -100,7 +100,7 @@ def test_no_worker_outlives_the_server(start_server, stop):
     import_bot(server, "bot", bot_files({"go": flow(run("a.py"))}, {"a.py": action("pass")}), "--deploy")
     ApiConversation(server, server.run("key").stdout.strip(), "bot").send("/go")
     children = psutil.Process(server.process.pid).children(recursive=True)
-    assert len(children) == 2
+    assert len(children) >= 2
     getattr(server.process, stop)()
     server.process.wait(30)
     _, left = psutil.wait_procs(children, timeout=5)

@@ -15,6 +15,7 @@ from runtime.sandbox.process import Worker
 from tests.support.bots import action, flow, llm_bot, processor, run, text, with_error_flow
 from tests.support.chat import Chat
 from tests.support.model_server import text_reply
+from tests.support.product import eventually, has_ended
 
 PID = action("api.set_slot('pid', os.getpid())")
 
@@ -184,6 +185,16 @@ async def test_an_idle_worker_is_retired_and_a_dead_fork_server_replaced(monkeyp
         second = (await chat.send("/pid")).slots["pid"]
     assert second != first
     await gone(second)
+
+
+async def test_a_spare_worker_that_has_died_is_passed_over(toolbox):
+    with closing(WorkerPool(5)) as own:
+        chats = [Chat(actions(pid=PID), replace(toolbox, workers=own).services(stage, None)) for stage in "ab"]
+        first = psutil.Process((await chats[0].send("/pid")).slots["pid"])
+        (spare,) = eventually(lambda: set(first.parent().children()) - {first})
+        spare.kill()
+        eventually(lambda: has_ended(spare))
+        assert (await chats[1].send("/pid")).texts == ["RAN"]
 
 
 async def test_a_worker_that_has_timed_out_is_not_used_again(chat_with):
