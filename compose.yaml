@@ -13,6 +13,7 @@ x-talkloom: &talkloom
     DATABASE_URL: postgres://talkloom:${POSTGRES_PASSWORD:?make one with openssl rand -hex 32}@postgres/talkloom
     REDIS_URL: redis://:${REDIS_PASSWORD:?make one with openssl rand -hex 32}@redis:6379/0
   cap_drop: [ALL]
+  cap_add: [SYS_PTRACE] # makes Docker allow pidfd_getfd, which confining scripts needs; no script gets it
   security_opt: ["no-new-privileges:true"]
   networks: [front, back]
   depends_on:

@@ -3,6 +3,7 @@
 from base64 import urlsafe_b64decode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,11 @@ from django.apps import apps
 from django.core.management.color import no_style
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import DatabaseError, OperationalError, connection, models, transaction
+from django.db.backends.utils import CursorWrapper
 from django.db.migrations.executor import MigrationExecutor
 
 from talkloom.backups import BadBackup, file
-from talkloom.backups.tables import Migration, Table, columns_of, tables_after
+from talkloom.backups.tables import Migration, Table, columns_of, rows_at_once, tables_after
 
 _FILLED_BY_MIGRATING = ("django_migrations", "django_content_type", "auth_permission")
 _INDEXES = "knowledge_"  # on PostgreSQL, the search indexes are tables of no model
@@ -110,14 +112,26 @@ def _load(table: Table, columns: list[str], rows: Iterator[list[Any]]) -> int:
         with connection.cursor() as cursor, connection.wrap_database_errors:
             cursor.execute(f"DELETE FROM {name}")  # what a migration has put there, the backup has too
             if connection.vendor == "postgresql":
-                with cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                    for row in prepared():
-                        copy.write_row(row)
-            else:
-                cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", prepared())  # type: ignore[arg-type]
-            return int(cursor.rowcount)
+                return _copy(cursor, target, prepared())
+            return _insert(cursor, target, prepared(), rows_at_once(table))
     except DatabaseError as error:
         raise BadBackup(f"The database refuses a row of {name}, so nothing was changed: {error}") from None
+
+
+def _copy(cursor: CursorWrapper, target: str, rows: Iterator[list[Any]]) -> int:
+    with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+        for row in rows:
+            copy.write_row(row)
+    return int(cursor.rowcount)
+
+
+def _insert(cursor: CursorWrapper, target: str, rows: Iterator[list[Any]], at_once: int) -> int:
+    """In batches, since Django keeps all rows of one `executemany` in memory."""
+    count = 0
+    while batch := list(islice(rows, at_once)):
+        cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(batch[0]))})", batch)
+        count += len(batch)
+    return count
 
 
 def _reader(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:

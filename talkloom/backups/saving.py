@@ -8,14 +8,13 @@ from typing import Any
 
 from django.db import connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
-from django.db.models import BinaryField, JSONField, Q, TextField
+from django.db.models import JSONField, Q, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
 from talkloom.backups import BadBackup, file
-from talkloom.backups.tables import Table, columns_of, key_fingerprint, tables_after, unknown_among
+from talkloom.backups.tables import Table, columns_of, key_fingerprint, rows_at_once, tables_after, unknown_among
 
-ROWS_AT_ONCE = 100
 _ENCRYPTED = {
     "model keys": ("conversations.modelconnection", Q()),
     "bot secrets": ("conversations.storedvalue", Q(kind="secret")),
@@ -67,5 +66,4 @@ def _rows(table: Table) -> Iterator[tuple[Any, ...]]:
     fields = columns_of(table).values()
     # JSON travels as its text, which keeps every digit, and null apart from NULL.
     wanted = [Cast(field.name, TextField()) if isinstance(field, JSONField) else field.attname for field in fields]
-    at_once = 1 if any(isinstance(field, BinaryField) for field in fields) else ROWS_AT_ONCE
-    return table._base_manager.order_by("pk").values_list(*wanted).iterator(at_once)
+    return table._base_manager.order_by("pk").values_list(*wanted).iterator(rows_at_once(table))

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import Field, Model
+from django.db.models import BinaryField, Field, Model
 from django.utils.crypto import salted_hmac
 
 Migration = tuple[str, str]
@@ -31,6 +31,11 @@ def tables_after(migrations: Collection[Migration]) -> dict[str, Table]:
 
 def columns_of(table: Table) -> "dict[str, Field[Any, Any]]":
     return {str(field.column): field for field in table._meta.local_concrete_fields if not field.generated}
+
+
+def rows_at_once(table: Table) -> int:
+    """A row with bytes may hold a whole knowledge file."""
+    return 1 if any(isinstance(field, BinaryField) for field in columns_of(table).values()) else 100
 
 
 def key_fingerprint() -> str:

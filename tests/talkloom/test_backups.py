@@ -15,7 +15,7 @@ from talkloom.backups import BadBackup
 from talkloom.backups.file import verified_header, writing
 from tests.support.bots import bot_files, flow, text
 from tests.support.clients import ApiConversation, Author, import_bot
-from tests.support.product import Installation, Server
+from tests.support.product import Installation, Server, eventually
 from tests.support.services import needs_services
 
 ODD = "tab\t \\N \\. 😀 \u2028 {{ x }}"
@@ -124,7 +124,7 @@ def test_a_new_machine_asks_for_the_old_key_and_then_has_every_row(source, tmp_p
         chat = ApiConversation(server, source.chat.headers["Authorization"][7:], "bot")
         chat.name = source.chat.name
         assert chat.stored()["messages"][0]["text"] == ODD
-        assert chat.texts("/go") == ["Gone."]
+        eventually(lambda: "opens at seven" in chat.texts("When does the sauna open?")[0])
     finally:
         server.kill()
 
