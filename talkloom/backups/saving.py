@@ -8,17 +8,12 @@ from typing import Any
 
 from django.db import connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
-from django.db.models import JSONField, Q, TextField
+from django.db.models import JSONField, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
 from talkloom.backups import BadBackup, file
 from talkloom.backups.tables import Table, columns_of, key_fingerprint, rows_at_once, tables_after, unknown_among
-
-_ENCRYPTED = {
-    "model keys": ("conversations.modelconnection", Q()),
-    "bot secrets": ("conversations.storedvalue", Q(kind="secret")),
-}
 
 
 def save(path: Path) -> tuple[file.Header, int]:
@@ -34,7 +29,7 @@ def save(path: Path) -> tuple[file.Header, int]:
             created_at=timezone.now(),
             migrations=migrations,
             key_fingerprint=key_fingerprint(),
-            encrypted=_encrypted_in(tables),
+            encrypted=[str(table._meta.verbose_name_plural) for table in tables.values() if _holds_secrets(table)],
         )
         write(header)
         for name, table in tables.items():
@@ -57,9 +52,9 @@ def _snapshot() -> Iterator[None]:
         yield
 
 
-def _encrypted_in(tables: dict[str, Table]) -> list[str]:
-    present = [(kind, tables[name], which) for kind, (name, which) in _ENCRYPTED.items() if name in tables]
-    return [kind for kind, table, which in present if table._base_manager.filter(which).exists()]
+def _holds_secrets(table: Table) -> bool:
+    """The name of a column that the secret key encrypts begins with `encrypted_`."""
+    return any(column.startswith("encrypted_") for column in columns_of(table)) and table._base_manager.exists()
 
 
 def _rows(table: Table) -> Iterator[tuple[Any, ...]]:

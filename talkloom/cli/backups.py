@@ -58,7 +58,7 @@ def restore(file: Path, force: bool, without_secrets: bool) -> None:
         rows = restore_database(file, header, force)
     print(f"Restored {rows} rows, as of {header.created_at:%Y-%m-%d %H:%M:%S} UTC.")
     if locked:
-        print(f"Enter the {locked} again.", file=sys.stderr)
+        print(f"Enter the keys and values of the {locked} again.", file=sys.stderr)
 
 
 def _key_place() -> str:

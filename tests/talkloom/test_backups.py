@@ -77,6 +77,7 @@ def source(tmp_path_factory):
             talker.join()
         server.in_use = refusal(server, "restore", server.busy, "--force")
         author.call("POST", "/model/connections", name="paid", **connection)
+        server.run("secret", "bot", "TOKEN", stdin="bot-private")
     finally:
         server.kill()
     server.note = server.run("backup", server.backup).stderr
@@ -99,7 +100,10 @@ def test_a_backup_of_a_busy_server_is_one_moment(source):
 def test_it_is_private_and_gives_no_key_or_login_away(source):
     assert stat.S_IMODE(source.backup.stat().st_mode) == 0o600
     content = b"".join(lines_of(source.backup)).decode()
-    assert [secret for secret in (source.secret_key, "sk-private", source.session_key) if secret in content] == []
+    assert [
+        secret for secret in (source.secret_key, "sk-private", "bot-private", source.session_key) if secret in content
+    ] == []
+    assert "model connections and secrets" in source.note
     assert str(source.folder / "home/secret-key") in source.note
 
 
