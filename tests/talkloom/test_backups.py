@@ -53,7 +53,7 @@ def refusal(installation, *arguments):
 
 
 @pytest.fixture(scope="module")
-def source(tmp_path_factory):
+def source(tmp_path_factory, shared_model_server):
     """A server that has been backed up while it took turns, and again when it had stopped."""
     server = Server(tmp_path_factory.mktemp("source"))
     try:
@@ -61,7 +61,7 @@ def source(tmp_path_factory):
         import_bot(server, "bot", BOT, "--deploy")
         server.chat = ApiConversation(server, author.call("POST", "/keys")["key"], "bot")
         server.chat.send(ODD, id="first")
-        connection = {"base_url": "http://127.0.0.1:9/v1", "model": "m", "api_key": "sk-private"}
+        connection = {"base_url": shared_model_server.url, "model": "m", "api_key": "sk-private"}
         server.session_key = author.session.cookies["talkloom_session"]
         server.busy, server.backup, done = server.folder / "busy.gz", server.folder / "backup.gz", threading.Event()
 
@@ -111,7 +111,7 @@ def test_a_running_server_is_not_restored_over(source):
     assert "Stop all servers" in source.in_use
 
 
-def test_a_new_machine_asks_for_the_old_key_and_then_has_every_row(source, tmp_path):
+def test_a_new_machine_asks_for_the_old_key_and_then_has_every_row(source, tmp_path, model_server):
     target = Installation(tmp_path)
     assert str(tmp_path / "home/secret-key") in refusal(target, "restore", source.backup)
     (tmp_path / "home/secret-key").write_text(source.secret_key)
@@ -128,7 +128,8 @@ def test_a_new_machine_asks_for_the_old_key_and_then_has_every_row(source, tmp_p
         chat = ApiConversation(server, source.chat.headers["Authorization"][7:], "bot")
         chat.name = source.chat.name
         assert chat.stored()["messages"][0]["text"] == ODD
-        eventually(lambda: "opens at seven" in chat.texts("When does the sauna open?")[0])
+        eventually(lambda: chat.send("When does the sauna open?") and "opens at seven" in str(model_server.requests))
+        assert model_server.headers[-1]["Authorization"] == "Bearer sk-private"
     finally:
         server.kill()
 
