@@ -9,13 +9,17 @@ EDITOR_SOURCES := $(shell find frontend -name node_modules -prune -o -type f ! -
 # Tools that load Django's settings must not touch anyone's real data folder.
 TOOL_HOME := TALKLOOM_HOME=.venv/tool-home
 
-.PHONY: run test setup lint types wheel
+.PHONY: run test test-postgresql setup lint types wheel
 
 run: setup
 	$(BIN)/talkloom serve --port $(PORT)
 
 test: setup lint
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# The storage tests once more, on PostgreSQL. It needs TALKLOOM_TEST_SERVICES.
+test-postgresql: setup
+	TALKLOOM_TEST_DATABASE=postgresql $(BIN)/pytest -m django_db
 
 setup: $(PYTHON_READY) $(EDITOR_PAGE)
 

@@ -37,7 +37,7 @@ services:
     volumes: ["worker:/data"]
 
   postgres:
-    image: pgvector/pgvector:pg17
+    image: postgres:17
     restart: unless-stopped
     shm_size: 256mb
     environment:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from runtime import toolbox
 
-SHORTEST_KEY, FEWEST_SYMBOLS = 50, 8
+SHORTEST_KEY, FEWEST_SYMBOLS = 32, 8
 
 
 def data_folder() -> Path:

@@ -50,7 +50,7 @@ async def _pending_jobs() -> int | None:
 
 
 async def _health() -> Reply:
-    if turns._stopping.is_set():  # a proxy keeps its connections, so it would not notice that the port has closed
+    if turns.is_stopping():  # a proxy keeps its connections, so it would not notice that the port has closed
         return refusal(503, "This server is stopping.")
     return refusal(503, NO_DATABASE) if await _pending_jobs() is None else Reply(200, JSON, b'{"status": "ok"}')
 

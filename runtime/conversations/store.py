@@ -54,6 +54,8 @@ class Outcome(NamedTuple):
     number: int = 0
     """0 if there was nothing to do, and so no turn."""
     message_id: str | None = None
+    repeated: bool = False
+    """Its message id was known, so nothing ran."""
 
 
 @dataclass(frozen=True, slots=True)

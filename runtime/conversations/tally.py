@@ -64,8 +64,7 @@ def _ended(began: float, turn: "asyncio.Task[Outcome]") -> None:
 
 
 def _count_events(bot: str, outcome: "Outcome") -> str:
-    # The engine leaves an event's type to its default, so one that has it set was read back from the database.
-    if outcome.events and "type" in outcome.events[0].model_fields_set:
+    if outcome.repeated:
         return "repeated"
     result = "answered"
     for event in outcome.events:

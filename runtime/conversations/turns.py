@@ -74,6 +74,10 @@ async def let_turns_end() -> None:
         await asyncio.wait(_running)
 
 
+def is_stopping() -> bool:
+    return _stopping.is_set()
+
+
 def running_turns() -> int:
     return len(_running)
 
@@ -145,4 +149,4 @@ def _repeated(outcome: Outcome, listener: Listener) -> Outcome:
             listener.on_delta(event.payload.text)
         if event.type != "MessageAbortedEvent":
             listener.on_event(event)
-    return outcome
+    return outcome._replace(repeated=True)

@@ -1,11 +1,13 @@
 """Importing this makes Daphne's event loop."""
 
 import asyncio
+import logging
 import signal
 import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from http import HTTPStatus
 from typing import Any
 
 from daphne import http_protocol, server
@@ -14,6 +16,8 @@ from twisted.internet.defer import Deferred
 from runtime.conversations.connections import close_models
 from runtime.conversations.turns import let_turns_end, running_turns, toolbox
 from talkloom.server.bodies import BoundedRequest, Receive, reading_from
+
+log = logging.getLogger(__name__)
 
 MOST_UNSENT_BYTES = 2**18
 STALLED_SECONDS, FLUSH_SECONDS, POLL_SECONDS = 30, 3, 0.02
@@ -24,6 +28,16 @@ http_protocol.WebRequest = BoundedRequest  # Daphne has no setting for it
 def _unsent(protocol: Any) -> int:
     transport = protocol.transport
     return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen) if transport else 0
+
+
+def _deny(socket: Any, message: dict[str, Any]) -> None:
+    """Answers a websocket's handshake with a response of the application's. Daphne knows only 403."""
+    if "status" in message:
+        headers = [(name.decode(), value.decode()) for name, value in message["headers"]]
+        socket.sendHttpErrorResponse(message["status"], HTTPStatus(message["status"]).phrase, headers)
+    else:
+        socket.sendData(message["body"])
+        socket.dropConnection(abort=False)
 
 
 class TalkloomServer(server.Server):  # type: ignore[misc]
@@ -43,6 +57,8 @@ class TalkloomServer(server.Server):  # type: ignore[misc]
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         self.application = partial(self._serve, protocol)
+        if scope["type"] == "websocket":
+            scope["extensions"] = {"websocket.http.response": {}}
         return super().create_application(protocol, scope)
 
     async def _serve(self, protocol: Any, scope: dict[str, Any], receive: Receive, send: Any) -> None:
@@ -51,6 +67,8 @@ class TalkloomServer(server.Server):  # type: ignore[misc]
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         """Waits for a slow reader, where Daphne would buffer without end, and hangs up on one that has stopped."""
+        if message["type"].startswith("websocket.http.response."):
+            return _deny(protocol, message)
         least, deadline = sys.maxsize, 0.0
         while (unsent := _unsent(protocol)) > MOST_UNSENT_BYTES and protocol.transport.connected:
             if unsent < least:
@@ -58,7 +76,7 @@ class TalkloomServer(server.Server):  # type: ignore[misc]
             elif time.monotonic() > deadline:
                 protocol.transport.abortConnection()
             await asyncio.sleep(POLL_SECONDS)
-        await super().handle_reply(protocol, message)
+        return await super().handle_reply(protocol, message)  # type: ignore[no-any-return]
 
     def kill_all_applications(self) -> Deferred[None]:
         """Twisted waits for this before it stops."""
@@ -70,7 +88,7 @@ class TalkloomServer(server.Server):  # type: ignore[misc]
         for port in self._ports:
             port.stopListening()
         if count := running_turns():
-            print(f"Waiting for running turns ({count}). Interrupt again to drop them.", file=sys.stderr, flush=True)
+            log.warning("Waiting for running turns (%d). Interrupt again to drop them.", count)
         await let_turns_end()
         deadline = time.monotonic() + FLUSH_SECONDS
         while time.monotonic() < deadline:

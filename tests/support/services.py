@@ -1,4 +1,4 @@
-"""A real PostgreSQL, with pgvector, and a real Redis, each on loopback in a temporary folder.
+"""A real PostgreSQL and a real Redis, each on loopback in a temporary folder.
 
 `TALKLOOM_TEST_SERVICES` names the folder that holds their programs; `.ci/run` sets it.
 """

@@ -8,6 +8,7 @@ import threading
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import aiohttp
 import httpx2
 import pytest
 
@@ -64,6 +65,16 @@ def test_a_body_past_its_limit_is_refused_before_it_is_sent(server, path, limit)
         answer = client.recv(1000).decode()
     assert answer.startswith("HTTP/1.1 413")
     assert limit in answer
+
+
+async def test_a_stranger_s_sockets_are_rate_limited(start_server):
+    url, statuses = start_server(TALKLOOM_ANONYMOUS_RATE="10").url, []
+    async with aiohttp.ClientSession() as session:
+        for _ in range(25):  # a new minute may begin on the way
+            with pytest.raises(aiohttp.WSServerHandshakeError) as refused:
+                await session.ws_connect(f"{url}/ws/bots/bot/dev-chats/a", origin=url)
+            statuses.append(refused.value.status)
+    assert set(statuses) == {403, 429}
 
 
 def test_a_url_with_nul_is_refused(server):
