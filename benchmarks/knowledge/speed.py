@@ -14,6 +14,7 @@ from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
+from django.conf import settings
 
 from runtime.indexing.postgres_storage import PostgresStorage
 from runtime.knowledge.index import packed
@@ -113,6 +114,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         variables = {}
         if on_postgresql:
+            settings.configure()  # PostgresStorage raises its errors as Django's
             postgres = stack.enter_context(closing(Postgres()))
             variables = {"DATABASE_URL": postgres.new_database(), "TALKLOOM_SECRET_KEY": SECRET_KEY}
         server = Server(Path(folder), **variables)
