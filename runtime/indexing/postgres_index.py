@@ -1,15 +1,20 @@
-"""An index in tables that all bots share, with GIN for words and bit strings for meaning. It needs no extension."""
+"""An index in tables that all bots share, with GIN for words. It needs no extension."""
 
+import math
 from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager
 from hashlib import blake2b
+from itertools import groupby
 from typing import Any
 
+import numpy as np
 from psycopg import Connection
 
 from runtime.bot.model import Language
 from runtime.knowledge.index import LAST, RANKED_AT_MOST, SHIFT, Index, Query, Word
 
+# The signs of this many passages share a row. Fetching them costs a fraction of visiting a row for each in SQL.
+BLOCK = 256
 _MATCHING = f"FROM knowledge_words WHERE terms @@ ?::tsquery AND rowid >> {SHIFT} = ANY(?::bigint[])"
 
 
@@ -33,8 +38,13 @@ class PostgresIndex(Index):
     def _as_words(self, terms: str) -> str:
         return " ".join(f"'{self._mark}{term}':{place}" for place, term in enumerate(terms.split(), 1))
 
-    def _as_bits(self, signs: bytes) -> str:
-        return f"x{signs.hex()}"
+    def _add_signs(self, signs: Sequence[tuple[int, bytes]]) -> None:
+        blocks = groupby(signs, lambda row: row[0] - row[0] % BLOCK)
+        self._run_for_each(
+            "INSERT INTO knowledge_signs AS held VALUES (?, ?) "
+            "ON CONFLICT (id) DO UPDATE SET bits = held.bits || excluded.bits",
+            [(first, b"".join(bits for _, bits in rows)) for first, rows in blocks],
+        )
 
     def _match(self, query: Query) -> str:
         groups = (" | ".join(f"'{self._mark}{w.stem}'{':*' * w.opens_compounds}" for w in group) for group in query)
@@ -59,16 +69,19 @@ class PostgresIndex(Index):
         return dict(rows)
 
     def _by_signs(self, signs: bytes, documents: Collection[int], most: int) -> list[tuple[int, bytes]]:
-        return self._run(
-            f"""SELECT id, vector FROM knowledge_vectors WHERE id = ANY(ARRAY(
-                    SELECT id FROM unnest(?::bigint[]) document JOIN knowledge_signs
-                    ON id BETWEEN document << {SHIFT} AND (document << {SHIFT}) + {LAST}
-                    ORDER BY bit_count(bits # ?::varbit) LIMIT ?
-                ))""",
+        blocks = self._run(
+            f"""SELECT id, bits FROM unnest(?::bigint[]) document
+            JOIN knowledge_signs ON id BETWEEN document << {SHIFT} AND (document << {SHIFT}) + {LAST}""",
             _array(documents),
-            self._as_bits(signs),
-            most,
         )
+        if not blocks:
+            return []
+        ids = np.concatenate([first + np.arange(len(bits) // len(signs)) for first, bits in blocks])
+        unit = f"u{math.gcd(len(signs), 8)}"
+        held = np.frombuffer(b"".join(bits for _, bits in blocks), unit).reshape(len(ids), -1)
+        distances = sum(np.bitwise_count(held ^ np.frombuffer(signs, unit)).T, np.zeros(len(ids), np.int32))
+        nearest = ids[np.argpartition(distances, min(most, len(ids)) - 1)[:most]]
+        return self._run("SELECT id, vector FROM knowledge_vectors WHERE id = ANY(?::bigint[])", _array(nearest))
 
 
 def _array(numbers: Collection[int]) -> str:

@@ -94,7 +94,7 @@ class Index(ABC):
     def _as_words(self, terms: str) -> str: ...
 
     @abstractmethod
-    def _as_bits(self, signs: bytes) -> bytes | str: ...
+    def _add_signs(self, signs: Sequence[tuple[int, bytes]]) -> None: ...
 
     def documents(self) -> dict[str, Document]:
         columns = "key, id, state, passages, embedded, model, error, blank_pages"
@@ -176,14 +176,13 @@ class Index(ABC):
     def add_vectors(self, document: Document, model: str, vectors: Iterable[bytes]) -> Document:
         done = document.embedded_by(model)
         rows = list(enumerate(vectors, (document.id << SHIFT) + done))
-        signs = [(number, self._as_bits(_signs(unpacked(vector)))) for number, vector in rows]
         with self._transaction():
             sql = "UPDATE knowledge_documents SET model = ?, embedded = ? WHERE id = ? RETURNING embedded"
             [(embedded,)] = self._run(sql, model, done + len(rows), document.id)
             if not done:
                 self._empty(document.id, ("signs", "vectors"))  # of those from another model
             self._run_for_each("INSERT INTO knowledge_vectors VALUES (?, ?)", rows)
-            self._run_for_each("INSERT INTO knowledge_signs VALUES (?, ?)", signs)
+            self._add_signs([(number, _signs(unpacked(vector))) for number, vector in rows])
         return replace(document, model=model, embedded=embedded)
 
     # Searching, always among the given documents.

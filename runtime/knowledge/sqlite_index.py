@@ -63,8 +63,8 @@ class SqliteIndex(Index):
     def _as_words(self, terms: str) -> str:
         return terms
 
-    def _as_bits(self, signs: bytes) -> bytes:
-        return signs
+    def _add_signs(self, signs: Sequence[tuple[int, bytes]]) -> None:
+        self._run_for_each("INSERT INTO knowledge_signs VALUES (?, ?)", signs)
 
     def count(self, word: Word, documents: Collection[int]) -> int:
         return int(self._run(f"SELECT count(*) {_MATCHING}", _match([[word]]), json.dumps(list(documents)))[0][0])

@@ -14,7 +14,8 @@ CREATE TABLE knowledge_passages (id bigint PRIMARY KEY, hash bigint, page intege
 CREATE INDEX ON knowledge_passages (hash);
 CREATE TABLE knowledge_words (rowid bigint PRIMARY KEY, terms tsvector);
 CREATE INDEX ON knowledge_words USING gin (terms) WITH (gin_pending_list_limit = 256);
-CREATE TABLE knowledge_signs (id bigint PRIMARY KEY, bits varbit);
+CREATE TABLE knowledge_signs (id bigint PRIMARY KEY, bits bytea);
+ALTER TABLE knowledge_signs ALTER bits SET STORAGE EXTERNAL;
 CREATE TABLE knowledge_vectors (id bigint PRIMARY KEY, vector bytea);
 """
 

@@ -1,5 +1,6 @@
 import asyncio
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -8,6 +9,7 @@ from runtime.bot.problems import FaultyBot
 from runtime.engine.ports import Question, StepFailed
 from runtime.knowledge import indexer
 from runtime.knowledge import library as library_module
+from runtime.knowledge.index import SHIFT, packed
 from runtime.knowledge.library import keys_of
 from runtime.matching.encoder import Encoder
 from runtime.matching.matcher import LocalMatcher
@@ -147,6 +149,20 @@ def test_a_question_is_never_syntax(bot_knowing, library, pieces):
     bot = bot_knowing({"house.md": HOUSE})
     found = asyncio.run(library.search(bot, Question(f"sauna {''.join(pieces)}")))
     assert "Sauna" in [passage.heading for passage in found]
+
+
+@pytest.mark.parametrize("dimensions", [100, 384])
+def test_the_nearest_vector_is_found_wherever_it_lies(library, dimensions):
+    vectors = np.random.default_rng(0).normal(size=(600, dimensions)).astype(np.float32)
+    with library.storage.writing("test", "en") as index:
+        indexer.read(index, "a.md", "".join(f"# Rule {number}\nText\n" for number in range(600)).encode())
+        document = index.documents()["a.md"]
+        for model, rows in (("old", -vectors), ("new", vectors)):
+            for start in range(0, 600, 100):
+                document = index.add_vectors(document, model, map(packed, rows[start : start + 100]))
+        for place in (0, 255, 256, 300, 599):
+            assert index.by_meaning(vectors[place], [document.id], 1) == [(document.id << SHIFT) + place]
+        assert index.by_meaning(vectors[0], [document.id + 1], 1) == []
 
 
 def test_an_index_has_one_writer_and_is_removed_without_the_others(library):
