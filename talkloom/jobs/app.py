@@ -10,7 +10,6 @@ app.conf.update(
     task_default_queue=QUEUE,
     task_ignore_result=True,
     task_publish_retry=False,
-    task_acks_late=True,  # with the next line, a busy worker holds back no message that an idle one could take
     worker_prefetch_multiplier=1,
     worker_lost_wait=1,
     worker_enable_remote_control=False,

@@ -12,9 +12,9 @@ from runtime.indexing.tasks import index_knowledge
 from talkloom.jobs.app import QUEUE, app
 
 ALIVE_SECONDS = 5  # a worker's heart beats every two
-REST_SECONDS = 3
+REST_SECONDS, STALLED_SECONDS = 3, 20
 UNREACHABLE = (RedisError, OperationalError)
-_ALIVE = "talkloom:jobs:worker"
+_ALIVE, _MOVING = "talkloom:jobs:worker", "talkloom:jobs:moving"
 
 
 @cache
@@ -30,16 +30,22 @@ def note_worker() -> None:
     _redis().set(_ALIVE, 1, ex=ALIVE_SECONDS)
 
 
+def note_progress() -> None:
+    _redis().set(_MOVING, 1, ex=STALLED_SECONDS)
+
+
 def note_failure(bot_id: str, language: Language) -> None:
     _redis().set(_resting(bot_id, language), 1, ex=REST_SECONDS)
 
 
 def offer() -> bool:
-    """One round of messages, one for each index that has jobs, once the last round is taken. False with no worker."""
+    """Sends a message for each index that has jobs, once the last are taken. False if no worker is taking any."""
     if not _redis().exists(_ALIVE):
         return False
-    if not _redis().exists(QUEUE):
-        for index in pending_indexes():
-            if not _redis().exists(_resting(*index)):
-                app.send_task(index_knowledge.name, index)
+    if _redis().exists(QUEUE):
+        return bool(_redis().exists(_MOVING))
+    note_progress()
+    for index in pending_indexes():
+        if not _redis().exists(_resting(*index)):
+            app.send_task(index_knowledge.name, index)
     return True

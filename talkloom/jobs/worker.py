@@ -17,8 +17,9 @@ def _on_heartbeat(**_: Any) -> None:
 
 
 def _on_success(result: bool, **_: Any) -> None:
-    if result:  # otherwise another process is at it, and goes on itself
-        with suppress(*dispatch.UNREACHABLE):
+    with suppress(*dispatch.UNREACHABLE):
+        dispatch.note_progress()
+        if result:  # otherwise another process is at it, and goes on itself
             dispatch.offer()
 
 
