@@ -8,6 +8,8 @@ EDITOR_PAGE := static/editor/index.html
 EDITOR_SOURCES := $(shell find frontend -name node_modules -prune -o -type f ! -name openapi.json ! -name .tsbuildinfo ! -name schema.d.ts -print)
 # Tools that load Django's settings must not touch anyone's real data folder.
 TOOL_HOME := TALKLOOM_HOME=.venv/tool-home
+STORAGE_TESTS := $(patsubst %,tests/flows_editor/test_%.py,admin archives editor_api knowledge saving secrets_api versions) \
+	tests/runtime/conversations/test_connections.py tests/runtime/conversations/test_storage.py tests/talkloom/test_accounts.py
 
 .PHONY: run test test-postgresql setup lint types wheel
 
@@ -19,7 +21,7 @@ test: setup lint
 
 # The storage tests once more, on PostgreSQL. It needs TALKLOOM_TEST_SERVICES.
 test-postgresql: setup
-	TALKLOOM_TEST_DATABASE=postgresql $(BIN)/pytest -m django_db
+	TALKLOOM_TEST_DATABASE=postgresql $(BIN)/pytest --reuse-db $(STORAGE_TESTS)
 
 setup: $(PYTHON_READY) $(EDITOR_PAGE)
 

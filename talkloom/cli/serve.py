@@ -9,6 +9,7 @@ from contextlib import closing
 from functools import partial
 
 import uvloop
+from django.conf import settings
 
 from talkloom.cli import CommandError
 from talkloom.cli.database import database
@@ -77,5 +78,5 @@ def _announce(address: ipaddress.IPv4Address | ipaddress.IPv6Address, first_link
     url = f"http://{name}:{port}"
     text = f"Talkloom is running at {url}\n"
     if first_link:
-        text += f"Create the first account with this link, which works once:\n\n  {url}{first_link}\n\n"
+        text += f"Create the first account with this link, which works once:\n\n  {settings.PUBLIC_URL or url}{first_link}\n\n"
     print(text, end="", flush=True)
