@@ -27,6 +27,8 @@ from runtime.translation import tr
 INHERITED_VARIABLES = ("PATH", "TZ", "TMPDIR", "SSL_CERT_FILE", "SSL_CERT_DIR")
 # On a large machine, a thread or a heap for each core would use up a worker's limits.
 FRUGAL = {"MALLOC_ARENA_MAX": "2", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# Libraries would look these up in /etc/passwd, which a script cannot read and a container's user may not be in.
+NOBODY = {"HOME": os.devnull, "USER": "script"}
 START_SECONDS = 30
 
 
@@ -63,7 +65,7 @@ class ForkServer:
     def __init__(self, access: Access, must_confine: bool) -> None:
         self._orders, theirs = socket.socketpair()
         reachable = [(str(allowance.network), allowance.port) for allowance in access.reachable]
-        environment = {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ} | FRUGAL
+        environment = {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ} | FRUGAL | NOBODY
         self._scratch_root = Path(tempfile.mkdtemp(prefix="talkloom-scripts-"))
         packages = str(access.packages) if access.packages else None
         environment |= Setup(reachable, packages, str(self._scratch_root)).as_environment()

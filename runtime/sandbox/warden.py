@@ -19,6 +19,7 @@ from runtime.sandbox.readable import MACHINE_FACTS, readable_paths
 from runtime.sandbox.verdicts import REPORT, Verdict
 from runtime.sdk import scratch
 from runtime.sdk.bounds import Setup
+from runtime.sdk.signals import outlast_sigterm
 
 if TYPE_CHECKING:
     from sandlock import Sandbox  # type: ignore[import-untyped]
@@ -35,6 +36,7 @@ sys.exit("a write was not refused")
 
 
 def main() -> None:
+    outlast_sigterm()
     parser = argparse.ArgumentParser()
     parser.add_argument("--required", action="store_true")
     parser.add_argument("--closed", nargs="*", default=[])

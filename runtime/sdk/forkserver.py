@@ -21,6 +21,7 @@ from runtime.sdk.bounds import Setup
 from runtime.sdk.channel import Channel
 from runtime.sdk.protocol import FORK, ORDER
 from runtime.sdk.reporting import capture_output
+from runtime.sdk.signals import outlast_sigterm
 from runtime.translation import german
 
 LIMITS = {
@@ -108,6 +109,7 @@ class Parent:
 
 
 def main() -> None:
+    outlast_sigterm()
     setup = Setup.from_environment()
     parent = Parent(setup)
     importlib.import_module("aiohttp")

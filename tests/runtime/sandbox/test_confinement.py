@@ -2,11 +2,12 @@
 
 import asyncio
 import os
+import signal
 import socket
 import ssl
 import subprocess
 import sys
-from contextlib import aclosing
+from contextlib import aclosing, closing
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -14,6 +15,7 @@ import psutil
 import pytest
 
 from runtime.sandbox import network
+from runtime.sandbox.process import Access, ForkServer
 from runtime.sdk import bounds
 from runtime.toolbox import BadSetting, Toolbox
 from runtime.translation import author_language
@@ -113,6 +115,29 @@ async def test_libraries_and_the_operators_packages_work(site):
     assert "TALKLOOM_SCRIPT_PACKAGES" in await site.refusal("import absent")
     with pytest.raises(ModuleNotFoundError):
         __import__("extra")
+
+
+async def test_libraries_can_ask_for_the_users_name(site):
+    assert await site.value("getpass.getuser()", "import getpass") == "script"
+
+
+def test_a_user_who_is_not_in_the_systems_list_is_confined_too(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import pwd\npwd.getpwuid = {}.__getitem__")
+    monkeypatch.syspath_prepend(tmp_path)
+    with closing(ForkServer(Access(), must_confine=False)) as fork_server:
+        assert fork_server.obstacle is None
+
+
+async def test_a_sigterm_to_all_processes_ends_no_script_but_a_script_can_end_its_own(site):
+    before = "child = subprocess.Popen(['sleep', '60'])\nchild.terminate()"
+    before += f"\nwith socket.create_connection({site.in_network.getsockname()}) as test:"
+    before += "\n test.send(str(os.getpid()).encode())\n test.recv(1)\nopen('a', 'w')"
+    running = asyncio.create_task(site.value("child.wait()", before))
+    with (await asyncio.to_thread(site.in_network.accept))[0] as connection:
+        worker = psutil.Process(int(connection.recv(20)))
+        for process in (worker, *worker.parents()[:2]):  # with the fork server and the warden
+            process.terminate()
+    assert await running == -signal.SIGTERM
 
 
 @pytest.mark.parametrize("folder", ["absent", "."])
