@@ -15,6 +15,7 @@ from urllib.parse import quote
 from minijinja import Environment, TemplateError
 
 from runtime.bot.comparing import compare, with_typed_comparisons
+from runtime.bot.tags import variables_in
 from runtime.bot.template_limits import check_limits, code_of, factor, tags, with_checked_factors, with_tags
 from runtime.translation import tr
 from runtime.translation.libraries import reworded
@@ -102,6 +103,7 @@ def _compile(template: str) -> _Compiled:
     with _explaining():
         check_limits(template)
         names = frozenset(_text.undeclared_variables_in_str(template))
+    names |= variables_in(template)  # the engine overlooks some, as in `a[:2]` and `set a = a`
     for tag in tags(template):
         for name in _FILTER_USE.findall(code_of(tag)):
             if name not in FILTERS:

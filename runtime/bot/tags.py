@@ -14,6 +14,7 @@ _PIECES = re.compile(
     _FLAGS,
 )
 _TOKEN = re.compile(rf"{STRING} | \w+ | [=!<>]= | \S", _FLAGS)
+_KEYWORDS = frozenset(["and", "or", "not", "in", "is", "if", "else", "true", "false", "none", "True", "False", "None"])
 
 
 class Tag(NamedTuple):
@@ -44,3 +45,11 @@ def tags_of(text: str, is_condition: bool) -> list[Tag]:
         return [Tag(list(_TOKEN.finditer(text)), is_statement=False)]
     pieces = ((piece, piece.lastgroup) for piece in _PIECES.finditer(text))
     return [Tag(list(_TOKEN.finditer(text, *piece.span(kind))), kind == "statement") for piece, kind in pieces if kind]
+
+
+def variables_in(template: str) -> set[str]:
+    """Those that it binds itself too."""
+    words = (
+        token[0] for tag in tags_of(template, False) for index, token in enumerate(tag.tokens) if tag.is_variable(index)
+    )
+    return set(filter(str.isidentifier, words)) - _KEYWORDS

@@ -41,6 +41,9 @@ SLOTS = {
         ("{{ pickup.date() }} {{ (empty or pickup).year }} {{ pickup }}", "2031-06-01 2031 2031-06-01T09:00+02:00"),
         ("{% for x in extras if x != 'cot' %}{{ x }}{% endfor %} {{ 'a' if size > 8 else 'b > c' }}", "dog b > c"),
         ("{{ day.__class__ }}", ""),
+        ("{{ source[-2:] }} {% for x in extras[:1] %}{{ x }}{% endfor %}", "eb cot"),
+        ("{% if source[:2] == 'we' %}yes{% endif %}", "yes"),
+        ("{% set source = source | upper %}{{ source }} {% with size = size %}{{ size }}{% endwith %}", "WEB 5"),
     ],
 )
 def test_rendering(template, expected):
@@ -112,3 +115,7 @@ def test_what_a_url_is_filled_with_stays_in_its_place():
     )
     with pytest.raises(ExpressionError, match="another path"):
         render_url("https://a.example/x/{{ a }}/y", {"a": ".."})
+
+
+def test_a_literal_is_not_taken_for_a_slot():
+    assert [evaluate(f"{{{{ {word} }}}}", {}) for word in ("true", "False", "5")] == [True, False, 5]
