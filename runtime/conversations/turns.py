@@ -2,7 +2,7 @@
 
 import asyncio
 import uuid
-from contextlib import AbstractAsyncContextManager, nullcontext
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -82,8 +82,9 @@ def running_turns() -> int:
     return len(_running)
 
 
-def _among_servers(address: Address) -> AbstractAsyncContextManager[None]:
-    return locks.holding(repr(address)) if (locks := _shared_locks()) else nullcontext()
+def _in_turn(address: Address) -> AbstractAsyncContextManager[None]:
+    own = _locks.setdefault(address, asyncio.Lock())
+    return shared.holding(repr(address), own) if (shared := _shared_locks()) else own
 
 
 @cache
@@ -99,7 +100,7 @@ def _shared_locks() -> "SharedLocks | None":
 async def _take_turn(
     address: Address, message: Message, listener: Listener, draft: Bot | None, brake: Brake | None
 ) -> Outcome:
-    async with _locks.setdefault(address, asyncio.Lock()), _among_servers(address):
+    async with _in_turn(address):
         position = await store.load((address, message.id))
         if position is None:
             raise NotDeployed(f"There is no bot {address.bot!r}.")

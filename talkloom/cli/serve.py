@@ -78,5 +78,6 @@ def _announce(address: ipaddress.IPv4Address | ipaddress.IPv6Address, first_link
     url = f"http://{name}:{port}"
     text = f"Talkloom is running at {url}\n"
     if first_link:
-        text += f"Create the first account with this link, which works once:\n\n  {settings.PUBLIC_URL or url}{first_link}\n\n"
+        link = f"{settings.PUBLIC_URL or url}{first_link}"
+        text += f"Create the first account with this link, which works once:\n\n  {link}\n\n"
     print(text, end="", flush=True)

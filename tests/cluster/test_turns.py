@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 
 import aiohttp
+import psycopg
 import pytest
 
 from tests.support.bots import action, bot_files, flow, llm, run, text
@@ -54,6 +55,20 @@ def test_one_conversation_runs_on_one_server_at_a_time_and_an_id_once(chats):
         counts = list(pool.map(lambda n: chats[n % 2].send("/count", id=f"m{n // 2}")["slots"]["n"], range(60)))
     assert counts[::2] == counts[1::2]
     assert sorted(counts[::2]) == list(range(1, 31))
+
+
+def test_messages_that_wait_on_different_servers_run_in_the_order_of_arrival(chats, model_server):
+    def waiting():
+        with psycopg.connect(chats[0].server.environment["DATABASE_URL"]) as session:
+            return session.execute("SELECT FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ShareLock'").rowcount
+
+    model_server.queue(text_reply(go_on := threading.Event(), "At last"))
+    with ThreadPoolExecutor(6) as pool:
+        for number, server in enumerate([0, 1, 0, 0, 1, 0]):
+            pool.submit(chats[server].send, f"message {number}")
+            eventually(lambda number=number: waiting() > number)
+        go_on.set()
+    assert [said["text"] for said in chats[0].stored()["messages"][::2]] == [f"message {n}" for n in range(6)]
 
 
 def test_a_deployment_reaches_the_other_server_with_its_next_turn(servers, chats):
