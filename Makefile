@@ -11,13 +11,14 @@ TOOL_HOME := TALKLOOM_HOME=.venv/tool-home
 STORAGE_TESTS := $(patsubst %,tests/flows_editor/test_%.py,admin archives editor_api knowledge saving secrets_api versions) \
 	tests/runtime/conversations/test_connections.py tests/runtime/conversations/test_storage.py tests/talkloom/test_accounts.py
 
-.PHONY: run test test-postgresql setup lint types wheel
+.PHONY: run test test-postgresql setup lint lint-python lint-frontend types wheel
 
 run: setup
 	$(BIN)/talkloom serve --port $(PORT)
 
-test: setup lint
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+test:
+	$(MAKE) --jobs 2 setup lint
+	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
 # The storage tests once more, on PostgreSQL. It needs TALKLOOM_TEST_SERVICES.
 test-postgresql: setup
@@ -25,12 +26,16 @@ test-postgresql: setup
 
 setup: $(PYTHON_READY) $(EDITOR_PAGE)
 
-lint: types
+lint: lint-python lint-frontend
+
+lint-python: $(PYTHON_READY)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(TOOL_HOME) $(BIN)/mypy
 	$(BIN)/lint-imports
 	$(TOOL_HOME) $(BIN)/python manage.py makemigrations --check --dry-run
+
+lint-frontend: types
 	npm --prefix frontend run check
 
 types: $(PYTHON_READY) $(NODE_READY)
