@@ -90,7 +90,7 @@ class Mask:
         return self.secrets.hidden(value) if self.secrets else value
 
     def values_without_secrets(self, values: Mapping[str, object]) -> Mapping[str, object]:
-        return {name: self.secrets.hidden(value) for name, value in values.items()} if self.secrets else values
+        return self.without_secrets(dict(values)) if self.secrets else values
 
     def clear_of_secrets(self, state: State) -> None:
         """For what came by another way than a script or an answer: typed by the user, or stored before it was one."""
@@ -131,9 +131,9 @@ class Mask:
                 record.input = MASK
             case ScriptLog():
                 record.message = self._if_cut(record.message)
-            case Failure():
-                record.message = self._if_cut(record.message)
-                record.traceback = record.traceback and self._if_cut(record.traceback)
+            case Failure() if self.secrets:
+                record.message = self.secrets.hidden_in_error(self._if_cut(record.message))
+                record.traceback = record.traceback and self.secrets.hidden_in_error(self._if_cut(record.traceback))
         self._apply_to_record(record)
 
     def _if_cut(self, text: str) -> str:

@@ -19,6 +19,7 @@ from runtime.sdk.redaction.rules import Match
 
 MASK = "••••"
 SHORTEST_PART = 16
+SHORTEST_SCRAP = 8
 SHORTEST_END = 3  # of an excerpt; fewer characters fit by chance
 _ORIGIN = re.compile(r"^\w+://[^/?]*")
 _URL_SAFE = str.maketrans("+/", "-_")
@@ -79,6 +80,7 @@ class _Search(PhraseSearch):
 class Secrets(Redactor):
     def __init__(self, values: frozenset[str]) -> None:
         super().__init__([Rule(replacement=MASK)])
+        self._own_parts = "\0".join(_ORIGIN.sub("", value) for value in values)
         self._spellings = sorted({_folded(spelling) for value in values for spelling in _spellings(value)})
         self._shortest = min(map(len, self._spellings))
         self._longest = self.phrases.longest = max(map(len, self._spellings))  # a stream may hold back that much
@@ -104,6 +106,17 @@ class Secrets(Redactor):
         start = len(text) - _unfinished(folded[::-1], backwards, self._longest)
         start, end = start if start >= SHORTEST_END else 0, end if len(text) - end >= SHORTEST_END else len(text)
         return (MASK if start else "") + text[start:end] + (MASK if end < len(text) else "")
+
+    def hidden_in_error(self, text: str) -> str:
+        """Also scraps of a secret, since errors cut short what they quote."""
+        kept, masked_to = [], -1
+        for start, character in enumerate(text := self.hidden(text)):
+            if len(scrap := text[start : start + SHORTEST_SCRAP]) == SHORTEST_SCRAP and scrap in self._own_parts:
+                kept.append(MASK if start > masked_to else "")
+                masked_to = start + SHORTEST_SCRAP
+            elif start >= masked_to:
+                kept.append(character)
+        return "".join(kept)
 
     def _occur_in(self, text: str) -> bool:
         return len(text) >= self._shortest and any(map(_folded(text).__contains__, self._spellings))

@@ -107,6 +107,13 @@ async def test_a_script_reads_a_secret_and_nothing_keeps_it(chat_for, caplog):
     assert_nothing_leaks(chat, reply, caplog)
 
 
+@pytest.mark.parametrize("line", ["int('x' * 185 + api.secret('KEY'))", "api.set_slot(api.secret('KEY'), 1)"])
+async def test_a_secret_that_an_error_cuts_short_or_that_names_a_slot_is_masked(chat_for, caplog, line):
+    reply = await (chat := chat_for(script_bot(line))).send("/go")
+    assert MASK in to_json(reply.events).decode()
+    assert_nothing_leaks(chat, reply, caplog)
+
+
 async def test_a_secret_that_comes_in_pieces_is_masked(chat_for, caplog):
     script = processor("stream", "return api.secret('KEY')[:6] if given == '1' else given")
     chat = chat_for(llm_bot("stream", script), model=True)
