@@ -20,7 +20,7 @@ addEventListener("securitypolicyviolation", (event) => {
 
 @pytest.fixture(scope="module")  # Playwright holds this thread's event loop, which the async tests need back
 def browser():
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or shutil.which("chromium")
     if not chromium:
         pytest.fail("The browser tests need Chromium: put `chromium` on PATH, or set CHROMIUM.", pytrace=False)
     expect.set_options(timeout=PATIENCE_MS)

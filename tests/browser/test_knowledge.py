@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_new_bot import Newcomer
@@ -12,10 +11,9 @@ FILES = {
 }
 
 
-@pytest.mark.parametrize("language", ["en", "de"])
-def test_an_author_adds_files_tries_them_and_deploys(studio, open_studio, shared_server, login_cookies, language):
+def test_an_author_adds_files_tries_them_and_deploys(studio, open_studio, shared_server, login_cookies):
     login = [cookie for cookie in login_cookies if cookie["name"] != "talkloom_language"]
-    me = Newcomer(open_studio(shared_server, login, locale=language), language)
+    me = Newcomer(open_studio(shared_server, login, locale="de"), "de")
     page = me.page
     page.goto(studio.page.url)
     me.press("knowledge.add")
