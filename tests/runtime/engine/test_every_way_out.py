@@ -46,7 +46,7 @@ STAGES = {
         "default",
         """
         if api.get_slot('failing') == 'redact':
-            return '!' + '@.' * 2400 + given + ' #'  # which the pattern cannot search in time
+            return '!' + '@.' * 40_000 + given + ' #'  # which the pattern cannot search in time
         return 1 / 0 if api.get_slot('failing') == 'agent' else f'agent({given})'
         """,
     ).replace("processor(Processor)", "agent(PostProcessingAgent)"),
