@@ -77,6 +77,12 @@ class Settings(Referring):
     slots: list[Slot] = Field(default_factory=list)
     """Slots that any message can fill, and the questions that forms fall back on."""
 
+    @property
+    def active_agent(self) -> str | None:
+        """The script of the post-processing agent, if that is on."""
+        agent = self.post_processing_agent
+        return agent.script if agent and agent.active else None
+
     def templates(self) -> Located:
         yield ("instructions",), self.instructions
 

@@ -10,11 +10,12 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from hashlib import blake2b
 from typing import Any
 
 import psycopg
 from django.db import OperationalError
+
+from runtime.conversations.postgres import advisory_key
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +73,7 @@ class SharedLocks:
 
         Raises OperationalError.
         """
-        key = int.from_bytes(blake2b(name.encode(), digest_size=8).digest(), signed=True)
+        key = advisory_key(name)
         self._keeper = self._keeper or asyncio.create_task(self._keep())
         self._claims.append(claim := _Claim(key, asyncio.timeout(None), asyncio.Event()))
         self._news.set()

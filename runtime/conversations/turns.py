@@ -15,6 +15,7 @@ from pydantic_core import to_json
 from runtime.bot.model import Bot
 from runtime.conversations import store
 from runtime.conversations.connections import current_model
+from runtime.conversations.postgres import plain_parameters
 from runtime.conversations.store import Address, NewTurn, Outcome, Position
 from runtime.conversations.stored_values import with_values
 from runtime.engine.brake import Brake
@@ -93,8 +94,7 @@ def _shared_locks() -> "SharedLocks | None":
         return None
     from runtime.conversations.shared_locks import SharedLocks
 
-    parameters = connection.get_connection_params()
-    return SharedLocks({key: value for key, value in parameters.items() if isinstance(value, str | int)})
+    return SharedLocks(plain_parameters())
 
 
 async def _take_turn(

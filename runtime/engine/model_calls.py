@@ -8,7 +8,6 @@ from contextlib import aclosing
 from dataclasses import replace
 from typing import Any
 
-from runtime.bot.nodes import LlmNode
 from runtime.bot.parts import HISTORY_TURNS, LlmSettings
 from runtime.engine import events
 from runtime.engine.masking import MASK
@@ -22,9 +21,7 @@ USER_WROTE = "The user wrote:\n"
 
 
 def _node_settings(turn: Turn) -> LlmSettings:
-    place = turn.place
-    node = place and turn.bot.flows[place.flow].by_id.get(place.node)
-    return node.llm if isinstance(node, LlmNode) else LlmSettings()
+    return node.llm if (node := turn.llm_node) else LlmSettings()
 
 
 def _with_settings(request: ModelRequest, settings: LlmSettings) -> ModelRequest:
@@ -42,7 +39,7 @@ class ModelCall:
     """Takes the LLM settings of the node that the turn has reached."""
 
     def __init__(self, turn: Turn, request: ModelRequest) -> None:
-        if (agent := turn.bot.settings.post_processing_agent) and agent.active:
+        if turn.bot.settings.active_agent:
             request = replace(request, streamed=False)
         self._turn, self._request = turn, _with_settings(request, _node_settings(turn))
         self.chunks: list[str] = []

@@ -8,7 +8,6 @@ from collections.abc import AsyncGenerator, Container, Sequence
 from contextlib import aclosing
 from typing import Any
 
-from runtime.bot.nodes import LlmNode
 from runtime.bot.parts import PostProcessing
 from runtime.engine.events import MessageButton, ReplyChanged, ReplyChangedEvent, Source
 from runtime.engine.ports import Batches, StepFailed
@@ -29,16 +28,13 @@ class Output:
     """The stages of the node that the turn has reached."""
 
     def __init__(self, turn: Turn, *, inside_script: bool = False) -> None:
-        place = turn.place
-        node = place and turn.bot.flows[place.flow].by_id.get(place.node)
         self._turn, self._inside_script = turn, inside_script
         self._streaming = True
         self._processing: PostProcessing | None = None
-        if isinstance(node, LlmNode):
+        if node := turn.llm_node:
             self._streaming = node.llm.streaming
             self._processing = node.post_processing if node.post_processing and node.post_processing.active else None
-        agent = turn.bot.settings.post_processing_agent
-        self._agent = agent.script if agent and agent.active else None
+        self._agent = turn.bot.settings.active_agent
         self._streaming &= not self._agent
         self._is_overruled = False
         """The agent has put a text of its own in the reply's place."""

@@ -15,7 +15,7 @@ from pydantic_core import to_json, to_jsonable_python
 from runtime.bot import expressions
 from runtime.bot.expressions import Slots
 from runtime.bot.model import Bot
-from runtime.bot.nodes import FormNode
+from runtime.bot.nodes import FormNode, LlmNode
 from runtime.bot.value_names import KINDS, Named, named_in
 from runtime.engine import events
 from runtime.engine.brake import Brake
@@ -90,6 +90,12 @@ class Turn:
     @property
     def place(self) -> events.Place | None:
         return self.state.place
+
+    @property
+    def llm_node(self) -> LlmNode | None:
+        """The node that the turn has reached, if it has settings for a model."""
+        node = (place := self.place) and self.bot.flows[place.flow].by_id.get(place.node)
+        return node if isinstance(node, LlmNode) else None
 
     def count(self, what: str) -> None:
         self.counts[what] += 1

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.apps import AppConfig
 from django.db import connection
 
@@ -9,12 +7,8 @@ class IndexingConfig(AppConfig):
 
     def ready(self) -> None:
         if connection.vendor == "postgresql":
+            from runtime.conversations.postgres import plain_parameters
             from runtime.conversations.turns import toolbox
             from runtime.indexing.postgres_storage import PostgresStorage
 
-            toolbox().library.storage = PostgresStorage(_plain_parameters)
-
-
-def _plain_parameters() -> dict[str, Any]:
-    """Without Django's cursor class and adapters."""
-    return {key: value for key, value in connection.get_connection_params().items() if isinstance(value, str | int)}
+            toolbox().library.storage = PostgresStorage(plain_parameters)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, get_args
 
 import psycopg
@@ -11,6 +10,7 @@ from django.db import connection
 from psycopg_pool import ConnectionPool
 
 from runtime.bot.model import Language
+from runtime.conversations.postgres import advisory_key
 
 if TYPE_CHECKING:
     from runtime.knowledge.index import Index
@@ -61,7 +61,7 @@ class PostgresStorage:
     @contextmanager
     def writing(self, bot_id: str, language: Language, *, wait: bool = True) -> Iterator["Index"]:
         """The session that holds the lock is the one that writes, so a writer that has lost it can write no more."""
-        key = int.from_bytes(blake2b(f"index {bot_id}/{language}".encode(), digest_size=8).digest(), signed=True)
+        key = advisory_key(f"index {bot_id}/{language}")
         with connection.wrap_database_errors, psycopg.connect(**self._parameters(), autocommit=True) as session:
             _configure(session)
             if wait:

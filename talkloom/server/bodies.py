@@ -11,8 +11,7 @@ from django.conf import settings
 from pydantic_core import to_json
 
 from runtime.bot import archive, knowledge_files
-from runtime.conversations.api.direct_route import MAX_BODY_BYTES
-from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
+from runtime.conversations.api.direct_route import BODY_LIMITS, MAX_BODY_BYTES
 
 Receive = Callable[[], Awaitable[dict[str, Any]]]
 
@@ -24,7 +23,7 @@ _FORM_BYTES = 2**16  # what a multipart form adds to its file
 def limit_for(path: bytes) -> tuple[int, str]:
     """The most bytes of a request to this path, and how to say so."""
     if path.startswith(b"/api/v1/"):
-        return MAX_BODY_BYTES, f"{MAX_BODY_BYTES} bytes, and a message at most {MAX_MESSAGE_CHARACTERS} characters"
+        return MAX_BODY_BYTES, BODY_LIMITS
     if re.match(rb"/api/editor/archives(\?|$)", path):
         megabytes = archive.MAX_MEGABYTES
     elif re.match(rb"/api/editor/bots/[^/]+/knowledge(\?|$)", path):

@@ -25,6 +25,7 @@ Limit = Callable[[dict[str, Any]], Awaitable[Reply | None]]
 
 PATH = re.compile(r"/api/v1/bots/([^/]+)/conversations/([^/]+)/messages")
 MAX_BODY_BYTES = 2**18  # the longest message, with every character escaped as a surrogate pair
+BODY_LIMITS = f"{MAX_BODY_BYTES} bytes, and a message at most {MAX_MESSAGE_CHARACTERS} characters"
 
 
 def with_direct_route(others: Application, over_limit: Limit) -> Application:
@@ -53,8 +54,7 @@ async def _reply(scope: dict[str, Any], receive: Receive, over_limit: Limit, bot
         part = await receive()
         body, more = body + part.get("body", b""), part.get("more_body", False)
         if len(body) > MAX_BODY_BYTES:
-            limits = f"{MAX_BODY_BYTES} bytes, and a message at most {MAX_MESSAGE_CHARACTERS} characters"
-            return refusal(413, f"A request holds at most {limits}.")
+            return refusal(413, f"A request holds at most {BODY_LIMITS}.")
     try:
         posted = NewMessage.model_validate(json_object(body))
     except ValidationError as error:
