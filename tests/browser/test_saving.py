@@ -58,6 +58,7 @@ def test_a_stale_tab_gets_a_conflict_and_keeps_both_versions(tabs, choice, kept,
     wait_until_saved(other)
     write_greeting(stale, "Mine")
     expect(stale.dialog).to_contain_text("welcome was changed by ada")
+    expect(stale.dialog.locator("[data-autofocus]")).to_be_focused()
     stale.page.keyboard.type(" \n")  # as if still typing
     expect(stale.dialog.get_by_role("row").filter(has_text="text: Theirs")).to_contain_text("text: Mine")
     expect(stale.button("Combine both")).to_have_count(0)
