@@ -42,6 +42,12 @@ INSTALLED_APPS = [
     "ninja",  # serves the API docs' own files, which would otherwise come from a CDN
     "runtime.conversations",
     "runtime.indexing",
+    "runtime.inbox",
+    "runtime.insights",
+    "runtime.transcripts",
+    "runtime.webhooks",
+    "runtime.widget",
+    "talkloom.teams",
     "scripts_store",
     "flows_editor",
 ]

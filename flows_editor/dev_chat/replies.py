@@ -18,8 +18,7 @@ from runtime.conversations.store import Address
 from runtime.conversations.turns import Message, start_turn
 from runtime.engine import events
 from runtime.engine.brake import Brake
-from runtime.engine.interventions import Impossible
-from runtime.engine.ports import Json, Listener
+from runtime.engine.ports import Impossible, Json, Listener
 from runtime.translation import tr
 
 log = logging.getLogger(__name__)
@@ -34,6 +33,7 @@ SHOWN_AT_ONCE = (
     events.ScriptLogEvent,
     events.FailureEvent,
     events.AuthorEvent,
+    events.HandoverEvent,
 )
 
 STOP_POLL_SECONDS, STOP_SECONDS = 0.2, 10

@@ -6,7 +6,7 @@ from runtime.bot import expressions, patterns
 from runtime.bot.documents import SETTINGS_PATH, Files, flow_path, parse_bot, script_path
 from runtime.bot.language import COMMANDS
 from runtime.bot.model import Bot, Flow
-from runtime.bot.nodes import CallNode, FormNode, HttpNode, JumpNode, Node, ReaskNode, WaitNode
+from runtime.bot.nodes import CallNode, FormNode, HandoverNode, HttpNode, JumpNode, Node, ReaskNode, WaitNode
 from runtime.bot.parts import Faults, Location, Reference, Referring
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.bot.script_checks import script_problems
@@ -122,7 +122,7 @@ def _waiting_overrides(bot: Bot) -> Iterator[Problem]:
         reached = [getattr(bot.settings, key)]
         for flow_id in reached:
             for node in bot.flows[flow_id].nodes if flow_id in bot.flows else ():
-                if isinstance(node, FormNode | WaitNode):
+                if isinstance(node, FormNode | WaitNode | HandoverNode):
                     message = tr(
                         "this flow cannot wait for the user, as {flow}/{node} does", flow=flow_id, node=node.id
                     )

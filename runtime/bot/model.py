@@ -57,6 +57,8 @@ class Settings(Referring):
     """Takes a message that nothing else claims."""
     error_flow: str | None = None
     """Runs when a node fails."""
+    handover_flow: str | None = None
+    """Runs in place of the built-in handover when the slot `escalate_to_human` is set."""
     restart_flow: str | None = None
     """Runs in place of what /restart does."""
     session_start_flow: str | None = None

@@ -22,11 +22,14 @@ LIMITED_TYPES: dict[str, tuple[FieldType, ...]] = {
     "choices": ("choice", "list"),
     "choices_from": ("choice", "list"),
 }
+USER = "user"
 
 
 def slot_name_faults(key: str, name: str) -> Faults:
     if not (name.isidentifier() and name.isascii()) or name.startswith("_"):
         yield (key,), tr("{name!r} is no slot name: use a-z, digits and _, and start with a letter", name=name)
+    elif name == USER:
+        yield (key,), tr("`user` is the signed-in customer, whom no slot can stand for; choose another name")
 
 
 class Choice(Part):

@@ -1,14 +1,16 @@
 """The log of turns. A turn reads one row and writes one, in SQL, which costs a tenth of the ORM's building it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from django.db import connection, transaction
 from django.db.models import Max, QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 from pydantic import TypeAdapter
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from runtime.bot.model import Bot as Snapshot
 from runtime.conversations.batching import Batcher
@@ -19,10 +21,17 @@ from runtime.engine.ports import Said
 from runtime.engine.state import State
 
 EVENTS = TypeAdapter(list[Event])
+Channel = Literal["api", "widget", "openai", "studio"]
+
+turns_stored = Signal()
+"""Sent with live `turns`, a `cursor` and `now`, inside the transaction that stores them.
+
+What is derived from the log is thus never ahead of it or behind. Receivers run on every turn, so they must be cheap.
+"""
 
 _CONVERSATION = "SELECT id FROM conversations_conversation WHERE bot_id = %s AND stage = %s AND name = %s"
 _LOAD = f"""
-    SELECT b.live_id, b.rollbacks, t.number, t.history_from, t.deployment_id, t.rollbacks, t.state
+    SELECT b.live_id, b.rollbacks, t.conversation_id, t.number, t.history_from, t.deployment_id, t.rollbacks, t.state
     FROM conversations_bot b LEFT JOIN conversations_turn t ON t.id = (
         SELECT id FROM conversations_turn WHERE conversation_id = ({_CONVERSATION}) ORDER BY number DESC LIMIT 1
     ) WHERE b.id = %s
@@ -34,11 +43,11 @@ _EARLIER_ANSWER = f"""
 _MESSAGES = f"""
     SELECT messages FROM conversations_turn WHERE conversation_id = ({_CONVERSATION}) AND number >= %s ORDER BY number
 """
-_ADD_CONVERSATION = "INSERT INTO conversations_conversation (bot_id, stage, name) VALUES (%s, %s, %s)"
-_ADD_TURN = f"""
+_ADD_CONVERSATION = "INSERT INTO conversations_conversation (bot_id, stage, name) VALUES (%s, %s, %s) RETURNING id"
+_ADD_TURN = """
     INSERT INTO conversations_turn (
         conversation_id, number, message_id, deployment_id, rollbacks, history_from, messages, state, events, created_at
-    ) VALUES (({_CONVERSATION}), %s, %s, %s, %s, %s, %s, %s, %s, %s)
+    ) VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
 """
 
 
@@ -62,25 +71,39 @@ class Outcome(NamedTuple):
 class Position:
     """Where a conversation stands, and the deployment that its next turn runs on."""
 
+    conversation_id: int | None
     turns: int
     history_from: int
     state: State
+    stored_state: str
+    """As it was read, since the turn changes `state` in place."""
     rollbacks: int
     deployment_id: int | None
     snapshot: Snapshot | None
     earlier_answer: Outcome | None
 
 
-class NewTurn(NamedTuple):
+@dataclass
+class NewTurn:
     address: Address
-    number: int
+    at: Position
+    """Where the conversation stood before it."""
     message_id: str | None
-    deployment_id: int | None
-    rollbacks: int
-    history_from: int
-    messages: str
-    state: str
-    events: str
+    channel: Channel
+    restarted: bool
+    said: list[Said]
+    state: State
+    events: list[Event]
+    milliseconds: float
+    conversation_id: int = field(init=False)
+
+    @property
+    def number(self) -> int:
+        return self.at.turns + 1
+
+    @cached_property
+    def state_before(self) -> State:
+        return State.model_validate_json(self.at.stored_state)
 
 
 def _load(wanted: list[tuple[Address, str | None]]) -> list[Position | None]:
@@ -91,16 +114,20 @@ def _load(wanted: list[tuple[Address, str | None]]) -> list[Position | None]:
             if (row := cursor.fetchone()) is None:
                 positions.append(None)
                 continue
-            live, rollbacks, turns, history_from, pinned, rollbacks_then, state_json = row
-            state = State.model_validate_json(state_json) if turns else State()
-            deployment = pinned if state.stack and rollbacks_then == rollbacks else live
+            live, rollbacks, conversation, turns, history_from, pinned, rollbacks_then, stored = row
+            state = State.model_validate_json(stored := stored or "{}")
+            deployment = pinned if (state.stack or state.handover) and rollbacks_then == rollbacks else live
             deployment = deployment if address.stage == "live" else None
             earlier = None
             if turns and message_id is not None:
                 cursor.execute(_EARLIER_ANSWER, (*address, message_id))
                 earlier = next((_outcome(*found) for found in cursor.fetchall()), None)
             snapshot = snapshot_of(deployment) if deployment else None
-            positions.append(Position(turns or 0, history_from or 1, state, rollbacks, deployment, snapshot, earlier))
+            positions.append(
+                Position(
+                    conversation, turns or 0, history_from or 1, state, stored, rollbacks, deployment, snapshot, earlier
+                )
+            )
     return positions
 
 
@@ -118,12 +145,31 @@ def _messages(wanted: list[tuple[Address, int]]) -> list[list[Said]]:
 
 
 def _append(turns: list[NewTurn]) -> list[None]:
-    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    now = timezone.now()
+    written_now = connection.ops.adapt_datetimefield_value(now)
     with transaction.atomic(), connection.cursor() as cursor:
-        if new := [turn.address for turn in turns if turn.number == 1]:
-            cursor.executemany(_ADD_CONVERSATION, new)
-        cursor.executemany(_ADD_TURN, [(*turn.address, *turn[1:], now) for turn in turns])
+        for turn in turns:
+            if turn.at.conversation_id is None:
+                cursor.execute(_ADD_CONVERSATION, turn.address)
+            turn.conversation_id = turn.at.conversation_id or cursor.fetchone()[0]
+        cursor.executemany(_ADD_TURN, [(*_row(turn), written_now) for turn in turns])
+        if live := [turn for turn in turns if turn.address.stage == "live"]:
+            turns_stored.send(None, turns=live, cursor=cursor, now=now)
     return [None] * len(turns)
+
+
+def _row(turn: NewTurn) -> tuple[str | int | None, ...]:
+    return (
+        turn.conversation_id,
+        turn.number,
+        turn.message_id,
+        turn.at.deployment_id,
+        turn.at.rollbacks,
+        turn.number if turn.restarted else turn.at.history_from,
+        to_json(turn.said).decode(),
+        turn.state.model_dump_json(),
+        EVENTS.dump_json(turn.events).decode(),
+    )
 
 
 load = Batcher(_load)
@@ -139,6 +185,11 @@ def _turns_of(address: Address) -> QuerySet[Turn]:
 def latest_turns(address: Address, most: int) -> list[Outcome]:
     rows = _turns_of(address).order_by("-number").values_list("events", "state", "number", "message_id")[:most]
     return [_outcome(*row) for row in reversed(list(rows))]
+
+
+def turns_after(address: Address, number: int, most: int) -> list[Outcome]:
+    rows = _turns_of(address).filter(number__gt=number).order_by("number")
+    return [_outcome(*row) for row in rows.values_list("events", "state", "number", "message_id")[:most]]
 
 
 @transaction.atomic

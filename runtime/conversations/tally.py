@@ -47,10 +47,10 @@ def current_address() -> "Address | None":
 
 
 def _ended(began: float, turn: "asyncio.Task[Outcome]") -> None:
-    from runtime.conversations.turns import NotDeployed
+    from runtime.conversations.turns import NotDeployed, OtherUser
 
     (bot, _, conversation), seconds = _addresses.pop(turn), time.monotonic() - began
-    if turn.cancelled() or isinstance(error := turn.exception(), NotDeployed):
+    if turn.cancelled() or isinstance(error := turn.exception(), NotDeployed | OtherUser):
         return
     outcome, number = ("not_stored", None) if error else (_count_events(bot, turn.result()), turn.result().number)
     # While the database is away, nobody can tell a bot's name from a made-up one.

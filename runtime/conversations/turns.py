@@ -1,7 +1,9 @@
 """Takes a turn in a stored conversation: one at a time, once per message id, and stored before it is answered."""
 
 import asyncio
+import time
 import uuid
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -10,20 +12,20 @@ from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from django.db import connection
-from pydantic_core import to_json
 
 from runtime.bot.model import Bot
-from runtime.conversations import store
+from runtime.conversations import news, store
 from runtime.conversations.connections import current_model
 from runtime.conversations.postgres import plain_parameters
-from runtime.conversations.store import Address, NewTurn, Outcome, Position
+from runtime.conversations.store import Address, Channel, NewTurn, Outcome, Position
 from runtime.conversations.stored_values import with_values
 from runtime.engine.brake import Brake
 from runtime.engine.events import BotMessageEvent
 from runtime.engine.interventions import Intervention
 from runtime.engine.loop import run_turn
-from runtime.engine.ports import Listener, Said
-from runtime.engine.turn import Incoming, Turn
+from runtime.engine.ports import Json, Listener, Model, Said
+from runtime.engine.turn import Incoming, Turn, milliseconds_since
+from runtime.engine.users import id_of
 from runtime.toolbox import Toolbox
 
 if TYPE_CHECKING:
@@ -38,6 +40,10 @@ class NotDeployed(Exception):
     pass
 
 
+class OtherUser(Exception):
+    pass
+
+
 class Stopping(Exception):
     pass
 
@@ -49,6 +55,12 @@ class Message:
     sent_at: datetime | None = None
     intervention: Intervention | None = None
     """In place of a text."""
+    channel: Channel = "studio"
+    user: Json | None = None
+    """As `users.vouched` returns it. Without one, the conversation keeps the user that it has."""
+    consent: str | None = None
+    ration: Callable[[Model | None], Awaitable[Model | None]] | None = None
+    """Stands between the turn and the server's model."""
 
 
 @cache
@@ -104,12 +116,14 @@ async def _take_turn(
         position = await store.load((address, message.id))
         if position is None:
             raise NotDeployed(f"There is no bot {address.bot!r}.")
+        if message.user is not None and id_of(position.state.user) not in (None, id_of(message.user)):
+            raise OtherUser("This conversation belongs to another user. Give each user a conversation of their own.")
         if position.earlier_answer:
             return _repeated(position.earlier_answer, listener)
         if (bot := draft or position.snapshot) is None:
             raise NotDeployed(f"The bot {address.bot!r} has not been deployed.")
         opens_chat = message.text is None and message.intervention is None
-        if opens_chat and (position.turns or not bot.settings.start_flow):
+        if opens_chat and (position.turns or not (bot.settings.start_flow or message.consent)):
             return Outcome([], position.state)
         return await _run_and_store(address, message, listener, bot, position, brake)
 
@@ -123,24 +137,28 @@ async def _run_and_store(
         first = max(at.history_from, number - turns) if turns else at.history_from
         return await store.messages_from((address, first)) if at.turns else []
 
-    key = repr((*address, message.id or uuid.uuid4()))
-    incoming = Incoming(address.conversation, message.text, key, message.sent_at or datetime.now(UTC))
-    services = await with_values(toolbox().services(address.stage, await current_model()), bot)
-    turn = Turn(bot, at.state, incoming, services, history, listener, traced=address.stage == "draft", brake=brake)
+    key, now, began = repr((*address, message.id or uuid.uuid4())), datetime.now(UTC), time.monotonic()
+    incoming = Incoming(address.conversation, message.text, key, message.sent_at or now, now, message.consent)
+    model = await message.ration(await current_model()) if message.ration else await current_model()
+    services = await with_values(toolbox().services(address.stage, model), bot)
+    if message.user is not None:
+        at.state.user = message.user
+    turn = Turn(bot, at.state, incoming, services, history, listener, brake=brake)
     await run_turn(turn, message.intervention)
     await store.append(
         NewTurn(
             address=address,
-            number=number,
+            at=at,
             message_id=message.id,
-            deployment_id=at.deployment_id,
-            rollbacks=at.rollbacks,
-            history_from=number if turn.restarted else at.history_from,
-            messages=to_json(turn.said).decode(),
-            state=turn.state.model_dump_json(),
-            events=store.EVENTS.dump_json(turn.events).decode(),
+            channel=message.channel,
+            restarted=turn.restarted,
+            said=turn.said,
+            state=turn.state,
+            events=turn.events,
+            milliseconds=milliseconds_since(began),
         )
     )
+    news.tell(address)
     return Outcome(turn.events, turn.state, number, message.id)
 
 

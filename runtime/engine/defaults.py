@@ -63,7 +63,7 @@ async def extract_slots(turn: Turn) -> None:
                     given = slot_values.typed(
                         turn, slot, offered, choices, slot_values.expected(turn, slot, choices, slots)
                     )
-                    turn.set_slots({slot.name: await slot_values.accepted(turn, slot, given, choices, slots)})
+                    turn.assign_slots({slot.name: await slot_values.accepted(turn, slot, given, choices, slots)})
             except Rejection as rejection:
                 turn.say(rejection.message)
             except StepFailed as error:

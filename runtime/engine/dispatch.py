@@ -108,6 +108,8 @@ def _start(turn: Turn, flow: str, offer: Offer) -> Offer:
 
 
 def _fall_back(turn: Turn, offer: Offer) -> Offer:
+    if not offer.to_be_routed:
+        turn.unclaimed()
     if not turn.bot.settings.fallback_flow:
         defaults.fall_back(turn)
     stack.start_flow(turn, turn.bot.settings.fallback_flow)

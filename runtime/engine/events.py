@@ -20,7 +20,7 @@ class BaseEvent(Record):
 
 class TimedEvent(BaseEvent):
     at: float | None = Field(default=None, exclude_if=lambda at: at is None)
-    """Milliseconds since the turn began, in a traced turn."""
+    """Milliseconds since the turn began."""
 
 
 class MessageButton(Record):
@@ -42,6 +42,8 @@ class BotMessage(Record):
     """Where a knowledge node found this answer."""
     data: Any = Field(default=None, exclude_if=lambda data: data is None)
     """An object from a script's structured stream; such a message has no text."""
+    human: bool = Field(default=False, exclude_if=lambda human: not human)
+    """A person of the team has written it, during a handover."""
 
 
 class Text(Record):
@@ -123,11 +125,11 @@ class ModelCall(Record):
     fell_back: str | None = None
     """If that connection stood in as a fallback: why the first one failed."""
     messages: list[RequestMessage] = Field(default_factory=list)
-    """The whole request, in a traced turn."""
+    """The whole request."""
     functions: list[str] = Field(default_factory=list)
-    """Those that the request offered, in a traced turn."""
+    """Those that the request offered."""
     chunks: list[int] = Field(default_factory=list)
-    """The lengths into which the model cut the text, in a traced turn. A text that was masked counts as one chunk."""
+    """The lengths into which the model cut the text. A text that was masked counts as one chunk."""
 
 
 class ModelCallEvent(TimedEvent):
@@ -143,7 +145,7 @@ class ReplyChanged(Record):
 
 
 class ReplyChangedEvent(TimedEvent):
-    """In a traced turn, after a model's reply that was changed on its way out."""
+    """After a model's reply that was changed on its way out."""
 
     type: Literal["ReplyChangedEvent"] = "ReplyChangedEvent"
     payload: ReplyChanged
@@ -165,7 +167,7 @@ class HttpCall(Record):
     status: int
     milliseconds: int
     text: str = ""
-    """The answer, in a traced turn."""
+    """The answer."""
     truncated: bool = False
 
 
@@ -193,7 +195,7 @@ class Search(Record):
 
 
 class SearchEvent(TimedEvent):
-    """In a traced turn: a knowledge node has looked something up."""
+    """A knowledge node has looked something up."""
 
     type: Literal["SearchEvent"] = "SearchEvent"
     payload: Search
@@ -214,7 +216,7 @@ class ScriptRun(Record):
 
 
 class ScriptRunEvent(TimedEvent):
-    """In a traced turn, when the script has ended."""
+    """When the script has ended."""
 
     type: Literal["ScriptRunEvent"] = "ScriptRunEvent"
     payload: ScriptRun
@@ -230,7 +232,7 @@ class ValueRefused(Record):
 
 
 class ValueRefusedEvent(TimedEvent):
-    """In a traced turn: an answer did not fit its field's type or limits, so no validator has seen it."""
+    """An answer did not fit its field's type or limits, so no validator has seen it."""
 
     type: Literal["ValueRefusedEvent"] = "ValueRefusedEvent"
     payload: ValueRefused
@@ -245,8 +247,6 @@ class BranchTaken(Record):
 
 
 class BranchTakenEvent(TimedEvent):
-    """In a traced turn."""
-
     type: Literal["BranchTakenEvent"] = "BranchTakenEvent"
     payload: BranchTaken
 
@@ -262,6 +262,31 @@ class AuthorEvent(TimedEvent):
 
     type: Literal["AuthorEvent"] = "AuthorEvent"
     payload: Intervention
+
+
+class HandoverStep(Record):
+    did: Literal["began", "joined", "handed_back", "timed_out", "left"]
+    """`left`: the user has stopped waiting."""
+    agent: str | None = None
+
+
+class HandoverEvent(TimedEvent):
+    type: Literal["HandoverEvent"] = "HandoverEvent"
+    payload: HandoverStep
+
+
+class UnclaimedEvent(TimedEvent):
+    """No flow, form or option was for this message."""
+
+    type: Literal["UnclaimedEvent"] = "UnclaimedEvent"
+    payload: Text
+
+
+class ConsentEvent(TimedEvent):
+    """The user has agreed to this privacy notice."""
+
+    type: Literal["ConsentEvent"] = "ConsentEvent"
+    payload: Text
 
 
 class Failure(Record):
@@ -324,6 +349,9 @@ Event = Annotated[
     | ValueRefusedEvent
     | BranchTakenEvent
     | AuthorEvent
+    | HandoverEvent
+    | UnclaimedEvent
+    | ConsentEvent
     | FailureEvent
     | FormValidationSuccessEvent
     | FormValidationErrorEvent,

@@ -1,26 +1,25 @@
-"""What an author does to a conversation in place of sending a message."""
+"""What someone does to a conversation in place of sending a message."""
 
 from dataclasses import dataclass
 from datetime import date, datetime, time
 
 from pydantic_core import to_jsonable_python
 
-from runtime.bot.slots import FieldType, Slot, slot_name_faults
+from runtime.bot.slots import USER, FieldType, Slot, slot_name_faults
 from runtime.engine import events, slot_values
 from runtime.engine.forms.open_form import waiting_form
+from runtime.engine.handover import Attend, HandBack, TimeOut
 from runtime.engine.masking import MASK
-from runtime.engine.ports import Rejection
+from runtime.engine.ports import Impossible, Rejection
 from runtime.engine.slot_values import Choices
 from runtime.engine.state import Frame
 from runtime.engine.turn import Turn
+from runtime.engine.users import vouched
+from runtime.sdk.values import json_object
 from runtime.translation import tr
 
 TEXT_TYPES = ("text", "email", "phone", "choice")
 MOMENT_TYPES: dict[type, FieldType] = {date: "date", time: "time", datetime: "datetime"}
-
-
-class Impossible(Exception):
-    """The turn does not take place."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +30,8 @@ class SetSlot:
 
     def apply(self, turn: Turn) -> bool:
         """Says whether the flow goes on, as it does when the form that waits has this field."""
+        if self.name == USER:
+            return self._sign_in(turn)
         if self.name not in turn.state.slots:
             for _, fault in slot_name_faults("name", self.name):
                 raise Impossible(fault)
@@ -40,7 +41,15 @@ class SetSlot:
         turn.record(events.AuthorEvent(payload=done))
         turn.assign_slots({self.name: value})
         form = waiting_form(turn, turn.state.stack[-1]) if turn.state.stack else None
-        return bool(form and form.node.field(self.name))
+        return bool(form and form.node.field(self.name) and not turn.state.handover)
+
+    def _sign_in(self, turn: Turn) -> bool:
+        try:
+            turn.state.user = None if self.text is None else vouched(json_object(self.text))
+        except ValueError as error:
+            raise Impossible(tr("`user` is an object in JSON, with an `id`: {error}", error=error)) from None
+        turn.record(events.AuthorEvent(payload=events.Intervention(did="set_slots", slots={USER: turn.state.user})))
+        return False
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,12 +61,12 @@ class StartAt:
         """Leaves the open flows. The slots and the history stay."""
         if self.flow not in turn.bot.flows or self.node not in turn.bot.flows[self.flow].by_id:
             raise Impossible(tr("The flow {flow} has no node {node}.", flow=self.flow, node=self.node))
-        turn.state.stack[:] = [Frame(flow=self.flow, node=self.node)]
+        turn.state.stack[:], turn.state.handover = [Frame(flow=self.flow, node=self.node)], None
         turn.record(events.AuthorEvent(payload=events.Intervention(did="start_at", place=turn.place)))
         return True
 
 
-Intervention = SetSlot | StartAt
+Intervention = SetSlot | StartAt | Attend | HandBack | TimeOut
 
 
 def _read(turn: Turn, name: str, text: str) -> object:

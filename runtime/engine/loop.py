@@ -7,16 +7,16 @@ from collections.abc import Awaitable
 from datetime import timedelta
 
 from runtime.bot.language import COMMANDS
-from runtime.engine import defaults, events, stack
+from runtime.engine import defaults, events, handover, stack
 from runtime.engine.commands import parse_command
 from runtime.engine.dispatch import asks_for_something_sensitive, dispatch, hear
 from runtime.engine.entities import find_entities
 from runtime.engine.forms.offer import Offer
-from runtime.engine.interventions import Impossible, Intervention
+from runtime.engine.interventions import Intervention
 from runtime.engine.nodes import BEHAVIOURS
 from runtime.engine.nodes.form import clear_requested_slot
 from runtime.engine.nodes.step import Stop, Visit
-from runtime.engine.ports import StepFailed
+from runtime.engine.ports import Impossible, StepFailed
 from runtime.engine.state import Frame
 from runtime.engine.turn import Turn
 from runtime.translation import tr
@@ -36,19 +36,38 @@ async def run_turn(turn: Turn, intervention: Intervention | None = None) -> Turn
     Only an intervention raises: Impossible.
     """
     stack.drop_what_no_longer_fits(turn)
+    if not turn.state.handover:
+        handover.clear_slot(turn)
+    if turn.message.consent is not None:
+        turn.record(events.ConsentEvent(payload=events.Text(text=turn.message.consent)))
     if turn.message.text is not None:
         turn.mask.covers_message = _holds_something_sensitive(turn)
         turn.record(events.UserMessageEvent(payload=events.Text(text=turn.message.text)))
     try:
-        if failure := await _failure_of(turn, _intervene(turn, intervention) if intervention else _answer(turn)):
-            said_before = len(turn.said)
-            if await _failure_of(turn, _recover(turn, failure)) and len(turn.said) == said_before:
-                turn.say(turn.phrases.apology)
-        await _failure_of(turn, _listen(turn))
+        await _or_recover(turn, _intervene(turn, intervention) if intervention else _answer(turn))
+        if turn.escalates and not turn.state.handover:
+            await _or_recover(turn, _escalate(turn))
+        if not turn.state.handover:
+            await _failure_of(turn, _listen(turn))
     except _Stopped:
         _come_to_rest(turn)
     turn.finish(keep_buttons=intervention is not None and not turn.said)
     return turn
+
+
+async def _or_recover(turn: Turn, work: Awaitable[None]) -> None:
+    if failure := await _failure_of(turn, work):
+        said_before = len(turn.said)
+        if await _failure_of(turn, _recover(turn, failure)) and len(turn.said) == said_before:
+            turn.say(turn.phrases.apology)
+
+
+async def _escalate(turn: Turn) -> None:
+    turn.escalates = False
+    if flow := turn.bot.settings.handover_flow:
+        stack.start_flow(turn, flow)
+        return await _advance(turn, Offer())
+    return handover.begin(turn)
 
 
 async def _intervene(turn: Turn, intervention: Intervention) -> None:
@@ -66,7 +85,7 @@ def _come_to_rest(turn: Turn) -> None:
 
 
 def _waits_for_user(turn: Turn) -> bool:
-    return any(frame.form or frame.waits_for == "reply" for frame in turn.state.stack[-1:])
+    return any(frame.form or frame.waits_for in ("reply", "person") for frame in turn.state.stack[-1:])
 
 
 def _holds_something_sensitive(turn: Turn) -> bool:
@@ -74,7 +93,7 @@ def _holds_something_sensitive(turn: Turn) -> bool:
         return False
     if command := parse_command(turn.text):
         return any(name in turn.text for name in turn.mask.names) and command.name[0] != "_"
-    return asks_for_something_sensitive(turn)
+    return not turn.state.handover and asks_for_something_sensitive(turn)
 
 
 async def _answer(turn: Turn) -> None:
@@ -84,6 +103,8 @@ async def _answer(turn: Turn) -> None:
         stack.start_flow(turn, settings.start_flow)
         return await _advance(turn, Offer())
     command = parse_command(turn.text)
+    if turn.state.handover:
+        return await _during_handover(turn, command.name.lower() if command else None)
     turn.entities = find_entities(turn, command)
     offer = await hear(turn, command)
     is_way_out = command and command.name.lower() in COMMANDS  # these work whatever is broken
@@ -92,9 +113,25 @@ async def _answer(turn: Turn) -> None:
     return await _advance(turn, await dispatch(turn, command, offer))
 
 
+async def _during_handover(turn: Turn, command: str | None) -> None:
+    """The message is for the person, so it answers nothing that the bot asks afterwards."""
+    if command in COMMANDS:
+        handover.end(turn, "left")
+        if command == "restart":
+            return await _answer(turn)
+        turn.say(turn.phrases.cancelled)
+    elif handover.is_overdue(turn):
+        handover.time_out(turn)
+    else:
+        return None
+    return await _advance(turn, Offer())
+
+
 async def _start_session_if_due(turn: Turn) -> None:
     last, minutes = turn.state.last_active, turn.bot.settings.session.expires_after_minutes
     turn.state.last_active = turn.message.sent_at
+    if turn.state.handover:
+        return
     expired = last and minutes and (turn.message.sent_at - last) / timedelta(minutes=1) > minutes
     if (expired or not last) and not await _run_inside(turn, turn.bot.settings.session_start_flow) and expired:
         defaults.start_session(turn)
@@ -102,6 +139,8 @@ async def _start_session_if_due(turn: Turn) -> None:
 
 async def _recover(turn: Turn, failure: events.Failure) -> None:
     turn.model = None
+    if turn.state.handover:
+        return
     if not (flow := turn.bot.settings.error_flow):
         turn.say(turn.phrases.gave_up if failure.cause == "gave_up" else turn.phrases.apology)
     stack.start_flow(turn, flow)

@@ -20,6 +20,7 @@ from runtime.engine.events import (
     ModelCall,
     ScriptLog,
     ScriptRun,
+    UnclaimedEvent,
     UserMessageEvent,
     ValueRefused,
 )
@@ -118,7 +119,7 @@ class Mask:
         return MASK if str(value) in self._values else self.without_secrets(value)
 
     def apply_to(self, event: Event) -> None:
-        if self.covers_message and isinstance(event, UserMessageEvent):
+        if self.covers_message and isinstance(event, UserMessageEvent | UnclaimedEvent):
             event.payload.text = MASK
         match record := event.payload:
             case ModelCall():

@@ -85,7 +85,7 @@ class ModelCall:
         route = self._request.route
         messages = route.messages or self._request.messages
         first = messages[0] if messages else {}
-        call = events.ModelCall(
+        return events.ModelCall(
             prompt=str(first.get("content", "")),
             text=self.text,
             tool_calls=[events.ToolCall(name=call.name, arguments=call.arguments) for call in self.completion.calls],
@@ -95,12 +95,10 @@ class ModelCall:
             connection=route.connection,
             model=route.model,
             fell_back=route.fell_back and self._turn.mask.text(route.fell_back),
+            messages=[_as_recorded(message) for message in messages],
+            functions=[tool["function"]["name"] for tool in self._request.tools],
+            chunks=[len(chunk) for chunk in self.chunks],
         )
-        if self._turn.traced:
-            call.messages = [_as_recorded(message) for message in messages]
-            call.functions = [tool["function"]["name"] for tool in self._request.tools]
-            call.chunks = [len(chunk) for chunk in self.chunks]
-        return call
 
 
 def _as_recorded(message: Mapping[str, Any]) -> events.RequestMessage:

@@ -50,7 +50,7 @@ class Output:
         pieces = self._through_stages(_not_empty(batches, written))
         async with aclosing(pieces if self._streaming else _in_one_piece(pieces)) as outgoing:
             sent = await self._turn.say_as_it_comes(outgoing, buttons, sources)
-        if self._turn.traced and sent != "".join(written):
+        if sent != "".join(written):
             self._turn.record(ReplyChangedEvent(payload=ReplyChanged(written="".join(written), text=sent)))
         return sent
 

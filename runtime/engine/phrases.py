@@ -38,6 +38,8 @@ class Phrases:
     read_back: str
     is_that_right: str
     keep_all: str
+    getting_a_person: str
+    no_person: str
     date_format: str
     decimal_mark: str
     expected: dict[FieldType, str]
@@ -82,6 +84,8 @@ PHRASES: dict[Language, Phrases] = {
         read_back="Here is what I have:",
         is_that_right="Is that right?",
         keep_all="Nothing",
+        getting_a_person="I am getting a person for you. One moment, please.",
+        no_person="Sorry, nobody is free right now.",
         date_format="%A, %d %B %Y",
         decimal_mark=".",
         limits={
@@ -140,6 +144,8 @@ PHRASES: dict[Language, Phrases] = {
         read_back="Das habe ich notiert:",
         is_that_right="Stimmt das so?",
         keep_all="Nichts",
+        getting_a_person="Ich hole jemanden aus unserem Team dazu. Einen Moment, bitte.",
+        no_person="Leider ist gerade niemand erreichbar.",
         date_format="%d.%m.%Y",
         decimal_mark=",",
         limits={

@@ -24,6 +24,10 @@ class StepFailed(Exception):
         self.failure = Failure(cause=cause, message=message, **details)
 
 
+class Impossible(Exception):
+    """The turn does not take place."""
+
+
 class Said(TypedDict):
     role: Literal["user", "assistant"]
     content: str
@@ -118,6 +122,7 @@ class ScriptJob:
     latest_user_message: str
     intent: str | None
     entities: Mapping[str, object]
+    user: Json | None
     nested: bool
     """Another script is waiting for this one."""
     marks_chunks: bool = False

@@ -61,8 +61,6 @@ class ScriptCall:
 
     async def run(self, value: object = None) -> object:
         try:
-            if not self._turn.traced:
-                return await self._call(value)
             with self._recorded(value) as run:
                 result = await self._call(value)
                 run.result = _as_json(result)
@@ -76,17 +74,16 @@ class ScriptCall:
     async def _call(self, value: object) -> object:
         return self._turn.mask.without_secrets(await self._turn.services.scripts.call(self._job(value), self))
 
-    def stream(self, batches: Batches) -> AsyncGenerator[str, None]:
-        pieces = self._turn.services.scripts.stream(self._job(None), self, batches)
-        return self._recorded_stream(pieces) if self._turn.traced else pieces
-
-    async def _recorded_stream(self, pieces: AsyncGenerator[str, None]) -> AsyncGenerator[str, None]:
+    async def stream(self, batches: Batches) -> AsyncGenerator[str, None]:
+        passed: list[str] = []
         with self._recorded(None) as run:
-            run.result = ""
-            async with aclosing(pieces):
-                async for piece in pieces:
-                    run.result += piece
-                    yield piece
+            try:
+                async with aclosing(self._turn.services.scripts.stream(self._job(None), self, batches)) as pieces:
+                    async for piece in pieces:
+                        passed.append(piece)
+                        yield piece
+            finally:
+                run.result = "".join(passed)
 
     @contextmanager
     def _recorded(self, value: object) -> Iterator[events.ScriptRun]:
@@ -122,6 +119,7 @@ class ScriptCall:
             latest_user_message=turn.text,
             intent=turn.intent,
             entities=turn.entities,
+            user=turn.state.user,
             nested=self._nested,
         )
 

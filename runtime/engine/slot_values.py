@@ -65,9 +65,8 @@ def typed(turn: Turn, slot: Slot, offered: object, choices: Choices, wanted: Exp
 def _misfit(
     turn: Turn, slot: Slot, value: object, reason: Literal["unreadable", "ambiguous", "limit"], message: str
 ) -> Misfit:
-    if turn.traced:
-        refused = events.ValueRefused(field=slot.name, input=to_jsonable_python(value), reason=reason, message=message)
-        turn.record(events.ValueRefusedEvent(payload=refused))
+    refused = events.ValueRefused(field=slot.name, input=to_jsonable_python(value), reason=reason, message=message)
+    turn.record(events.ValueRefusedEvent(payload=refused))
     return Misfit(message)
 
 

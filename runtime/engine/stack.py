@@ -1,13 +1,14 @@
 """The open flows. A flow, with those that it has called, is one errand: it is resumed or left as a whole."""
 
 from runtime.bot.model import Bot
-from runtime.bot.nodes import CallNode, FormNode, Node, WaitNode
+from runtime.bot.nodes import CallNode, FormNode, HandoverNode, Node, WaitNode
 from runtime.engine.ports import StepFailed
 from runtime.engine.state import Frame
 from runtime.engine.turn import Turn
 from runtime.translation import tr
 
 MAX_DEPTH = 50
+_WAITING_NODES = {"reply": WaitNode, "person": HandoverNode, "flow": CallNode}
 
 
 def node_of(bot: Bot, frame: Frame) -> Node:
@@ -63,4 +64,4 @@ def _fits(bot: Bot, frame: Frame) -> bool:
     node = bot.flows[frame.flow].by_id.get(frame.node) if frame.flow in bot.flows else None
     if frame.form:
         return isinstance(node, FormNode)
-    return frame.waits_for is not None and isinstance(node, WaitNode if frame.waits_for == "reply" else CallNode)
+    return frame.waits_for is not None and isinstance(node, _WAITING_NODES[frame.waits_for])

@@ -60,14 +60,24 @@ class Frame(BaseModel):
     flow: str
     node: str
     form: FormState | None = None
-    waits_for: Literal["reply", "flow"] | None = None
-    """At a wait node, or at a call node whose flow is the next frame."""
+    waits_for: Literal["reply", "person", "flow"] | None = None
+    """At a wait node, at a handover node, or at a call node whose flow is the next frame."""
     offered: dict[str, Typed] = Field(default_factory=dict)
     """Values for a form that the errand has yet to reach, kept in its first frame."""
     shadowed: dict[str, Typed] = Field(default_factory=dict)
     """This flow's answers whose slots a digression's form is using. They come back when it resumes."""
     finished: dict[str, FormState] = Field(default_factory=dict)
     """The forms that a later node may go back to."""
+
+
+class Handover(BaseModel):
+    """The bot is silent until a person hands back."""
+
+    since: datetime
+    until: datetime
+    """When the bot takes over again by itself."""
+    agent: str | None = None
+    answered: bool = False
 
 
 class State(BaseModel):
@@ -80,6 +90,9 @@ class State(BaseModel):
     """The slots to mask, whichever deployment reads this state."""
     last_active: datetime | None = None
     """None until a session has started."""
+    user: dict[str, Any] | None = None
+    """Who the caller or the site says that the user is. It is no slot, so no message or script can set it."""
+    handover: Handover | None = None
 
     @property
     def place(self) -> Place | None:

@@ -16,6 +16,7 @@ from runtime.bot import expressions
 from runtime.bot.expressions import Slots
 from runtime.bot.model import Bot
 from runtime.bot.nodes import FormNode, LlmNode
+from runtime.bot.slots import USER
 from runtime.bot.value_names import KINDS, Named, named_in
 from runtime.engine import events
 from runtime.engine.brake import Brake
@@ -37,6 +38,7 @@ MAX_MESSAGE_CHARACTERS = 20_000
 LIMITS = {"steps": 1000, "messages": 200, "model calls": 50, "HTTP requests": 50}
 MAX_REPLY_CHARACTERS = 100_000
 MAX_SLOT_BYTES = 1_000_000
+ESCALATION_SLOT = "escalate_to_human"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,10 @@ class Incoming:
     key: str
     """The same when the message is retried."""
     sent_at: datetime
+    received_at: datetime | None = None
+    """By the server's clock, where the caller has said when the message was sent."""
+    consent: str | None = None
+    """The privacy notice that the user has just agreed to."""
 
 
 class Turn:
@@ -59,12 +65,9 @@ class Turn:
         history: History,
         listener: Listener,
         *,
-        traced: bool = True,
         brake: Brake | None = None,
     ) -> None:
         self.brake = brake or Brake()
-        self.traced = traced
-        """Whether to record the details that only a debugger needs. The chat API's turns are cheaper without."""
         self._began = time.monotonic()
         self.bot, self.state, self.message, self.services = bot, state, message, services
         self._history, self._listener = history, listener
@@ -77,6 +80,8 @@ class Turn:
         self.model = services.model
         """For forms and routing. None after a failure, so that they can end the turn by rules."""
         self.restarted = False
+        self.escalates = False
+        """The slot that calls for a person has been set."""
         self.counts: Counter[str] = Counter()
         state.sensitive = sorted({*state.sensitive, *bot.sensitive_slots})
         self.mask = Mask(state, services.values.to_mask)
@@ -107,7 +112,7 @@ class Turn:
             del self.counts[what]
 
     def record(self, event: Event) -> None:
-        if self.traced and isinstance(event, events.TimedEvent):
+        if isinstance(event, events.TimedEvent):
             event.at = milliseconds_since(self._began)
         if self.mask.is_needed:
             self.mask.apply_to(event)
@@ -123,6 +128,9 @@ class Turn:
     def understood(self, intent: str, by: Literal["command", "example", "model", "similarity"]) -> None:
         self.intent = intent
         self.record(events.IntentEvent(payload=events.Understood(intent=intent, by=by)))
+
+    def unclaimed(self) -> None:
+        self.record(events.UnclaimedEvent(payload=events.Text(text=self.text)))
 
     def finish(self, *, keep_buttons: bool = False) -> None:
         for event in self.events if self.mask.names else ():  # again, now that every value of the turn is known
@@ -154,6 +162,7 @@ class Turn:
     def assign_slots(self, values: Mapping[str, object]) -> None:
         """For what scripts and nodes set. An open form takes the value of one of its fields like an answer."""
         self.set_slots(values := self.mask.values_without_secrets(values))
+        self.escalates = bool(values.get(ESCALATION_SLOT, self.escalates))
         for frame in self.state.stack:
             node = self.bot.flows[frame.flow].by_id[frame.node]
             for name, value in values.items():
@@ -175,7 +184,7 @@ class Turn:
         waiting = next((frame.node for frame in reversed(self.state.stack) if frame.form), None)
         scope = {"latest_intent": self.intent, "active_form": waiting, **(self.state.slots if slots is None else slots)}
         # Only the values that it names, so that no slot can stand in for them or choose among them.
-        scope |= dict.fromkeys(KINDS)
+        scope |= {**dict.fromkeys(KINDS), USER: self.state.user}
         if used := named_in(source, how is expressions.holds):
             for word, kind in KINDS.items():
                 if with_secrets or kind != "secret":
@@ -223,12 +232,14 @@ class Turn:
             async for ready in self._redaction().stream(all_pieces()):
                 yield ready
 
-    def say(self, text: str, buttons: Sequence[MessageButton] = (), data: object = None) -> None:
+    def say(
+        self, text: str, buttons: Sequence[MessageButton] = (), data: object = None, *, human: bool = False
+    ) -> None:
         if not (text or buttons) and data is None:
             return
         self.count("messages")
         _check_length(len(text))
-        message = BotMessage(text=self.mask.text(text), buttons=list(buttons), data=data)
+        message = BotMessage(text=self.mask.text(text), buttons=list(buttons), data=data, human=human)
         if self._held_back is None:
             self._send(message)
         else:

@@ -66,6 +66,7 @@ class Exchange:
             latest_user_message=job.latest_user_message,
             intent=job.intent,
             entities=encode_slots(job.entities),
+            user=job.user,
             language=author_language.get(),
             marks_chunks=job.marks_chunks,
         )

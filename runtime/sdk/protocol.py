@@ -48,6 +48,7 @@ class Start(Message):
     latest_user_message: str
     intent: str | None
     entities: dict[str, Any]
+    user: dict[str, Any] | None = None
     language: str = "en"
     """Of the author who reads its faults."""
     marks_chunks: bool = False

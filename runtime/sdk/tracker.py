@@ -44,6 +44,8 @@ class RemoteLLMTrackerApi:
     """The name that the caller gave the conversation."""
     idempotency_key: str
     """The same when this step of this message is retried; pass it to services that must act only once."""
+    user: dict[str, Any] | None
+    """The signed-in customer, as the site or the API's caller names them, or `None`. No message can set it."""
 
     def __init__(self, call: Call) -> None:
         self._call = call
@@ -52,16 +54,19 @@ class RemoteLLMTrackerApi:
         self.slots = decode_slots(call.start.slots)
         self.conversation_id = call.start.conversation_id
         self.idempotency_key = call.start.idempotency_key
+        self.user = call.start.user
 
     def get_slot(self, name: str, default: Any = None) -> Any:
         """The slot's value, or `default` if it is empty."""
-        value = self.slots.get(name)
+        value = self.user if name == "user" else self.slots.get(name)
         return default if value is None else value
 
     def set_slot(self, name: str, value: Any) -> None:
         """Stores a value: text, a number, a date or time, or a list or dict of these. `None` empties the slot."""
         if not isinstance(name, str):
             raise TypeError(tr("a slot's name is text, not {given!r}", given=name))
+        if name == "user":
+            raise ValueError(tr("`user` is the signed-in customer, whom no slot can stand for; choose another name"))
         encode(value)  # so that a value which cannot be stored fails on the script's own line
         self.slots[name] = value
 

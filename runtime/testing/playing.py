@@ -11,10 +11,9 @@ from runtime.bot.conversation_tests import ConversationTest, Step
 from runtime.bot.model import Bot
 from runtime.engine.events import Event
 from runtime.engine.forms.open_form import ATTEMPTS_SLOT, REJECTED_SLOT
-from runtime.engine.interventions import Impossible
 from runtime.engine.memory import MemoryConversation
 from runtime.engine.nodes.form import REQUESTED_SLOT
-from runtime.engine.ports import Listener, Services
+from runtime.engine.ports import Impossible, Listener, Services
 from runtime.testing.given import as_slots
 from runtime.testing.happenings import take_step
 from runtime.testing.recorded_model import RecordedModel

@@ -13,6 +13,7 @@ from typing import Any
 from daphne import http_protocol, server
 from twisted.internet.defer import Deferred
 
+from runtime.conversations import chores
 from runtime.conversations.connections import close_models
 from runtime.conversations.turns import let_turns_end, running_turns, toolbox
 from talkloom.server.bodies import BoundedRequest, Receive, reading_from
@@ -45,10 +46,12 @@ class TalkloomServer(server.Server):  # type: ignore[misc]
         super().__init__(application, [endpoint], server_name="", **options)
         self._application, self._on_listening = application, on_listening
         self._ports: list[Any] = []
+        self._chores: list[asyncio.Task[None]] = []
         self.failure: str | None = None
 
     def listen_success(self, port: Any) -> None:
         self._ports.append(port)
+        self._chores = chores.start(server.twisted_loop)
         self._on_listening(port.getHost().port)
 
     def listen_error(self, failure: Any) -> None:
@@ -87,6 +90,8 @@ class TalkloomServer(server.Server):  # type: ignore[misc]
             signal.signal(number, signal.SIG_DFL)
         for port in self._ports:
             port.stopListening()
+        for chore in self._chores:
+            chore.cancel()
         if count := running_turns():
             log.warning("Waiting for running turns (%d). Interrupt again to drop them.", count)
         await let_turns_end()

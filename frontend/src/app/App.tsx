@@ -7,6 +7,7 @@ import { Pending } from "../ui/Pending";
 import { CrashBoundary } from "./CrashBoundary";
 import { paths } from "./paths";
 
+const InboxPage = lazily(() => import("../inbox/InboxPage"));
 const ModelPage = lazily(() => import("../model/ModelPage"));
 const Workspace = lazily(() => import("../workspace/Workspace"));
 
@@ -18,6 +19,7 @@ export function App() {
           <Switch>
             <Route path={paths.home} component={BotsPage} />
             <Route path={paths.model}>{() => <ModelPage />}</Route>
+            <Route path="/inbox/*?">{() => <InboxPage />}</Route>
             <Route path="/bots/:bot/*?">{({ bot }) => <Workspace key={bot} bot={bot} />}</Route>
             <Redirect to={paths.home} replace />
           </Switch>

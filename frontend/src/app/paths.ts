@@ -7,7 +7,11 @@ const bot = (id: string) => `/bots/${encodeURIComponent(id)}`;
 export const paths = {
   home: "/",
   model: "/model",
+  inbox: (conversation?: number) => `/inbox${conversation ? `/${conversation}` : ""}`,
   bot,
+  conversations: (id: string, conversation?: number) =>
+    `${bot(id)}/conversations${conversation ? `/${conversation}` : ""}`,
+  insights: (id: string) => `${bot(id)}/insights`,
   versions: (id: string) => `${bot(id)}/versions`,
   settings: (id: string) => `${bot(id)}/settings`,
   tests: (id: string, test?: string) => `${bot(id)}/tests${test ? `/${encodeURI(test)}` : ""}`,

@@ -56,6 +56,8 @@ export function Summary({ node }: { node: FlowNode }) {
       return null;
     case "wait":
       return node.text ? <p className={classes.text}>{node.text}</p> : null;
+    case "handover":
+      return line(node.text || t("handover.node.pauses"));
     case "action":
       return line(<code>{node.script}</code>);
     case "http":

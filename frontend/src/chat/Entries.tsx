@@ -137,6 +137,8 @@ function entryOf({ type, payload }: ChatEvent, button: string | undefined, wasSt
           <Deed {...payload} />
         </p>
       );
+    case "HandoverEvent":
+      return <p className={classes.deed}>{t(`handover.did.${payload.did}`, { agent: payload.agent ?? "" })}</p>;
     default:
       return null;
   }

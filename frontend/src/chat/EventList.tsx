@@ -17,6 +17,8 @@ function gist({ type, payload }: ChatEvent): string {
     case "UserMessageEvent":
     case "MessageAbortedEvent":
     case "ReplyChangedEvent":
+    case "UnclaimedEvent":
+    case "ConsentEvent":
       return payload.text;
     case "BotMessageEvent":
       return payload.data === undefined ? payload.text : JSON.stringify(payload.data);
@@ -39,6 +41,7 @@ function gist({ type, payload }: ChatEvent): string {
       return payload.script;
     case "BranchTakenEvent":
       return payload.when ?? t("chat.cause.otherwise");
+    case "HandoverEvent":
     case "AuthorEvent":
       return payload.did;
     case "FormValidationSuccessEvent":

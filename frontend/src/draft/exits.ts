@@ -2,7 +2,7 @@
 import type { FlowNode } from "../api/types";
 import { assign } from "./objects";
 
-type TargetKey = "next" | "on_error" | "on_give_up" | "not_found";
+type TargetKey = "next" | "on_error" | "on_give_up" | "not_found" | "on_timeout";
 
 export interface Exit {
   /** Unique within its node. */
@@ -39,6 +39,8 @@ function sideExits(node: FlowNode): Exit[] {
       return [exit(node, "on_error")];
     case "knowledge":
       return [exit(node, "not_found")];
+    case "handover":
+      return [exit(node, "on_timeout")];
     case "form":
       return [exit(node, "on_give_up")];
     default:

@@ -6,6 +6,7 @@ import { allNodes, follow, followIntent } from "./references";
 export const SPECIAL_FLOWS = ["start_flow", "fallback_flow", "error_flow"] as const;
 /** Those whose flow runs in place of something that the bot does by default. */
 export const OVERRIDES = [
+  "handover_flow",
   "restart_flow",
   "session_start_flow",
   "deactivate_form_flow",

@@ -5,7 +5,7 @@ import { newNamed } from "./slots";
 
 /** What authors see as node types, as the palette groups them. A response with a prompt is a kind of its own. */
 export const NODE_GROUPS = {
-  talk: ["text", "llm", "knowledge", "form", "wait", "reask"],
+  talk: ["text", "llm", "knowledge", "form", "wait", "reask", "handover"],
   work: ["action", "set", "http"],
   steer: ["condition", "call", "jump", "builtin"],
 } as const;
@@ -30,6 +30,7 @@ export function newNode(flow: Flow, kind: NodeKind, createAction: (id: string) =
     case "llm":
       return { id, type: "response", prompt: "" };
     case "knowledge":
+    case "handover":
       return { id, type: kind };
     case "form":
       return { id, type: kind, fields: [newNamed("field", [])] };

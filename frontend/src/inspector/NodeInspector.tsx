@@ -17,6 +17,7 @@ import { ActionSettings } from "./ActionSettings";
 import { ConditionSettings } from "./ConditionSettings";
 import { BuiltinSettings, ReaskSettings, ToFlowSettings } from "./ControlSettings";
 import { FormSettings } from "./FormSettings";
+import { HandoverSettings } from "./HandoverSettings";
 import { HttpSettings } from "./HttpSettings";
 import { IdInput } from "./IdInput";
 import { KnowledgeSettings } from "./KnowledgeSettings";
@@ -45,6 +46,8 @@ function TypeSettings({ node, ...place }: NodeProps) {
       return <SetSettings node={node} {...place} />;
     case "wait":
       return <WaitSettings node={node} {...place} />;
+    case "handover":
+      return <HandoverSettings node={node} {...place} />;
     case "http":
       return <HttpSettings node={node} {...place} />;
     case "call":
@@ -58,6 +61,7 @@ function TypeSettings({ node, ...place }: NodeProps) {
 }
 
 function nextWording(node: FlowNode) {
+  if (node.type === "handover") return { label: t("handover.node.handedBack") };
   if (node.type !== "wait") return { label: t(node.type === "condition" ? "condition.otherwise" : "exits.next") };
   return { label: t("wait.otherwise"), none: node.options?.length ? t("wait.askAgain") : undefined };
 }

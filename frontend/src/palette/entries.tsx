@@ -18,7 +18,7 @@ import { kindChoices } from "./picking";
 import type { Entry, Text } from "./search";
 
 /** These name a type or another node, and say nothing of this one. */
-const NO_TEXT = new Set(["id", "type", "next", "on_error", "on_give_up", "not_found", "mode", "source"]);
+const NO_TEXT = new Set(["id", "type", "next", "on_error", "on_give_up", "not_found", "on_timeout", "mode", "source"]);
 
 function textsIn(value: unknown, location: Location = []): Text[] {
   if (typeof value === "string") return [{ text: value, location }];

@@ -10,9 +10,14 @@ import { Pending } from "../ui/Pending";
 import { useBot } from "../workspace/context";
 import { ProblemMark } from "../workspace/Problems";
 import { General } from "./General";
-import { pathOfTab, useTab, type Tab } from "./useTab";
+import { pathOfTab, SERVER_TABS, useTab, type Tab } from "./useTab";
 
-const SecretsPage = lazily(() => import("../secrets/SecretsPage"));
+const SERVER_PAGES = {
+  secrets: lazily(() => import("../secrets/SecretsPage")),
+  widget: lazily(() => import("../widget-settings/WidgetSettings")),
+  integrations: lazily(() => import("../integrations/Integrations")),
+  team: lazily(() => import("../team/BotTeam")),
+};
 
 export default function SettingsPage() {
   const { id } = useBot();
@@ -20,8 +25,11 @@ export default function SettingsPage() {
   const { problems } = useSettingsEditing();
   const ofRedaction = problems.filter((problem) => problem.location?.[0] === "redact").length;
 
+  const serverTab = SERVER_TABS.find((name) => name === tab);
+  const ServerPage = serverTab && SERVER_PAGES[serverTab];
+
   const heading = (value: Tab, title: string, count: number) => (
-    <Tabs.Tab value={value}>
+    <Tabs.Tab key={value} value={value}>
       <Group gap={6}>
         {title}
         <ProblemMark count={count} />
@@ -30,12 +38,12 @@ export default function SettingsPage() {
   );
 
   return (
-    <Page title={t("workspace.settings")} lead={t(tab === "secrets" ? "secrets.lead" : "settings.lead")} width={1040}>
+    <Page title={t("workspace.settings")} lead={t(`${serverTab ?? "settings"}.lead`)} width={1040}>
       <Tabs value={tab} onChange={(chosen) => navigate(pathOfTab(id, chosen as Tab))} mt={-12} keepMounted={false}>
         <Tabs.List mb="md">
           {heading("general", t("settings.general"), problems.length - ofRedaction)}
           {heading("redaction", t("redaction.title"), ofRedaction)}
-          {heading("secrets", t("secrets.title"), 0)}
+          {SERVER_TABS.map((name) => heading(name, t(`${name}.title`), 0))}
         </Tabs.List>
         <Tabs.Panel value="general">
           <General />
@@ -43,11 +51,13 @@ export default function SettingsPage() {
         <Tabs.Panel value="redaction">
           <RedactionPage />
         </Tabs.Panel>
-        <Tabs.Panel value="secrets">
-          <Suspense fallback={<Pending />}>
-            <SecretsPage />
-          </Suspense>
-        </Tabs.Panel>
+        {ServerPage && (
+          <Tabs.Panel value={tab}>
+            <Suspense fallback={<Pending />}>
+              <ServerPage />
+            </Suspense>
+          </Tabs.Panel>
+        )}
       </Tabs>
     </Page>
   );

@@ -3,14 +3,16 @@ import { useEffect, useState } from "react";
 import { navigate, useSearch } from "wouter/use-browser-location";
 import { paths } from "../app/paths";
 
-export type Tab = "general" | "redaction" | "secrets";
+/** These hold what belongs to this server, and not to the draft. */
+export const SERVER_TABS = ["secrets", "widget", "integrations", "team"] as const;
+export type Tab = "general" | "redaction" | (typeof SERVER_TABS)[number];
 
 export const pathOfTab = (bot: string, tab: Tab) => paths.settings(bot) + (tab === "general" ? "" : `?tab=${tab}`);
 
 export function useTab(bot: string): Tab {
   const query = new URLSearchParams(useSearch());
   const at = query.get("at");
-  const named = (["redaction", "secrets"] as const).find((tab) => tab === query.get("tab"));
+  const named = (["redaction", ...SERVER_TABS] as const).find((tab) => tab === query.get("tab"));
   // Seeking clears the query once it has found its input, and the tab must outlast that.
   const [wasSought, setWasSought] = useState(false);
   const isSought = at === null ? wasSought && !named : at.split(".")[0] === "redact";

@@ -58,7 +58,7 @@ function BotSwitcher() {
 function Sections() {
   const { id } = useBot();
   const [location] = useLocation();
-  const others = (["tests", "versions", "settings"] as const).map((name) => ({
+  const others = (["tests", "versions", "conversations", "insights", "settings"] as const).map((name) => ({
     name,
     href: paths[name](id),
     current: encodeURI(location).startsWith(paths[name](id)),

@@ -14,6 +14,8 @@ import { TopBar } from "./TopBar";
 
 const TestsPage = lazily(() => import("../tests/TestsPage"));
 const VersionsPage = lazily(() => import("../versions/VersionsPage"));
+const ConversationsPage = lazily(() => import("../conversations/ConversationsPage"));
+const InsightsPage = lazily(() => import("../insights/InsightsPage"));
 const SettingsPage = lazily(() => import("../settings/SettingsPage"));
 
 export default function Workspace({ bot: id }: { bot: string }) {
@@ -32,6 +34,8 @@ export default function Workspace({ bot: id }: { bot: string }) {
           <Switch>
             <Route path="/bots/:bot/tests/*?" component={TestsPage} />
             <Route path="/bots/:bot/versions/*?" component={VersionsPage} />
+            <Route path="/bots/:bot/conversations/*?" component={ConversationsPage} />
+            <Route path="/bots/:bot/insights" component={InsightsPage} />
             <Route path="/bots/:bot/settings" component={SettingsPage} />
             <Route component={ContentPage} />
           </Switch>

@@ -7,6 +7,7 @@ from pydantic import Field
 from runtime.bot.nodes.base import BaseNode, LlmNode
 from runtime.bot.nodes.control import BuiltinNode, CallNode, ConditionNode, JumpNode, ReaskNode
 from runtime.bot.nodes.form import FormNode
+from runtime.bot.nodes.handover import HandoverNode
 from runtime.bot.nodes.http import HttpNode
 from runtime.bot.nodes.knowledge import KnowledgeNode
 from runtime.bot.nodes.talk import ResponseNode, WaitNode
@@ -20,6 +21,7 @@ __all__ = [
     "CallNode",
     "ConditionNode",
     "FormNode",
+    "HandoverNode",
     "HttpNode",
     "JumpNode",
     "KnowledgeNode",
@@ -40,6 +42,7 @@ _AnyNode = (
     | SetNode
     | WaitNode
     | HttpNode
+    | HandoverNode
     | CallNode
     | JumpNode
     | ReaskNode

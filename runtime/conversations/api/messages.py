@@ -11,7 +11,7 @@ from runtime.conversations import tally
 from runtime.conversations.api.schemas import MAX_NAME_CHARACTERS, NewMessage
 from runtime.conversations.outbox import Outbox
 from runtime.conversations.store import Address, Outcome
-from runtime.conversations.turns import Message, NotDeployed, Stopping, start_turn
+from runtime.conversations.turns import Message, NotDeployed, OtherUser, Stopping, start_turn
 from runtime.engine.events import BotMessageEvent, Event, MessageAbortedEvent
 from runtime.engine.masking import shown_slots
 from runtime.engine.ports import Json, Listener
@@ -48,7 +48,7 @@ async def answer(bot: str, conversation: str, posted: NewMessage) -> Reply:
     if not bot.isprintable():
         return refusal(404, f"There is no bot {bot!r}.")
     outbox = _PublicOutbox() if posted.stream else None
-    message = Message(posted.text, posted.id, posted.sent_at)
+    message = Message(posted.text, posted.id, posted.sent_at, channel="api", user=posted.user)
     address = Address(bot, "live", conversation)
     try:
         turn = start_turn(address, message, outbox or Listener())
@@ -62,6 +62,8 @@ async def answer(bot: str, conversation: str, posted: NewMessage) -> Reply:
         outcome = await asyncio.shield(turn)
     except NotDeployed as error:
         return refusal(404, str(error))
+    except OtherUser as error:
+        return refusal(409, str(error))
     except Exception:
         log.exception(NOT_STORED, extra=address._asdict())
         return refusal(503, NOT_STORED)

@@ -1,10 +1,11 @@
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
 from runtime.engine.events import BotMessage, PublicEvent
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
+from runtime.engine.users import vouched
 
 MAX_NAME_CHARACTERS = 200
 MessageText = Annotated[str, Field(max_length=MAX_MESSAGE_CHARACTERS)]
@@ -21,6 +22,8 @@ class NewMessage(BaseModel):
     """Answers with server-sent events: `delta`, `message`, `abort`, and last `done`."""
     sent_at: datetime | None = None
     """When the user wrote the message, in UTC unless it has an offset; "tomorrow" counts from it."""
+    user: Annotated[dict[str, Any], AfterValidator(vouched)] | None = None
+    """The signed-in customer, whom flows and scripts read as `user`. Its `id` ties the conversation to them."""
 
     @field_validator("sent_at")
     @classmethod

@@ -29,7 +29,7 @@ chat_api = JsonApi(
 
 @chat_api.post(
     "/bots/{bot}/conversations/{conversation}/messages",
-    response={200: TurnAnswer, frozenset({400, 401, 404, 413, 422, 503}): Refusal},
+    response={200: TurnAnswer, frozenset({400, 401, 404, 409, 413, 422, 503}): Refusal},
     tags=["conversations"],
     operation_id="send_message",
     openapi_extra={"responses": {200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}}},

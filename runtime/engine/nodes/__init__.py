@@ -9,6 +9,7 @@ from runtime.engine.nodes.step import Step, Visit
 BEHAVIOURS: dict[str, Callable[[Visit, Any], Awaitable[Step]]] = {
     "response": talk.respond,
     "wait": talk.wait,
+    "handover": talk.hand_over,
     "knowledge": knowledge.answer,
     "form": form.fill_in,
     "reask": form.reask,

@@ -11,10 +11,9 @@ async def branch(visit: Visit, node: ConditionNode) -> Step:
     turn = visit.turn
     taken = next((way for way in node.branches if turn.holds(way.when)), None)
     step = taken.next if taken else node.next
-    if turn.traced:
-        failed = [way.when for way in takewhile(lambda way: way is not taken, node.branches)]
-        branch = events.BranchTaken(failed=failed, when=taken.when if taken else None, next=step)
-        turn.record(events.BranchTakenEvent(payload=branch))
+    failed = [way.when for way in takewhile(lambda way: way is not taken, node.branches)]
+    branch = events.BranchTaken(failed=failed, when=taken.when if taken else None, next=step)
+    turn.record(events.BranchTakenEvent(payload=branch))
     return step
 
 

@@ -36,6 +36,9 @@ async def fill_in(visit: Visit, node: FormNode) -> Step:
         return await _decline(visit)
     if verdict.complete:
         return await _finish(visit, form, offer, asked)
+    if turn.escalates:  # the form asks on when the person has handed back
+        say_refusals(form, verdict)
+        return Stop.FOR_USER
     if _has_failed_too_often(form, offer, verdict):
         return _give_up(visit, form, verdict)
     if not verdict.refusals:

@@ -43,13 +43,11 @@ async def _exchange(turn: Turn, node: HttpNode) -> None:
     status, text = await turn.services.web.send(outgoing)
     milliseconds = round((time.monotonic() - began) * 1000)
     call = events.HttpCall(method=node.method, url=outgoing.url, status=status, milliseconds=milliseconds)
-    if turn.traced:
-        shown = _masked(turn, node, clean_text(text))
-        call.text, call.truncated = shown[:MAX_RECORDED_CHARACTERS], len(shown) > MAX_RECORDED_CHARACTERS
+    shown = _masked(turn, node, clean_text(text))
+    call.text, call.truncated = shown[:MAX_RECORDED_CHARACTERS], len(shown) > MAX_RECORDED_CHARACTERS
     turn.record(events.HttpCallEvent(payload=call))
     turn.set_slots({STATUS_SLOT: status})
     if not 200 <= status < 300:
-        shown = _masked(turn, node, clean_text(text))
         raise StepFailed("http", tr("The server answered {status}: {text}", status=status, text=shown[:300]))
     if node.save:
         answer = _parsed(text, any(saving.path for saving in node.save))

@@ -54,10 +54,9 @@ async def _question(turn: Turn, node: KnowledgeNode) -> Question:
 async def _search(turn: Turn, question: Question) -> list[Found]:
     began = time.monotonic()
     found = await turn.services.knowledge.search(turn.bot, question)
-    if turn.traced:
-        copies = [passage.model_copy() for passage in found]  # masking changes what is recorded
-        search = events.Search(folder=question.folder, found=copies, milliseconds=milliseconds_since(began))
-        turn.record(events.SearchEvent(payload=search))
+    copies = [passage.model_copy() for passage in found]  # masking changes what is recorded
+    search = events.Search(folder=question.folder, found=copies, milliseconds=milliseconds_since(began))
+    turn.record(events.SearchEvent(payload=search))
     return found
 
 

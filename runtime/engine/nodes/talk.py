@@ -1,8 +1,8 @@
-"""The response node and the wait node."""
+"""The nodes that speak to the user, or wait."""
 
-from runtime.bot.nodes import ResponseNode, WaitNode
+from runtime.bot.nodes import HandoverNode, ResponseNode, WaitNode
 from runtime.bot.nodes.talk import Option
-from runtime.engine import stack
+from runtime.engine import handover, stack
 from runtime.engine.events import MessageButton
 from runtime.engine.forms.offer import Offer
 from runtime.engine.intents import intents_of, words_of
@@ -46,6 +46,7 @@ async def _reply_or_route(visit: Visit, node: ResponseNode, buttons: list[Messag
     if not (flow := intents.flow_for(turn, turn.intent)):
         if not call.text:
             raise EmptyReply
+        turn.unclaimed()
         return node.next
     stack.leave_errand(turn)
     stack.start_flow(turn, flow)
@@ -72,8 +73,16 @@ async def wait(visit: Visit, node: WaitNode) -> Step:
             frame.waits_for = None
             turn.assign_slots({node.slot: turn.text} if node.slot else {})
             return option.next if option else node.next
+        turn.unclaimed()
         turn.say(turn.phrases.not_understood)
     visit.put_values_aside()
     frame.waits_for = "reply"
     turn.say(turn.render(node.text), [MessageButton(title=o.title, payload=o.title) for o in node.options if o.title])
+    return Stop.FOR_USER
+
+
+async def hand_over(visit: Visit, node: HandoverNode) -> Step:
+    visit.put_values_aside()
+    handover.begin(visit.turn, visit.turn.render(node.text), node.timeout_minutes)
+    visit.frame.waits_for = "person"
     return Stop.FOR_USER

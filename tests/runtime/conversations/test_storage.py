@@ -31,6 +31,11 @@ async def reply_to(message):
     return [event.payload.text for event in outcome.events if event.type == "BotMessageEvent"]
 
 
+async def empty_turn(address):
+    at = await store.load((address, None))
+    return store.NewTurn(address, at, None, "api", False, [], at.state, [], 0)
+
+
 async def test_a_rollback_moves_an_open_conversation_at_once_with_its_answers():
     good = await deploy("good")
     await deploy("bad")
@@ -46,9 +51,8 @@ async def test_a_deployment_never_changes():
 
 async def test_a_turn_that_cannot_be_stored_fails_alone():
     await deploy("x")
+    twice, other = await empty_turn(ADDRESS), await empty_turn(ADDRESS._replace(conversation="two"))
     await reply_to("/go")
-    twice = store.NewTurn(ADDRESS, 1, None, None, 0, 1, "[]", "{}", "[]")
-    other = twice._replace(address=ADDRESS._replace(conversation="two"))
     failed, stored = await asyncio.gather(store.append(twice), store.append(other), return_exceptions=True)
     assert (type(failed), stored) == (IntegrityError, None)
     assert (await store.load((other.address, None))).turns == 1
@@ -71,10 +75,10 @@ async def test_the_route_that_openapi_describes_answers_like_the_direct_one(asyn
 async def test_only_idle_dev_chats_are_deleted():
     await deploy("x")
     names = {"idle": "draft", "resumed": "draft", "open": "draft", "customer": "live"}
-    turns = [store.NewTurn(store.Address("bot", names[n], n), 1, None, None, 0, 1, "[]", "{}", "[]") for n in names]
+    turns = [await empty_turn(store.Address("bot", stage, name)) for name, stage in names.items()]
     await asyncio.gather(*map(store.append, turns))
     await Turn.objects.aupdate(created_at=timezone.now() - timedelta(days=2))
-    await store.append(turns[1]._replace(number=2))
+    await store.append(await empty_turn(turns[1].address))
     await sync_to_async(store.delete_idle_drafts)("bot", timezone.now() - timedelta(days=1), spared="open")
     assert {kept.name async for kept in Conversation.objects.all()} == {"resumed", "open", "customer"}
     assert await Turn.objects.acount() == 4

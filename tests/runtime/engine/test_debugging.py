@@ -1,4 +1,4 @@
-"""What a traced turn records, and how an author steps in."""
+"""What a turn records, and how an author steps in."""
 
 import asyncio
 import json
@@ -11,9 +11,10 @@ from pydantic_core import to_json
 
 from runtime.engine.brake import Brake
 from runtime.engine.events import Place
-from runtime.engine.interventions import Impossible, SetSlot, StartAt
+from runtime.engine.interventions import SetSlot, StartAt
 from runtime.engine.loop import run_turn
 from runtime.engine.masking import MASK
+from runtime.engine.ports import Impossible
 from runtime.engine.turn import Incoming, Turn
 from runtime.translation import author_language
 from tests.support.bots import action, flow, form, llm, llm_bot, make_bot, processor, run, text, with_error_flow
@@ -80,22 +81,13 @@ async def test_a_turn_tells_why_each_answer_was_refused_and_which_branch_it_took
     assert times == sorted(times)
 
 
-async def test_a_model_call_holds_its_request_and_chunks_unless_the_turn_is_untraced(chat_with, model_server):
+async def test_a_model_call_holds_its_request_and_chunks(chat_with, model_server):
     chat = chat_with(llm_bot("stream", processor("stream", "return given.upper()")))
     reply = await chat.send("say: a|bc")
     call = reply.only("ModelCallEvent")
     assert [{"role": m.role, "content": m.content} for m in call.messages] == model_server.requests[0]["messages"]
     assert (call.chunks, reply.only("ScriptRunEvent").result) == ([1, 2], "ABC")
     assert reply.only("ReplyChangedEvent").model_dump() == {"written": "abc", "text": "ABC"}
-
-    lean = await turn_of(chat, "say: a|bc", traced=False)
-    assert [e.type for e in lean.events] == [
-        "UserMessageEvent",
-        "NodeEnteredEvent",
-        "ModelCallEvent",
-        "BotMessageEvent",
-    ]
-    assert not lean.only("ModelCallEvent").messages
 
 
 async def test_a_rejection_shows_as_the_tool_result_of_the_next_request(chat_with):

@@ -6,6 +6,7 @@ import {
   IconBook2,
   IconForms,
   IconHandStop,
+  IconHeadset,
   IconMessage,
   IconTarget,
   IconTerminal2,
@@ -62,6 +63,16 @@ export function Happening({ event, flow }: { event: ChatEvent; flow?: string }):
       return <Item icon={IconUser} title={payload.text} />;
     case "AuthorEvent":
       return <Item icon={IconHandStop} title={<Deed {...payload} />} />;
+    case "HandoverEvent":
+      return <Item icon={IconHeadset} title={t(`handover.did.${payload.did}`, { agent: payload.agent ?? "" })} />;
+    case "UnclaimedEvent":
+      return <Item icon={IconTarget} title={t("handover.unclaimed")} />;
+    case "ConsentEvent":
+      return (
+        <Item icon={IconUser} title={t("handover.consent")}>
+          <Block>{payload.text}</Block>
+        </Item>
+      );
     case "IntentEvent":
       return (
         <Item icon={IconTarget} title={`${t("chat.cause.intent")} ${t(`chat.understood.${payload.by}`, payload)}`} />

@@ -83,7 +83,13 @@ export const parts: Translation<typeof english> = {
       item: "Slot %{name}",
     },
   },
-  exits: { not_found: "Nichts gefunden", next: "Weiter", on_error: "Bei Fehler", on_give_up: "Beim Aufgeben" },
+  exits: {
+    on_timeout: "Niemand kommt",
+    not_found: "Nichts gefunden",
+    next: "Weiter",
+    on_error: "Bei Fehler",
+    on_give_up: "Beim Aufgeben",
+  },
   value: { value: "Wert", hint: "Text oder {{ Ausdruck }}", asItIs: "Unverändert" },
   wait: {
     textHint: "Wird vor dem Warten gesendet (optional)",

@@ -2,28 +2,42 @@ import { canvas } from "./canvas";
 import { chat } from "./chat";
 import { code } from "./code";
 import { content } from "./content";
+import { conversations } from "./conversations";
+import { handover } from "./handover";
+import { insights } from "./insights";
+import { integrations } from "./integrations";
 import { knowledge } from "./knowledge";
 import { localModel } from "./localModel";
 import { models } from "./models";
 import { parts } from "./parts";
 import { redaction } from "./redaction";
+import { replay } from "./replay";
 import { scripts } from "./scripts";
 import { secrets } from "./secrets";
 import { studio } from "./studio";
+import { team } from "./team";
 import { tests } from "./tests";
+import { widget } from "./widget";
 
 export default {
   ...canvas,
   ...chat,
   ...code,
   ...content,
+  ...conversations,
+  ...handover,
+  ...insights,
+  ...integrations,
   ...knowledge,
   ...localModel,
   ...models,
   ...parts,
   ...redaction,
+  ...replay,
   ...scripts,
   ...secrets,
   ...studio,
+  ...team,
   ...tests,
+  ...widget,
 };

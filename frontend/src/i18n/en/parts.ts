@@ -76,7 +76,13 @@ export const parts = {
       item: "Slot %{name}",
     },
   },
-  exits: { not_found: "Nothing found", next: "Next", on_error: "On error", on_give_up: "On giving up" },
+  exits: {
+    on_timeout: "No one comes",
+    not_found: "Nothing found",
+    next: "Next",
+    on_error: "On error",
+    on_give_up: "On giving up",
+  },
   value: { value: "Value", hint: "Text, or {{ an expression }}", asItIs: "As it is" },
   wait: {
     textHint: "Sent before waiting (optional)",

@@ -1,0 +1,5 @@
+export const insights = {
+  insights: {
+    title: "Insights",
+  },
+};

@@ -1,0 +1,6 @@
+export const integrations = {
+  integrations: {
+    title: "Integrations",
+    lead: "",
+  },
+};

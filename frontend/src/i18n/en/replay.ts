@@ -1,0 +1,5 @@
+export const replay = {
+  replay: {
+    title: "Replay",
+  },
+};

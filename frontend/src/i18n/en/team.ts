@@ -1,0 +1,6 @@
+export const team = {
+  team: {
+    title: "Team",
+    lead: "",
+  },
+};

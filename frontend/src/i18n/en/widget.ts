@@ -1,0 +1,6 @@
+export const widget = {
+  widget: {
+    title: "Widget",
+    lead: "",
+  },
+};

@@ -1,0 +1,5 @@
+import { t } from "i18next";
+
+export default function BotTeam() {
+  return <h1>{t("team.title")}</h1>;
+}

@@ -1,0 +1,36 @@
+"""Lets a client wait for turns that it did not cause, such as an agent's answer."""
+
+import asyncio
+from contextlib import suppress
+from weakref import WeakValueDictionary
+
+from channels.db import database_sync_to_async
+from django.db import connection
+
+from runtime.conversations import store
+from runtime.conversations.store import Address, Outcome
+
+# Only with PostgreSQL can another server store a turn. Looking costs one row, and many looks share a trip.
+LOOK_SECONDS = {"postgresql": 1, "sqlite": 30}
+MOST_TURNS = 200
+
+_awaited: WeakValueDictionary[Address, asyncio.Event] = WeakValueDictionary()
+
+
+def tell(address: Address) -> None:
+    if news := _awaited.pop(address, None):
+        news.set()
+
+
+async def turns_after(address: Address, number: int, seconds: float) -> list[Outcome]:
+    """Waits at most that long for there to be any, and gives at most MOST_TURNS."""
+    clock = asyncio.get_running_loop().time
+    deadline = clock() + seconds
+    while True:
+        news = _awaited.setdefault(address, asyncio.Event())
+        if (position := await store.load((address, None))) and position.turns > number:
+            return await database_sync_to_async(store.turns_after)(address, number, MOST_TURNS)
+        if (left := deadline - clock()) <= 0:
+            return []
+        with suppress(TimeoutError):
+            await asyncio.wait_for(news.wait(), min(left, LOOK_SECONDS[connection.vendor]))

@@ -1,0 +1,1 @@
+"""The conversations that wait for a person."""

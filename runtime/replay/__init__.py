@@ -1,0 +1,1 @@
+"""Runs stored turns against another version of their bot, with no effect outside."""

@@ -1,0 +1,1 @@
+"""Finding, exporting and erasing live conversations and what they submitted."""

@@ -1,0 +1,1 @@
+"""Tells other systems when a form completes or a handover starts."""

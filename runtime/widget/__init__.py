@@ -1,0 +1,1 @@
+"""The chat widget and page that visitors use."""

@@ -1,0 +1,1 @@
+"""Who may do what with which bot, and the record of what they did."""

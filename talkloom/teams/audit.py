@@ -1,0 +1,6 @@
+from talkloom.teams.models import AuditEntry
+
+
+def record(actor: str, action: str, bot: str = "", subject: str = "") -> None:
+    """`action` is like `conversation.erased`. `subject` says which one, and holds nothing that a user wrote."""
+    AuditEntry.objects.create(actor=actor, action=action, bot=bot, subject=subject)
