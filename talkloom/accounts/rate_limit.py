@@ -1,22 +1,21 @@
 """Limits how often anyone may ask who has neither a valid key nor a login."""
 
 import time
-from functools import cache, lru_cache
+from functools import lru_cache
 from ipaddress import IPv6Address, IPv6Network
 from typing import Any
 
 from channels.auth import get_user
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
-from django.core.cache import caches
 from django.db import Error
 from django.http import parse_cookie
 
 from runtime.conversations.api.direct_route import Application, Receive, Send, has_valid_key, send_reply
 from runtime.conversations.api.messages import Reply, refusal
+from runtime.conversations.request_counts import request_counts
 from runtime.translation import author_language, tr
 from talkloom.accounts.language import chosen_language
-from talkloom.accounts.request_counts import RequestCounts
 from talkloom.proxies import parsed
 
 SIGN_IN_PATHS = ("/api/editor/session", "/api/editor/setup", "/admin/login/")
@@ -43,7 +42,7 @@ async def over_limit(scope: dict[str, Any]) -> Reply | None:
     signs_in = scope.get("method") == "POST" and scope["path"] in SIGN_IN_PATHS
     most = settings.ANONYMOUS_RATE // SIGN_IN_SHARE if signs_in else settings.ANONYMOUS_RATE
     minute, second = divmod(int(time.time()), 60)
-    if await _counts().allows(f"{'sign-in' if signs_in else 'other'}:{_client(scope)}", minute, most):
+    if await request_counts().allows(f"{'sign-in' if signs_in else 'other'}:{_client(scope)}", minute, most):
         return None
     author_language.set(chosen_language(_cookies(scope)))
     wait = 60 - second
@@ -59,12 +58,6 @@ async def over_limit(scope: dict[str, Any]) -> Reply | None:
         )
     reply = refusal(429, detail)
     return reply._replace(headers=reply.headers | {"Retry-After": str(wait)})
-
-
-@cache
-def _counts() -> RequestCounts:
-    # Django's `cache` would connect anew for each request.
-    return RequestCounts(caches.create_connection("default") if settings.REDIS_URL else None)
 
 
 def _client(scope: dict[str, Any]) -> str:

@@ -14,11 +14,11 @@ import pytest
 from django.core.cache.backends.redis import RedisCache
 from prometheus_client.parser import text_string_to_metric_families
 
+from runtime.conversations import request_counts
+from runtime.conversations.request_counts import RequestCounts
 from runtime.toolbox import BadSetting
 from talkloom import exposure, home, logs
-from talkloom.accounts import request_counts
 from talkloom.accounts.rate_limit import rate_limited
-from talkloom.accounts.request_counts import RequestCounts
 from talkloom.proxies import behind_proxies
 from tests.support.bots import action, bot_files, flow, llm, run, text
 from tests.support.clients import PASSWORD, ApiConversation, http, import_bot

@@ -5,7 +5,10 @@ import logging
 import time
 from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
+from django.conf import settings
+from django.core.cache import caches
 from django.core.cache.backends.base import BaseCache
 
 log = logging.getLogger(__name__)
@@ -50,5 +53,11 @@ class RequestCounts:
             return 0
 
 
-def _increase(cache: BaseCache, key: str) -> int:
-    return 1 if cache.add(key, 1, timeout=120) else cache.incr(key)
+def _increase(shared: BaseCache, key: str) -> int:
+    return 1 if shared.add(key, 1, timeout=120) else shared.incr(key)
+
+
+@cache
+def request_counts() -> RequestCounts:
+    # Django's `cache` would connect anew for each request.
+    return RequestCounts(caches.create_connection("default") if settings.REDIS_URL else None)
