@@ -4,6 +4,7 @@ import type { Translation } from "../translation";
 export const handover: Translation<typeof english> = {
   handover: {
     title: "Posteingang",
+    titleWaiting: "Posteingang: %{count} in der Warteschlange",
     node: {
       pauses: "Der Bot wartet auf einen Menschen",
       textHint: "Wird zu Beginn des Wartens gesendet. Ohne Text sagt ein eingebauter Satz, dass jemand gerufen wird.",

@@ -1,6 +1,7 @@
 export const handover = {
   handover: {
     title: "Inbox",
+    titleWaiting: "Inbox: %{count} waiting",
     node: {
       pauses: "The bot pauses for a person",
       textHint: "Sent as the wait begins. Without one, a built-in line says that a person is being called.",
