@@ -9,7 +9,7 @@ from typing import Any
 from django.db import Error
 
 from runtime.conversations import turns
-from runtime.conversations.api.direct_route import Application, Receive, Send, has_valid_key, send_reply
+from runtime.conversations.api.direct_route import Application, Receive, Send, key_in, send_reply
 from runtime.conversations.api.messages import JSON, Reply, refusal
 from runtime.conversations.batching import Batcher
 from runtime.indexing.models import IndexEntry
@@ -63,8 +63,10 @@ async def _metrics(scope: dict[str, Any]) -> Reply:
     try:
         if pending_jobs is not None:
             _scrapers.discard(credentials)
-            if not await has_valid_key(scope):
+            if not (key := await key_in(scope)):
                 return await over_limit(scope) or refusal(401, "Unauthorized")
+            if key.bots is not None:
+                return refusal(403, "The figures are about all bots, and this key is not for all.")
             _scrapers.add(credentials)
     except Error:
         return refusal(503, NO_DATABASE)

@@ -109,12 +109,19 @@ class ApiKey(models.Model):
     beginning = models.CharField(max_length=12)
     author = models.CharField(max_length=150)
     created_at = models.DateTimeField(auto_now_add=True)
+    name = models.CharField(max_length=80, blank=True, default="")
+    all_bots = models.BooleanField(default=True)
+    bots = models.ManyToManyField(Bot, related_name="keys", blank=True)
+    reads_transcripts = models.BooleanField(default=True)
+    per_minute = models.PositiveIntegerField(null=True)
+    expires_at = models.DateTimeField(null=True)
+    last_used_at = models.DateTimeField(null=True)
 
     class Meta:
         verbose_name = "API key"
 
     def __str__(self) -> str:
-        return f"{self.beginning}…"
+        return f"{self.name} ({self.beginning}…)" if self.name else f"{self.beginning}…"
 
 
 class ModelConnection(models.Model):

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 
 from runtime.translation import tr
 from talkloom.accounts.first_account import create_first_account, needs_setup
+from talkloom.teams.roles import BotRole, roles_of
 
 
 class Anyone(APIKeyCookie):
@@ -25,6 +26,9 @@ class Anyone(APIKeyCookie):
 class Login(BaseModel):
     username: str | None
     needs_setup: bool
+    administrator: bool
+    roles: dict[str, BotRole]
+    """By bot. An administrator needs none."""
 
 
 class Credentials(BaseModel):
@@ -42,7 +46,13 @@ router = Router(tags=["accounts"], auth=Anyone())
 @router.get("/session", response=Login)
 def read_session(request: HttpRequest) -> Login:
     get_token(request)
-    return Login(username=request.user.get_username() or None, needs_setup=needs_setup())
+    user = request.user
+    return Login(
+        username=user.get_username() or None,
+        needs_setup=needs_setup(),
+        administrator=user.is_superuser,
+        roles=roles_of(user),
+    )
 
 
 @router.post("/session", response=Login)

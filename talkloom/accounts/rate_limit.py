@@ -11,7 +11,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import Error
 from django.http import parse_cookie
 
-from runtime.conversations.api.direct_route import Application, Receive, Send, has_valid_key, send_reply
+from runtime.conversations.api.direct_route import Application, Receive, Send, key_in, send_reply
 from runtime.conversations.api.messages import Reply, refusal
 from runtime.conversations.request_counts import request_counts
 from runtime.translation import author_language, tr
@@ -75,7 +75,7 @@ async def _is_exempt(scope: dict[str, Any]) -> bool:
         return True
     try:
         # A key counts only where it is asked for, or it would let its holder guess authors' passwords.
-        if scope["path"].startswith("/api/v1/") and await has_valid_key(scope):
+        if scope["path"].startswith("/api/v1/") and await key_in(scope):
             return True
         return await _is_signed_in(_cookies(scope).get(settings.SESSION_COOKIE_NAME, ""))
     except Error:

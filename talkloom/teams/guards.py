@@ -1,11 +1,13 @@
 """What a route or router of the editor's API takes as its `auth`."""
 
-from django.http import HttpRequest
+from asgiref.sync import iscoroutinefunction
+from django.db import connection
+from django.http import Http404, HttpRequest
 from ninja.errors import HttpError
 from ninja.security import SessionAuth
 
 from runtime.translation import tr
-from talkloom.teams.roles import Role, bots_of, has_role
+from talkloom.teams.roles import Role, has_role
 
 
 class Needs(SessionAuth):
@@ -16,9 +18,22 @@ class Needs(SessionAuth):
         self.role = role
 
     def authenticate(self, request: HttpRequest, key: str | None) -> object:
-        if not (user := request.user).is_authenticated:
+        if not (request.user.is_authenticated and (match := request.resolver_match)):
             return None
-        bot = request.resolver_match and request.resolver_match.kwargs.get("bot")
-        if not (has_role(user, bot, self.role) if bot else user.is_superuser or bots_of(user, self.role).exists()):
-            raise HttpError(403, tr("Your role does not allow this."))
-        return user
+        require(request, match.kwargs.get("bot"), self.role)
+        if iscoroutinefunction(match.func) and connection.vendor == "postgresql" and not connection.in_atomic_block:
+            connection.close()  # back to the pool, which a few routes that wait for long would otherwise use up
+        return request.user
+
+
+def require(request: HttpRequest, bot: str | None, role: Role) -> None:
+    """For a bot that the path does not name. Who has no role in a bot cannot tell that it exists."""
+    if has_role(request.user, bot, role):
+        return
+    if bot is not None and not has_role(request.user, bot, "viewer"):
+        raise no_such_bot(bot)
+    raise HttpError(403, tr("Your role does not allow this."))
+
+
+def no_such_bot(bot: str) -> Http404:
+    return Http404(tr("There is no bot {bot!r}.", bot=bot))

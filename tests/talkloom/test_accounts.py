@@ -27,8 +27,13 @@ def routes():
 
 
 def test_the_link_works_once_signs_in_and_brings_the_examples(client):
-    assert client.get("/api/editor/session").json() == {"username": None, "needs_setup": True}
-    assert set_up(client).json() == {"username": "ada", "needs_setup": False}
+    assert client.get("/api/editor/session").json() == {
+        "username": None,
+        "needs_setup": True,
+        "administrator": False,
+        "roles": {},
+    }
+    assert set_up(client).json() == {"username": "ada", "needs_setup": False, "administrator": True, "roles": {}}
     assert {bot["id"]: bot["live_deployment"] for bot in client.get("/api/editor/bots").json()} == {
         "guesthouse": 1,
         "lastenrad": 1,

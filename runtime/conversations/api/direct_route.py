@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from runtime.conversations.api.json_api import explain, not_json
 from runtime.conversations.api.messages import NOT_STORED, Reply, answer, refusal
 from runtime.conversations.api.schemas import NewMessage
-from runtime.conversations.keys import is_valid_key
+from runtime.conversations.keys import Key, key_for
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
 from runtime.sdk.values import json_object
 
@@ -38,17 +38,29 @@ def with_direct_route(others: Application, over_limit: Limit) -> Application:
     return application
 
 
-async def has_valid_key(scope: dict[str, Any]) -> bool:
-    scheme, _, key = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1").partition(" ")
-    return scheme.lower() == "bearer" and await is_valid_key(key)
+async def key_in(scope: dict[str, Any]) -> Key | None:
+    scheme, _, text = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1").partition(" ")
+    return await key_for(text) if scheme.lower() == "bearer" else None
+
+
+async def beyond_key(key: Key, bot: str) -> Reply | None:
+    """Counts a request, and gives the refusal if the key does not cover it. That tells nothing of which bots exist."""
+    if not key.allows(bot):
+        return refusal(403, f"This key is not for the bot {bot!r}.")
+    if wait := await key.seconds_to_wait():
+        reply = refusal(429, f"This key allows {key.per_minute} requests a minute. Try again in {wait} s.")
+        return reply._replace(headers=reply.headers | {"Retry-After": str(wait)})
+    return None
 
 
 async def _reply(scope: dict[str, Any], receive: Receive, over_limit: Limit, bot: str, conversation: str) -> Reply:
     try:
-        if not await has_valid_key(scope):
+        if not (key := await key_in(scope)):
             return await over_limit(scope) or refusal(401, "Unauthorized")
     except DatabaseError:
         return refusal(503, NOT_STORED)
+    if refused := await beyond_key(key, bot):
+        return refused
     body, more = b"", True
     while more:
         part = await receive()

@@ -1,21 +1,32 @@
 """The chat API's routes and its OpenAPI description."""
 
 from collections.abc import AsyncIterator
+from typing import cast
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
 from runtime.conversations import store
+from runtime.conversations.api.direct_route import beyond_key
 from runtime.conversations.api.json_api import JsonApi
 from runtime.conversations.api.messages import Reply, answer
 from runtime.conversations.api.schemas import NewMessage, Refusal, Transcript, TranscriptMessage, TurnAnswer
-from runtime.conversations.keys import is_valid_key
+from runtime.conversations.keys import Key, key_for
 from runtime.engine.masking import shown_slots
 
 
 class ApiKey(HttpBearer):
-    async def authenticate(self, request: HttpRequest, token: str) -> bool:
-        return await is_valid_key(token)
+    async def authenticate(self, request: HttpRequest, token: str) -> Key | None:
+        return await key_for(token)
+
+
+def _key_of(request: HttpRequest) -> Key:
+    return cast(Key, request.auth)  # type: ignore[attr-defined]
+
+
+def _response(reply: Reply) -> HttpResponse:
+    return HttpResponse(reply.body, status=reply.status, headers=reply.headers)
 
 
 chat_api = JsonApi(
@@ -29,16 +40,16 @@ chat_api = JsonApi(
 
 @chat_api.post(
     "/bots/{bot}/conversations/{conversation}/messages",
-    response={200: TurnAnswer, frozenset({400, 401, 404, 409, 413, 422, 503}): Refusal},
+    response={200: TurnAnswer, frozenset({400, 401, 403, 404, 409, 413, 422, 429, 503}): Refusal},
     tags=["conversations"],
     operation_id="send_message",
     openapi_extra={"responses": {200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}}},
 )
 async def send_message(request: HttpRequest, bot: str, conversation: str, message: NewMessage) -> HttpResponseBase:
     """Takes one turn. The first message creates the conversation."""
-    reply = await answer(bot, conversation, message)
+    reply = await beyond_key(_key_of(request), bot) or await answer(bot, conversation, message)
     if reply.more is None:
-        return HttpResponse(reply.body, status=reply.status, headers=reply.headers)
+        return _response(reply)
     return StreamingHttpResponse(_whole_body(reply, reply.more), headers=reply.headers)
 
 
@@ -50,12 +61,16 @@ async def _whole_body(reply: Reply, more: AsyncIterator[bytes]) -> AsyncIterator
 
 @chat_api.get(
     "/bots/{bot}/conversations/{conversation}",
-    response={200: Transcript, frozenset({401, 404}): Refusal},
+    response={200: Transcript, frozenset({401, 403, 404, 429}): Refusal},
     tags=["conversations"],
     operation_id="read_conversation",
 )
-async def read_conversation(request: HttpRequest, bot: str, conversation: str) -> Transcript:
+async def read_conversation(request: HttpRequest, bot: str, conversation: str) -> Transcript | HttpResponse:
     """The messages since the conversation began or last restarted, and its slots."""
+    if refused := await beyond_key(_key_of(request), bot):
+        return _response(refused)
+    if not _key_of(request).reads_transcripts:
+        raise HttpError(403, "This key is for chatting only, and does not read transcripts.")
     address = store.Address(bot, "live", conversation)
     position = await store.load((address, None))
     if not (position and position.turns):
