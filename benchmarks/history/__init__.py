@@ -1,0 +1,1 @@
+"""Lists and charts over many stored conversations."""
