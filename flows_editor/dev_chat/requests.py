@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
+from runtime.bot.nodes.handover import Rehearsed
 from runtime.conversations.api.schemas import MAX_NAME_CHARACTERS, MessageId, MessageText
 from runtime.conversations.turns import Message
+from runtime.engine.handover import rehearsal
 from runtime.engine.interventions import SetSlot, StartAt
 
 Name = Annotated[str, Field(max_length=MAX_NAME_CHARACTERS)]
@@ -50,11 +52,19 @@ class Start(Request):
         return Message(None, self.id, intervention=StartAt(self.flow, self.node))
 
 
+class Rehearse(Request):
+    type: Literal["handover"]
+    did: Rehearsed
+
+    def message(self) -> Message:
+        return Message(None, self.id, intervention=rehearsal(self.did))
+
+
 class Stop(Request):
     """Its id is that of the request whose reply is to end."""
 
     type: Literal["stop"]
 
 
-AnyRequest = Open | Say | EditSlot | Start | Stop
+AnyRequest = Open | Say | EditSlot | Start | Rehearse | Stop
 REQUEST: TypeAdapter[AnyRequest] = TypeAdapter(Annotated[AnyRequest, Field(discriminator="type")])

@@ -3,6 +3,7 @@
 from typing import Any
 
 from flows_editor.api.schemas import Schema
+from runtime.bot.slots import USER
 from runtime.conversations.store import Outcome
 from runtime.engine.events import Event, Place
 from runtime.engine.masking import shown_slots
@@ -27,6 +28,7 @@ class DevConversation(Schema):
     """The node that waits for the user."""
     asked: str | None
     """The field that it has asked for."""
+    handed_over: bool
 
     @classmethod
     def of(cls, outcomes: list[Outcome]) -> "DevConversation":
@@ -35,7 +37,8 @@ class DevConversation(Schema):
         form = state.stack[-1].form if state.stack else None
         return cls(
             turns=[DevTurn.of(outcome) for outcome in outcomes if outcome.number],
-            slots=shown_slots(state),
+            slots=({USER: state.user} if state.user is not None else {}) | shown_slots(state),
             place=state.place,
             asked=form.asked if form else None,
+            handed_over=state.handover is not None,
         )

@@ -10,7 +10,8 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AliasChoices, BeforeValidator, Field, WithJsonSchema
 
-from runtime.bot.parts import Part
+from runtime.bot.nodes.handover import Rehearsed
+from runtime.bot.parts import AnyCase, Part
 from runtime.translation import tr
 
 DEFAULT_NOW = "2030-01-07 12:00"  # a Monday
@@ -109,6 +110,8 @@ class Step(Part):
     set_slots: Values | None = None
     start_at: str | None = None
     """A node. This and `set_slots` do what an author can in the dev chat, in place of a message."""
+    handover: Annotated[Rehearsed, AnyCase] | None = None
+    """What becomes of the open handover, in place of a message."""
     model: OneOrMore[Annotated[ModelReply, BeforeValidator(_short_for("text"))]] = Field(default_factory=list)
     stand_ins: StandIns = Field(default_factory=dict)
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from runtime.bot.nodes import HandoverNode
-from runtime.bot.nodes.handover import TIMEOUT_MINUTES
+from runtime.bot.nodes.handover import TIMEOUT_MINUTES, Rehearsed
 from runtime.engine import events, stack
 from runtime.engine.ports import Impossible
 from runtime.engine.state import Handover
@@ -114,3 +114,8 @@ class TimeOut:
             raise Impossible(tr("No handover is overdue."))
         time_out(turn)
         return True
+
+
+def rehearsal(did: Rehearsed) -> Attend | HandBack | TimeOut:
+    """What stands for a person in the dev chat and in tests."""
+    return Attend("agent") if did == "joined" else HandBack("agent") if did == "handed_back" else TimeOut(early=True)

@@ -99,12 +99,12 @@ def _holds_something_sensitive(turn: Turn) -> bool:
 async def _answer(turn: Turn) -> None:
     settings = turn.bot.settings
     await _start_session_if_due(turn)
-    if turn.message.text is None:
-        stack.start_flow(turn, settings.start_flow)
-        return await _advance(turn, Offer())
     command = parse_command(turn.text)
     if turn.state.handover:
         return await _during_handover(turn, command.name.lower() if command else None)
+    if turn.message.text is None:
+        stack.start_flow(turn, settings.start_flow)
+        return await _advance(turn, Offer())
     turn.entities = find_entities(turn, command)
     offer = await hear(turn, command)
     is_way_out = command and command.name.lower() in COMMANDS  # these work whatever is broken

@@ -161,6 +161,9 @@ class Turn:
 
     def assign_slots(self, values: Mapping[str, object]) -> None:
         """For what scripts and nodes set. An open form takes the value of one of its fields like an answer."""
+        if USER in values:
+            fault = tr("`user` is the signed-in customer, whom no slot can stand for; choose another name")
+            raise StepFailed("script", fault)
         self.set_slots(values := self.mask.values_without_secrets(values))
         self.escalates = bool(values.get(ESCALATION_SLOT, self.escalates))
         for frame in self.state.stack:

@@ -8,8 +8,10 @@ from runtime.translation import tr
 MAX_USER_BYTES, MAX_ID_CHARACTERS = 4096, 200
 
 
-def vouched(user: Json) -> Json:
+def vouched(user: object) -> Json:
     """The user as a conversation keeps it, with its `id` as text. Raises ValueError."""
+    if not isinstance(user, dict):
+        raise ValueError(tr("a user is an object with keys such as `id` and `name`"))
     if len(to_json(user)) > MAX_USER_BYTES:
         raise ValueError(tr("a user holds at most {most} bytes", most=MAX_USER_BYTES))
     if (given := user.get("id")) is None:

@@ -65,8 +65,6 @@ class RemoteLLMTrackerApi:
         """Stores a value: text, a number, a date or time, or a list or dict of these. `None` empties the slot."""
         if not isinstance(name, str):
             raise TypeError(tr("a slot's name is text, not {given!r}", given=name))
-        if name == "user":
-            raise ValueError(tr("`user` is the signed-in customer, whom no slot can stand for; choose another name"))
         encode(value)  # so that a value which cannot be stored fails on the script's own line
         self.slots[name] = value
 

@@ -42,7 +42,9 @@ def said(happened: list[events.Event]) -> list[str]:
 
 
 def _sent(happened: list[events.Event]) -> list[events.BotMessage]:
-    return [event.payload for event in happened if isinstance(event, events.BotMessageEvent)]
+    return [
+        event.payload for event in happened if isinstance(event, events.BotMessageEvent) and not event.payload.human
+    ]
 
 
 def _missing_recordings(played: PlayedStep, show: Display) -> Differences:

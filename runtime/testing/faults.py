@@ -8,10 +8,11 @@ from runtime.bot.conversation_tests import DURATION, ConversationTest, ExpectedE
 from runtime.bot.model import Bot
 from runtime.bot.parts import Faults, Location
 from runtime.bot.problems import FaultyBot, Problem
+from runtime.bot.slots import USER
 from runtime.engine.events import Event
 from runtime.engine.masking import MASK
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
-from runtime.testing.given import as_slots, declared_types
+from runtime.testing.given import as_slots, declared_types, user_of
 from runtime.translation import tr
 
 PAYLOAD_KEYS = {
@@ -51,6 +52,10 @@ def nodes_named(bot: Bot, name: str) -> list[tuple[str, str]]:
 def _faults(bot: Bot, test: ConversationTest) -> Faults:
     yield from _clock_faults(test)
     yield from _under(("slots",), _given_slot_faults(bot, test.slots))
+    try:
+        user_of(test.slots)
+    except ValueError as error:
+        yield ("slots", USER), str(error)
     yield from _under(("stand_ins",), _stand_in_faults(bot, test.stand_ins))
     for index, step in enumerate(test.steps):
         yield from _under(("steps", index), _opening_faults(bot, step, is_first=index == 0))
@@ -88,11 +93,13 @@ def _given_slot_faults(bot: Bot, slots: dict[str, Any]) -> Faults:
 
 def _opening_faults(bot: Bot, step: Step, *, is_first: bool) -> Faults:
     """Of what sets the turn off."""
-    happenings = step.open + sum(value is not None for value in (step.user, step.set_slots, step.start_at))
+    happenings = step.open + sum(
+        value is not None for value in (step.user, step.set_slots, step.start_at, step.handover)
+    )
     if not (happenings or is_first):
         yield (), tr("add `user` or `open: true`; what a message is to bring stands in its step, without a new `-`")
     elif happenings > 1:
-        yield (), tr("a step has only one of `user`, `open`, `set_slots` and `start_at`")
+        yield (), tr("a step has only one of `user`, `open`, `set_slots`, `start_at` and `handover`")
     if step.user is not None and not (step.user.strip() and len(step.user) <= MAX_MESSAGE_CHARACTERS):
         yield ("user",), tr("a message holds 1 to {most:,} characters", most=MAX_MESSAGE_CHARACTERS)
     elif bot.sensitive_slots and MASK in (step.user or ""):

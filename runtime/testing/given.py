@@ -12,7 +12,9 @@ from zoneinfo import ZoneInfo
 from pydantic_core import to_jsonable_python
 
 from runtime.bot.model import Bot
+from runtime.bot.slots import USER
 from runtime.bot.yaml_reading import Unquoted
+from runtime.engine.users import vouched
 
 BOOLEANS = {"true": True, "false": False}
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,99})(?:\.[0-9]+)?(?:[eE][+-]?[0-9]{1,2})?")  # as in JSON, so 007 is text
@@ -27,7 +29,12 @@ def as_json(written: Any) -> Any:
 def as_slots(bot: Bot, written: Mapping[str, Any]) -> dict[str, Any]:
     """A slot that the bot declares, or that is a form's field, has that type whether it is quoted or not."""
     types, zone = declared_types(bot), ZoneInfo(bot.settings.timezone)
-    return {str(name): _slot(value, types.get(name), zone) for name, value in written.items()}
+    return {str(name): _slot(value, types.get(name), zone) for name, value in written.items() if name != USER}
+
+
+def user_of(slots: Mapping[str, Any]) -> dict[str, Any] | None:
+    """An author names the signed-in customer among the slots. Raises ValueError."""
+    return None if slots.get(USER) is None else vouched(as_json(slots[USER]))
 
 
 def as_written(value: Any) -> Any:

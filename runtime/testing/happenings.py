@@ -5,6 +5,7 @@ from datetime import datetime
 
 from runtime.bot.conversation_tests import Step
 from runtime.engine.events import Event
+from runtime.engine.handover import rehearsal
 from runtime.engine.interventions import SetSlot, StartAt
 from runtime.engine.memory import MemoryConversation
 from runtime.testing.faults import nodes_named
@@ -15,6 +16,8 @@ async def take_step(conversation: MemoryConversation, step: Step, now: datetime)
     """Raises Impossible."""
     if step.start_at is not None:
         return (await conversation.send(StartAt(*nodes_named(conversation.bot, step.start_at)[0]), now)).events
+    if step.handover is not None:
+        return (await conversation.send(rehearsal(step.handover), now)).events
     if step.set_slots is None:
         return (await conversation.send(step.user, now)).events
     happened = []

@@ -14,7 +14,7 @@ from runtime.engine.forms.open_form import ATTEMPTS_SLOT, REJECTED_SLOT
 from runtime.engine.memory import MemoryConversation
 from runtime.engine.nodes.form import REQUESTED_SLOT
 from runtime.engine.ports import Impossible, Listener, Services
-from runtime.testing.given import as_slots
+from runtime.testing.given import as_slots, user_of
 from runtime.testing.happenings import take_step
 from runtime.testing.recorded_model import RecordedModel
 from runtime.testing.server_values import values_for
@@ -35,18 +35,20 @@ class PlayedStep:
     ports: StandInPorts
     unused_stand_ins: list[str]
     refusals: list[str]
-    """Why its slots could not be set."""
+    """Why its slots could not be set, or its handover could not be ended."""
 
     @property
     def complaints(self) -> dict[str, list[str]]:
         """By the step's key that they are about."""
-        return {"set_slots": self.refusals, "model": self.model.complaints, "stand_ins": self.ports.complaints}
+        refused = "handover" if self.step.handover else "set_slots"
+        return {refused: self.refusals, "model": self.model.complaints, "stand_ins": self.ports.complaints}
 
 
 async def play(bot: Bot, test: ConversationTest, services: Services) -> list[PlayedStep]:
     services = replace(services, values=values_for(bot, test, services.values))
     conversation = MemoryConversation(bot, services, Listener())
     conversation.state.slots.update(as_slots(bot, test.slots))
+    conversation.state.user = user_of(test.slots)
     # In UTC, where an hour is an hour even as the clocks change.
     now = test.beginning.replace(tzinfo=test.beginning.tzinfo or ZoneInfo(bot.settings.timezone)).astimezone(UTC)
     file_wide, played, slots = by_full_name(bot, test.stand_ins), [], deepcopy(conversation.state.slots)

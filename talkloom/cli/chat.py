@@ -10,6 +10,7 @@ from pydantic_core import to_json
 
 from runtime.bot.checks import runnable_bot
 from runtime.engine import events
+from runtime.engine.handover import TimeOut
 from runtime.engine.memory import MemoryConversation
 from runtime.engine.ports import Listener
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
@@ -62,16 +63,23 @@ def chat(folder: Path) -> None:
             toolbox.workers.warm_up()
         conversation = MemoryConversation(bot, replace(toolbox.services("terminal", model), values=values), terminal)
         try:
-            runner.run(conversation.send(None))
+            runner.run(_take_turn(conversation, None))
             while (typed := _next_line()) is not None:
                 if len(typed) > MAX_MESSAGE_CHARACTERS:
                     print(f"A message holds at most {MAX_MESSAGE_CHARACTERS:,} characters.", file=sys.stderr)
                 elif typed:
-                    runner.run(conversation.send(typed))
+                    runner.run(_take_turn(conversation, typed))
         finally:
             runner.run(toolbox.aclose())
             if model:
                 runner.run(model.aclose())
+
+
+async def _take_turn(conversation: MemoryConversation, text: str | None) -> None:
+    await conversation.send(text)
+    if conversation.state.handover:
+        print("A terminal has no inbox, so the handover times out at once.", file=sys.stderr)
+        await conversation.send(TimeOut(early=True))
 
 
 def _next_line() -> str | None:

@@ -9,6 +9,7 @@ import { useBot, useChat } from "../workspace/context";
 import classes from "./chat.module.css";
 import { Composer } from "./Composer";
 import { Details } from "./Details";
+import { HandoverBar } from "./HandoverBar";
 import { RerunBar } from "./RerunBar";
 import { Standing } from "./Standing";
 import { Transcript } from "./Transcript";
@@ -47,6 +48,7 @@ export function DevChat() {
             <RerunBar />
             <Transcript />
             <Box px="sm" pb="sm">
+              <HandoverBar />
               <Standing />
               <Composer />
             </Box>

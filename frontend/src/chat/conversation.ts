@@ -55,6 +55,8 @@ export function requestOf({ events }: Turn): Request {
   if (message) return { type: "message", text: message.text };
   const [deed] = payloadsOf(events, "AuthorEvent");
   if (deed?.did === "start_at" && deed.place) return { type: "start_at", ...deed.place };
+  const did = events[0]?.type === "HandoverEvent" && events[0].payload.did;
+  if (did && did !== "began" && did !== "left") return { type: "handover", did };
   const [slot] = Object.entries(deed?.slots ?? {});
   return slot
     ? { type: "set_slot", name: slot[0], text: slot[1] === null ? null : slotText(slot[1]) }

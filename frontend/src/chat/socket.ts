@@ -6,7 +6,8 @@ export type Request =
   | { type: "open" }
   | { type: "message"; text: string }
   | { type: "set_slot"; name: string; text: string | null }
-  | { type: "start_at"; flow: string; node: string };
+  | { type: "start_at"; flow: string; node: string }
+  | { type: "handover"; did: NonNullable<Schemas["Step"]["handover"]> };
 type ClientFrame = (Request | { type: "stop" }) & { id: string };
 export type ServerFrame =
   | { type: "delta"; text: string }

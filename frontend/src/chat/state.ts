@@ -48,6 +48,7 @@ export const BLANK = {
   slots: {},
   place: null,
   asked: null,
+  handed_over: false,
   queue: [],
   rerun: null,
   running: null,

@@ -140,6 +140,7 @@ export function createChatStore(bot: string, saveDraft: () => Promise<boolean>) 
       setState({ shown: true });
       ask({ type: "start_at", flow, node });
     },
+    endHandover: (did: "handed_back" | "timed_out") => void ask({ type: "handover", did }),
     stop: () => {
       changeRerun({ waitsFor: "author" });
       courier.stop();

@@ -6,17 +6,17 @@ import { partsOf } from "./subjects";
 import type { Step } from "./useTestEditing";
 
 export type StepResult = Schemas["StepResult"];
-export type StepKind = "user" | "open" | "set_slots" | "start_at";
+export type StepKind = "user" | "open" | "set_slots" | "start_at" | "handover";
 
 export const isGiven = <Value>(value: Value): value is NonNullable<Value> => value !== undefined && value !== null;
 
 export const kindOf = (step: Step): StepKind =>
-  (["user", "set_slots", "start_at"] as const).find((key) => isGiven(step[key])) ?? "open";
+  (["user", "set_slots", "start_at", "handover"] as const).find((key) => isGiven(step[key])) ?? "open";
 
 export function changeKind(step: Step, kind: StepKind) {
-  const { user, set_slots, start_at } = step;
-  const kept = { user: user ?? "", open: true, set_slots: set_slots ?? { "": "" }, start_at: start_at ?? "" }[kind];
-  assign(step, { user: undefined, open: undefined, set_slots: undefined, start_at: undefined, [kind]: kept });
+  const first = { user: "", open: true, set_slots: { "": "" }, start_at: "", handover: "handed_back" };
+  const kept = kind === "open" || (step[kind] ?? first[kind]);
+  assign(step, { ...Object.fromEntries(Object.keys(first).map((key) => [key, undefined])), [kind]: kept });
 }
 
 /** Each step's result. A step that was moved takes it along; one that was edited keeps it while none is added. */

@@ -6,6 +6,7 @@ from runtime.bot.parts import Faults, Located, Reference
 from runtime.translation import tr
 
 TIMEOUT_MINUTES, LONGEST_TIMEOUT_MINUTES = 5, 7 * 24 * 60
+Rehearsed = Literal["joined", "handed_back", "timed_out"]
 
 
 class HandoverNode(BaseNode):

@@ -8,6 +8,7 @@ from typing import Any
 
 from runtime.bot.conversation_tests import ConversationTest
 from runtime.bot.model import Bot
+from runtime.bot.slots import USER
 from runtime.engine import events
 from runtime.engine.masking import MASK
 from runtime.engine.state import State
@@ -51,7 +52,12 @@ def record(bot: Bot, turns: Sequence[PastTurn], *, actions: bool = False) -> tup
         stand_ins, remarks = _stand_ins(bot, masked, turn.state.slots, actions)
         changed = changed_slots(whole[number - 2].state.slots if steps else {}, turn.state.slots)
         slots = show.expectable({name: turn.state.slots.get(name) for name in changed})
-        given = {"after": pause, **_happening(masked), "model": model_replies(masked), "stand_ins": stand_ins}
+        given = {
+            "after": pause,
+            **_happening(masked, number > 1 and bool(whole[number - 2].state.handover)),
+            "model": model_replies(masked),
+            "stand_ins": stand_ins,
+        }
         steps.append({key: value for key, value in given.items() if value} | _expectations(masked, slots))
         notes += (tr("Step {number}: {note}", number=number, note=note) for note in remarks)
     if hidden := [
@@ -69,7 +75,10 @@ def record(bot: Bot, turns: Sequence[PastTurn], *, actions: bool = False) -> tup
         notes.append(tr("Only the first {most} turns are recorded.", most=MAX_STEPS))
     elif len(whole) < len(turns):
         notes.append(tr("The test ends before the reply that you stopped, since no test can stop one."))
-    return ConversationTest.model_validate({"now": now, "steps": steps}), notes
+    user = next(filter(None, (turn.state.user for turn in whole)), None)
+    is_vouched = user and not any(USER in done.slots for turn in whole for done in _interventions(turn.events))
+    slots = {USER: as_written(user)} if is_vouched else {}
+    return ConversationTest.model_validate({"now": now, "slots": slots, "steps": steps}), notes
 
 
 def _interventions(happened: list[events.Event]) -> Iterator[events.Intervention]:
@@ -80,11 +89,13 @@ def _was_stopped(turn: PastTurn) -> bool:
     return any(done.did == "stop" for done in _interventions(turn.events))
 
 
-def _happening(happened: list[events.Event]) -> dict[str, Any]:
+def _happening(happened: list[events.Event], during_handover: bool) -> dict[str, Any]:
     if message := next((event for event in happened if isinstance(event, events.UserMessageEvent)), None):
         return {"user": message.payload.text}
     if done := next(_interventions(happened), None):
         return {"start_at": full_name(done.place)} if done.did == "start_at" else {"set_slots": as_written(done.slots)}
+    if during_handover:  # what the person wrote is no part of the bot's behaviour
+        return {"handover": next((e.payload.did for e in happened if isinstance(e, events.HandoverEvent)), "joined")}
     return {"open": True}
 
 

@@ -95,6 +95,7 @@ export const tests: Translation<typeof english> = {
         user: "Eine Nachricht kommt",
         open: "Der Chat öffnet sich",
         set_slots: "Slots werden gesetzt",
+        handover: "Eine Übergabe geht weiter",
         start_at: "Start bei einem Knoten",
       },
       message: "Nachricht",

@@ -93,6 +93,7 @@ export const tests = {
         user: "The user writes",
         open: "The chat opens",
         set_slots: "Slots are set",
+        handover: "A handover goes on",
         start_at: "Starts at a node",
       },
       message: "Message",

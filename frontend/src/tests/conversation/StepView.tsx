@@ -34,7 +34,7 @@ function Bubble({ from, label, text, onChange }: BubbleProps) {
 }
 
 function Happening({ of }: { of: Editing<Step> }) {
-  const { user, set_slots, start_at } = of.value;
+  const { user, set_slots, start_at, handover } = of.value;
   if (isGiven(user)) {
     return (
       <Bubble from="user" label={t("tests.step.message")} text={user} onChange={(text) => of.set({ user: text })} />
@@ -42,7 +42,7 @@ function Happening({ of }: { of: Editing<Step> }) {
   }
   return (
     <div className={classes.happening}>
-      {t(`tests.step.kinds.${kindOf(of.value)}`)}
+      {handover ? t(`handover.rehearse.steps.${handover}`) : t(`tests.step.kinds.${kindOf(of.value)}`)}
       {[...pairs(set_slots), ...(start_at ? [start_at] : [])].map((item) => (
         <code key={item}>{item}</code>
       ))}

@@ -63,6 +63,14 @@ function Happening({ of }: { of: Editing<Step> }) {
         />
       )}
       {kind === "start_at" && <Select label={t("tests.step.node")} {...bindName(of, "start_at", places)} />}
+      {kind === "handover" && (
+        <Select
+          label={t("handover.rehearse.label")}
+          data={optionsOf(t("handover.rehearse.steps", { returnObjects: true }))}
+          value={of.value.handover}
+          onChange={(handover) => handover && of.set({ handover })}
+        />
+      )}
       {kind === "set_slots" && <Values of={of} map="set_slots" label={t("tests.keys.set_slots.title")} names={slots} />}
     </Section>
   );
