@@ -16,9 +16,10 @@ STORAGE_TESTS := $(patsubst %,tests/flows_editor/test_%.py,admin archives editor
 run: setup
 	$(BIN)/talkloom serve --port $(PORT)
 
+# In file order the slow browser tests come first, so that no core idles at the end.
 test:
 	$(MAKE) --jobs 2 setup lint
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 # The storage tests once more, on PostgreSQL. It needs TALKLOOM_TEST_SERVICES.
 test-postgresql: setup

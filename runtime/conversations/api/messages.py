@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pydantic_core import to_json
 
 from runtime.conversations import tally
-from runtime.conversations.api.schemas import MAX_NAME_CHARACTERS, NewMessage
+from runtime.conversations.api.schemas import MAX_NAME_CHARACTERS, NewMessage, OpenHandover
 from runtime.conversations.outbox import Outbox
 from runtime.conversations.store import Address, Outcome
 from runtime.conversations.turns import Message, NotDeployed, OtherUser, Stopping, start_turn
@@ -86,7 +86,9 @@ async def _rest_of(
 
 
 def _summary(outcome: Outcome) -> Json:
-    return {"slots": shown_slots(outcome.state), "events": [event for event in outcome.events if event.public]}
+    summary = {"slots": shown_slots(outcome.state), "events": [event for event in outcome.events if event.public]}
+    handover = OpenHandover.after(outcome.number, outcome.state.handover)
+    return {**summary, "handover": handover} if handover else summary
 
 
 def _as_events(frames: list[Json]) -> bytes:

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
 from runtime.engine.events import BotMessage, PublicEvent
+from runtime.engine.state import Handover
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
 from runtime.engine.users import vouched
 
@@ -33,10 +34,25 @@ class NewMessage(BaseModel):
         return moment.replace(tzinfo=UTC) if moment and not moment.tzinfo else moment
 
 
+class OpenHandover(BaseModel):
+    status: Literal["waiting", "joined"]
+    turn: int = Field(description="Ask for the `news` after this one.")
+
+    @classmethod
+    def after(cls, turn: int, handover: Handover | None) -> "OpenHandover | None":
+        return cls(status="joined" if handover.agent else "waiting", turn=turn) if handover else None
+
+
 class TurnAnswer(BaseModel):
     messages: list[BotMessage]
     slots: dict[str, Any]
     events: list[PublicEvent]
+    handover: OpenHandover | None = Field(default=None, description="Only while the bot has paused for a person.")
+
+
+class News(BaseModel):
+    messages: list[BotMessage] = Field(description="Those that were no answer to a posted message.")
+    handover: OpenHandover | None = Field(description="Null once the bot has the conversation again.")
 
 
 class TranscriptMessage(BaseModel):

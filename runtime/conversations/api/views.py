@@ -1,18 +1,28 @@
 """The chat API's routes and its OpenAPI description."""
 
 from collections.abc import AsyncIterator
-from typing import cast
+from typing import Annotated, cast
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from ninja import Query
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
-from runtime.conversations import store
+from runtime.conversations import news, store
 from runtime.conversations.api.direct_route import beyond_key
 from runtime.conversations.api.json_api import JsonApi
 from runtime.conversations.api.messages import Reply, answer
-from runtime.conversations.api.schemas import NewMessage, Refusal, Transcript, TranscriptMessage, TurnAnswer
+from runtime.conversations.api.schemas import (
+    NewMessage,
+    News,
+    OpenHandover,
+    Refusal,
+    Transcript,
+    TranscriptMessage,
+    TurnAnswer,
+)
 from runtime.conversations.keys import Key, key_for
+from runtime.engine.events import BotMessageEvent, UserMessageEvent
 from runtime.engine.masking import shown_slots
 
 
@@ -71,10 +81,41 @@ async def read_conversation(request: HttpRequest, bot: str, conversation: str) -
         return _response(refused)
     if not _key_of(request).reads_transcripts:
         raise HttpError(403, "This key is for chatting only, and does not read transcripts.")
-    address = store.Address(bot, "live", conversation)
-    position = await store.load((address, None))
-    if not (position and position.turns):
-        raise Http404(f"The bot {bot!r} has no conversation {conversation!r}.")
+    address, position = await _existing(bot, conversation)
     said = await store.messages_from((address, position.history_from))
     messages = [TranscriptMessage(role=item["role"], text=item["content"]) for item in said]
     return Transcript(messages=messages, slots=shown_slots(position.state))
+
+
+@chat_api.get(
+    "/bots/{bot}/conversations/{conversation}/news",
+    response={200: News, frozenset({401, 403, 404, 422, 429}): Refusal},
+    tags=["conversations"],
+    operation_id="wait_for_news",
+)
+async def wait_for_news(
+    request: HttpRequest,
+    bot: str,
+    conversation: str,
+    after: Annotated[int, Query(ge=0)],
+    wait: Annotated[float, Query(ge=0, le=60, description="Seconds to wait for something to happen.")] = 25,
+) -> News | HttpResponse:
+    """During a handover: what a person answers, and what the bot says when it takes over again."""
+    if refused := await beyond_key(_key_of(request), bot):
+        return _response(refused)
+    address, position = await _existing(bot, conversation)
+    later = await news.turns_after(address, after, wait if position.state.handover else 0)
+    unasked = [turn for turn in later if not any(isinstance(event, UserMessageEvent) for event in turn.events)]
+    number, state = (later[-1].number, later[-1].state) if later else (position.turns, position.state)
+    return News(
+        messages=[event.payload for turn in unasked for event in turn.events if isinstance(event, BotMessageEvent)],
+        handover=OpenHandover.after(number, state.handover),
+    )
+
+
+async def _existing(bot: str, conversation: str) -> tuple[store.Address, store.Position]:
+    address = store.Address(bot, "live", conversation)
+    position = await store.load((address, None)) if (bot + conversation).isprintable() else None
+    if not (position and position.turns):
+        raise Http404(f"The bot {bot!r} has no conversation {conversation!r}.")
+    return address, position

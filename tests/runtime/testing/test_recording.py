@@ -10,6 +10,7 @@ from aiohttp import web
 from runtime.bot.checks import runnable_bot
 from runtime.bot.folder import read_folder
 from runtime.engine import events
+from runtime.engine.handover import Attend, HandBack, TimeOut
 from runtime.engine.interventions import SetSlot, StartAt
 from runtime.engine.memory import MemoryConversation
 from runtime.engine.ports import Listener
@@ -203,3 +204,14 @@ async def test_the_test_ends_before_a_stopped_reply(talk):
     assert "the reply that you stopped" in notes[0]
     with pytest.raises(NothingToRecord):
         record(bot, turns[1:])
+
+
+@pytest.mark.parametrize(
+    "ending", [[Attend("ada", "Hello"), timedelta(minutes=9), "hi", HandBack("ada")], [TimeOut(True)]]
+)
+async def test_a_handover_and_a_vouched_user(talk, passing_file, ending):
+    bot = make_bot({"help": flow({"type": "handover", "on_timeout": "step1"}, text("Bye {{ user.name }}"))})
+    turns = await talk(bot, SetSlot("user", '{"id": "007", "name": "Bo"}'), "/help", *ending, model=False)
+    source = await passing_file(bot, turns[1:])
+    assert "Bye Bo" in source
+    assert "Hello" not in source

@@ -19,7 +19,8 @@ export const handover: Translation<typeof english> = {
     },
     inbox: {
       empty: "Niemand wartet",
-      emptyHint: "Ein Gespräch landet hier, wenn es einen Übergabe-Knoten erreicht oder ein Skript den Slot escalate_to_human setzt.",
+      emptyHint:
+        "Ein Gespräch landet hier, wenn es einen Übergabe-Knoten erreicht oder ein Skript den Slot escalate_to_human setzt.",
       choose: "Wählen Sie ein Gespräch",
       groups: { mine: "Ihre", waiting: "Wartend", others: "Bei anderen" },
       more: "und %{count} weitere",

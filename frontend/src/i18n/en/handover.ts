@@ -16,7 +16,8 @@ export const handover = {
     },
     inbox: {
       empty: "No one is waiting",
-      emptyHint: "A conversation comes here when it reaches a handover node, or when a script sets the slot escalate_to_human.",
+      emptyHint:
+        "A conversation comes here when it reaches a handover node, or when a script sets the slot escalate_to_human.",
       choose: "Choose a conversation",
       groups: { mine: "Yours", waiting: "Waiting", others: "With others" },
       more: "and %{count} more",
