@@ -303,6 +303,19 @@ class FailureEvent(TimedEvent):
     payload: Failure
 
 
+class FormStep(Record):
+    did: Literal["began", "gave_up"]
+    field: str | None = None
+    """The one at which it gave up, unless that was at its answers as a whole."""
+
+
+class FormEvent(TimedEvent):
+    """Of the form that the turn has last entered."""
+
+    type: Literal["FormEvent"] = "FormEvent"
+    payload: FormStep
+
+
 class FormValidationSuccess(Record):
     form_name: str
     validated_slots: dict[str, Any]
@@ -353,6 +366,7 @@ Event = Annotated[
     | UnclaimedEvent
     | ConsentEvent
     | FailureEvent
+    | FormEvent
     | FormValidationSuccessEvent
     | FormValidationErrorEvent,
     Field(discriminator="type"),

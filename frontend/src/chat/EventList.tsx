@@ -41,6 +41,7 @@ function gist({ type, payload }: ChatEvent): string {
       return payload.script;
     case "BranchTakenEvent":
       return payload.when ?? t("chat.cause.otherwise");
+    case "FormEvent":
     case "HandoverEvent":
     case "AuthorEvent":
       return payload.did;

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from runtime.bot.nodes import FormNode, ReaskNode
 from runtime.bot.slots import FormField
-from runtime.engine import stack
+from runtime.engine import events, stack
 from runtime.engine.forms.hooks import fetch_choices
 from runtime.engine.forms.offer import Offer
 from runtime.engine.forms.open_form import OpenForm
@@ -28,6 +28,8 @@ async def fill_in(visit: Visit, node: FormNode) -> Step:
     form = OpenForm(turn, node, frame.form) if frame.form else OpenForm.begin(turn, node)
     begins, frame.form, asked = frame.form is None, form.state, form.asked
     answers = dict(form.state.answers)
+    if begins:
+        turn.record(events.FormEvent(payload=events.FormStep(did="began")))
     try:
         offer = await _own_offer(visit, form, begins)
         verdict = await decide(form, offer)
@@ -40,12 +42,12 @@ async def fill_in(visit: Visit, node: FormNode) -> Step:
         say_refusals(form, verdict)
         return Stop.FOR_USER
     if _has_failed_too_often(form, offer, verdict):
-        return _give_up(visit, form, verdict)
+        return _give_up(visit, form, verdict, node.field(next(iter(verdict.refusals), form.state.asked)))
     if not verdict.refusals:
         await answer_aside(form, offer, asked)
     field = await _next_question(form)
     if field and field.choices_from and not form.choices(field):
-        return _give_up(visit, form, verdict)
+        return _give_up(visit, form, verdict, field)
     try:
         await ask_next(form, field, offer, verdict)
     finally:
@@ -123,8 +125,9 @@ def _has_failed_too_often(form: OpenForm, offer: Offer, verdict: Verdict) -> boo
     return 0 < form.node.max_attempts <= max(state.failures_in_a_row, rejections)
 
 
-def _give_up(visit: Visit, form: OpenForm, verdict: Verdict) -> Step:
+def _give_up(visit: Visit, form: OpenForm, verdict: Verdict, at: FormField | None) -> Step:
     say_refusals(form, verdict)
+    visit.turn.record(events.FormEvent(payload=events.FormStep(did="gave_up", field=at.name if at else None)))
     form.store(form.values)
     visit.frame.form = None
     clear_requested_slot(visit.turn)
@@ -140,7 +143,10 @@ async def _decline(visit: Visit) -> Step:
     if turn.intent is None:
         await by_similarity(turn, intents.available(turn))
     flow = intents.flow_for(turn, turn.intent)
-    stack.start_flow(turn, flow if flow and flow != visit.frame.flow else turn.bot.settings.fallback_flow)
+    if not flow or flow == visit.frame.flow:
+        turn.unclaimed()
+        flow = turn.bot.settings.fallback_flow
+    stack.start_flow(turn, flow)
     return Stop.ELSEWHERE
 
 

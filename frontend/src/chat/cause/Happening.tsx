@@ -135,6 +135,8 @@ export function Happening({ event, flow }: { event: ChatEvent; flow?: string }):
       return <Item icon={IconTerminal2} title={<LogLine event={event} />} />;
     case "FailureEvent":
       return <Item icon={IconAlertCircle} tone="bad" title={<LogLine event={event} />} />;
+    case "FormEvent":
+      return <Item icon={IconForms} title={t(`insights.form.${payload.did}`)} />;
     case "FormValidationSuccessEvent":
       return <Item icon={IconForms} tone="good" title={t("chat.cause.formComplete")} />;
     case "FormValidationErrorEvent":
