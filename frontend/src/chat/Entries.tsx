@@ -1,20 +1,33 @@
 /** What the transcript shows of a turn's events. */
 import { Button, Group } from "@mantine/core";
-import { IconArrowBackUp, IconListSearch } from "@tabler/icons-react";
+import { IconArrowBackUp, IconHeadset, IconListSearch } from "@tabler/icons-react";
 import { t } from "i18next";
-import { Fragment, type MouseEvent, type PropsWithChildren } from "react";
+import { Fragment, use, type MouseEvent, type PropsWithChildren } from "react";
 import type { ChatEvent, Schemas } from "../api/types";
 import { Sources } from "../knowledge/Sources";
 import { ConnectLink } from "../model/ConnectLink";
 import { Notice } from "../ui/Notice";
 import { once } from "../ui/once";
-import { useBot, useChat } from "../workspace/context";
+import { BotContext } from "../workspace/context";
 import { FlowLink } from "../workspace/FlowLink";
 import classes from "./chat.module.css";
 import { payloadsOf, slotText, type Content, type Turn } from "./conversation";
 import { PlaceLink, ScriptLink } from "./links";
 
+export interface Inspected {
+  turn: number;
+  event: number;
+}
+
+/** What can be done with a conversation. What is left out is not offered. */
+export interface Actions {
+  send?: (payload: string) => void;
+  inspect?: (event: Inspected | null) => void;
+  rewind?: (turn: Turn) => unknown;
+}
+
 function FailureNotice({ failure }: { failure: Schemas["Failure"] }) {
+  if (!use(BotContext)) return <Notice tone="error">{failure.message}</Notice>;
   if (failure.cause === "no_model") {
     return (
       <Notice>
@@ -36,15 +49,20 @@ function FailureNotice({ failure }: { failure: Schemas["Failure"] }) {
 
 interface BubbleProps {
   from: "user" | "bot";
-  content: Content;
+  content: Content & { human?: boolean };
   state?: "partial" | "stopped";
 }
 
-export function Bubble({ from, content: { text, data }, state }: BubbleProps) {
+export function Bubble({ from, content: { text, data, human }, state }: BubbleProps) {
   return (
-    <p className={classes.bubble} data-from={from} data-state={state}>
+    <div className={classes.bubble} data-from={from} data-state={state} data-human={human || undefined}>
+      {human && (
+        <small className={classes.human}>
+          <IconHeadset size={12} /> {t("conversations.human")}
+        </small>
+      )}
       {data === undefined ? text : <code>{JSON.stringify(data, null, 2)}</code>}
-    </p>
+    </div>
   );
 }
 
@@ -62,39 +80,42 @@ export function Deed({ did, slots, place }: Schemas["Intervention"]) {
   );
 }
 
-function Buttons({ buttons }: Pick<Schemas["BotMessage"], "buttons">) {
-  const { chat } = useBot();
+function Buttons({ buttons, send }: Pick<Schemas["BotMessage"], "buttons"> & Pick<Actions, "send">) {
   return (
     <Group gap={4}>
-      {buttons.map(({ title, payload }, index) => (
-        <Button
-          key={index}
-          variant="default"
-          size="compact-sm"
-          radius="xl"
-          fz="xs"
-          fw={500}
-          px="sm"
-          onClick={once(() => chat.send(payload))}
-        >
-          {title}
-        </Button>
-      ))}
+      {buttons.map(({ title, payload }, index) =>
+        !send ? (
+          <span key={index} className={classes.offered}>
+            {title}
+          </span>
+        ) : (
+          <Button
+            key={index}
+            variant="default"
+            size="compact-sm"
+            radius="xl"
+            fz="xs"
+            fw={500}
+            px="sm"
+            onClick={once(() => send(payload))}
+          >
+            {title}
+          </Button>
+        ),
+      )}
     </Group>
   );
 }
 
-/** Plain buttons with a title: a long chat has hundreds of them. */
-function Inspectable({
-  turn,
-  event,
-  rewinds,
-  children,
-}: PropsWithChildren<{ turn: Turn; event: number; rewinds: boolean }>) {
-  const { chat } = useBot();
-  const isInspected = useChat(({ inspected }) => inspected?.turn === turn.number && inspected.event === event);
-  const toggle = () => chat.inspect(isInspected ? null : { turn: turn.number, event });
+interface InspectableProps {
+  isInspected: boolean;
+  isOwn: boolean;
+  toggle: () => void;
+  rewind?: () => void;
+}
 
+/** Plain buttons with a title: a long chat has hundreds of them. */
+function Inspectable({ isInspected, isOwn, toggle, rewind, children }: PropsWithChildren<InspectableProps>) {
   function onClick({ target }: MouseEvent) {
     if (!(target as Element).closest("a, button") && getSelection()?.isCollapsed) toggle();
   }
@@ -102,7 +123,7 @@ function Inspectable({
   return (
     <div
       className={classes.entry}
-      data-own={rewinds || undefined}
+      data-own={isOwn || undefined}
       data-inspected={isInspected || undefined}
       onClick={onClick}
     >
@@ -111,8 +132,8 @@ function Inspectable({
         <button type="button" title={t("chat.cause.show")} aria-expanded={isInspected} onClick={toggle}>
           <IconListSearch size={14} />
         </button>
-        {rewinds && (
-          <button type="button" title={t("chat.rewind")} onClick={once(() => void chat.rewind(turn))}>
+        {isOwn && rewind && (
+          <button type="button" title={t("chat.rewind")} onClick={once(rewind)}>
             <IconArrowBackUp size={14} />
           </button>
         )}
@@ -139,13 +160,23 @@ function entryOf({ type, payload }: ChatEvent, button: string | undefined, wasSt
       );
     case "HandoverEvent":
       return <p className={classes.deed}>{t(`handover.did.${payload.did}`, { agent: payload.agent ?? "" })}</p>;
+    case "ConsentEvent":
+      return <p className={classes.deed}>{t("handover.consent")}</p>;
     default:
       return null;
   }
 }
 
-/** Without `turn`, it is still running. */
-export function Entries({ events, turn, button }: { events: ChatEvent[]; turn?: Turn; button?: string }) {
+interface EntriesProps {
+  events: ChatEvent[];
+  /** Without it, the turn is still running. */
+  turn?: Turn;
+  actions?: Actions;
+  inspected?: number;
+  button?: string;
+}
+
+export function Entries({ events, turn, actions: { send, inspect, rewind } = {}, inspected, button }: EntriesProps) {
   const wasStopped = payloadsOf(events, "AuthorEvent").some(({ did }) => did === "stop");
   return events.map((event, index) => {
     const entry = entryOf(event, button, wasStopped);
@@ -154,8 +185,13 @@ export function Entries({ events, turn, button }: { events: ChatEvent[]; turn?: 
       event.type === "UserMessageEvent" || (event.type === "AuthorEvent" && event.payload.did !== "stop");
     return (
       <Fragment key={index}>
-        {turn ? (
-          <Inspectable turn={turn} event={index} rewinds={beganTurn}>
+        {turn && inspect ? (
+          <Inspectable
+            isInspected={inspected === index}
+            isOwn={beganTurn}
+            toggle={() => inspect(inspected === index ? null : { turn: turn.number, event: index })}
+            rewind={rewind && (() => void rewind(turn))}
+          >
             {entry}
           </Inspectable>
         ) : (
@@ -163,7 +199,7 @@ export function Entries({ events, turn, button }: { events: ChatEvent[]; turn?: 
         )}
         {event.type === "BotMessageEvent" && event.payload.sources && <Sources sources={event.payload.sources} />}
         {event.type === "BotMessageEvent" && event.payload.buttons.length > 0 && (
-          <Buttons buttons={event.payload.buttons} />
+          <Buttons buttons={event.payload.buttons} send={send} />
         )}
       </Fragment>
     );

@@ -2,10 +2,8 @@
 import { Text } from "@mantine/core";
 import { t } from "i18next";
 import { memo, useState } from "react";
-import { useShallow } from "zustand/shallow";
 import type { ChatEvent } from "../api/types";
-import { useChat } from "../workspace/context";
-import { eventsOf, isLogged } from "./conversation";
+import { isLogged } from "./conversation";
 import classes from "./Details.module.css";
 import { LogLine } from "./LogLine";
 import { useFollow } from "./useFollow";
@@ -63,10 +61,8 @@ const EventRow = memo(function EventRow({ event }: { event: ChatEvent }) {
   );
 });
 
-export default function EventList({ logsOnly }: { logsOnly: boolean }) {
-  const [turns, running] = useChat(useShallow((state) => [state.turns, state.running?.events] as const));
+export default function EventList({ events, logsOnly }: { events: ChatEvent[]; logsOnly: boolean }) {
   const { content, ...box } = useFollow();
-  const events = eventsOf(turns, running);
   const rows = logsOnly
     ? events.filter(isLogged).map((event, index) => <LogLine key={index} event={event} className={classes.log} />)
     : events.map((event, index) => <EventRow key={index} event={event} />);

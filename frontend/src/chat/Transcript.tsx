@@ -3,36 +3,27 @@ import { IconMessageCircle } from "@tabler/icons-react";
 import { t } from "i18next";
 import { memo } from "react";
 import { Notice } from "../ui/Notice";
-import { useChat } from "../workspace/context";
+import { useBot, useChat } from "../workspace/context";
 import { ProblemList } from "../workspace/Problems";
 import classes from "./chat.module.css";
-import { buttonsOf, buttonTitle, payloadsOf, type Turn } from "./conversation";
+import { buttonTitle, payloadsOf } from "./conversation";
 import { Bubble, Entries } from "./Entries";
+import { Messages } from "./Messages";
 import { changedFrom } from "./rerun";
-import { TurnView } from "./TurnView";
 import { useFollow } from "./useFollow";
-
-/** For each turn, the title of the button that sent its message. In one pass, since a chat can be long. */
-function pressedButtons(turns: Turn[]) {
-  const titles = new Map<string | undefined, string>();
-  return turns.map((turn) => {
-    const pressed = titles.get(payloadsOf(turn.events, "UserMessageEvent")[0]?.text);
-    for (const { payload, title } of buttonsOf(turn)) titles.set(payload, title);
-    return pressed;
-  });
-}
 
 /** Apart from the running turn, so that a streaming reply draws none of these again. */
 const StoredTurns = memo(function StoredTurns() {
   const turns = useChat((state) => state.turns);
   const rerun = useChat((state) => state.rerun);
-  const pressed = pressedButtons(turns);
-  return turns.map((turn, index) => (
-    <TurnView key={turn.number} turn={turn} button={pressed[index]} before={changedFrom(rerun, turn)} />
-  ));
+  const inspected = useChat((state) => state.inspected);
+  return (
+    <Messages turns={turns} actions={useBot().chat} inspected={inspected} before={(turn) => changedFrom(rerun, turn)} />
+  );
 });
 
 function UnstoredTurns() {
+  const { chat } = useBot();
   const queue = useChat((state) => state.queue);
   const running = useChat((state) => state.running);
   const turns = useChat((state) => state.turns);
@@ -46,7 +37,9 @@ function UnstoredTurns() {
   return (
     <div className={classes.turn}>
       {first}
-      {running && <Entries events={running.events.filter((event) => event.type !== "UserMessageEvent")} />}
+      {running && (
+        <Entries events={running.events.filter((event) => event.type !== "UserMessageEvent")} actions={chat} />
+      )}
       {running?.partial ? (
         <Bubble from="bot" content={running.partial} state="partial" />
       ) : (

@@ -1,20 +1,26 @@
 import { IconFileText } from "@tabler/icons-react";
 import { t } from "i18next";
+import { use } from "react";
 import { Link } from "wouter";
 import type { Schemas } from "../api/types";
 import { paths } from "../app/paths";
-import { useBot } from "../workspace/context";
+import { BotContext } from "../workspace/context";
 import classes from "./sources.module.css";
 
 export function SourceLink({ source: { file, page, heading } }: { source: Schemas["Source"] }) {
-  const { id } = useBot();
+  const bot = use(BotContext);
   const label = [file, page && t("knowledge.page", { page }), heading].filter(Boolean).join(" · ");
-  return (
-    <Link href={paths.knowledge(id, file)} className={classes.source} title={label}>
-      <IconFileText size={13} />
-      <span>{label}</span>
-    </Link>
-  );
+  const shown = {
+    className: classes.source,
+    title: label,
+    children: (
+      <>
+        <IconFileText size={13} />
+        <span>{label}</span>
+      </>
+    ),
+  };
+  return bot ? <Link href={paths.knowledge(bot.id, file)} {...shown} /> : <div {...shown} />;
 }
 
 export function Sources({ sources }: { sources: Schemas["Source"][] }) {

@@ -22,7 +22,7 @@ import { Sidebar } from "./Sidebar";
 import { useSelection } from "./useSelection";
 import classes from "./workspace.module.css";
 
-const Cause = lazily(() => import("../chat/cause/Cause"));
+const Cause = lazily(() => import("../chat/DevCause"));
 const KnowledgePage = lazily(() => import("../knowledge/KnowledgePage"));
 
 /** The largest flow says most about a bot. */

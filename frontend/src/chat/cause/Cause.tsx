@@ -10,8 +10,10 @@ import { kindOf } from "../../draft/nodes";
 import { own } from "../../draft/objects";
 import { IconButton } from "../../ui/IconButton";
 import { Pane, PaneBody, PaneHeader } from "../../ui/Pane";
-import { useBot, useChat, useDraft } from "../../workspace/context";
+import { useDraft } from "../../workspace/context";
 import chatClasses from "../chat.module.css";
+import type { Turn } from "../conversation";
+import type { Actions, Inspected } from "../Entries";
 import { PlaceLink } from "../links";
 import classes from "./cause.module.css";
 import { Happening } from "./Happening";
@@ -49,10 +51,14 @@ function StepView({ step: { place, first, events, milliseconds }, chosen }: { st
   );
 }
 
-export default function Cause() {
-  const { chat } = useBot();
-  const inspected = useChat((state) => state.inspected);
-  const turn = useChat((state) => state.turns.find(({ number }) => number === state.inspected?.turn));
+interface Props {
+  turns: Turn[];
+  inspected: Inspected | null;
+  actions: Actions;
+}
+
+export function Cause({ turns, inspected, actions: { inspect, rewind } }: Props) {
+  const turn = turns.find(({ number }) => number === inspected?.turn);
   const drawer = useRef<HTMLDivElement>(null);
   const opener = useRef<Element>(null);
 
@@ -63,7 +69,7 @@ export default function Cause() {
   }, [inspected]);
 
   function close() {
-    chat.inspect(null);
+    inspect?.(null);
     if (opener.current instanceof HTMLElement) opener.current.focus({ preventScroll: true });
   }
 
@@ -71,7 +77,7 @@ export default function Cause() {
     if (event.key === "Escape") close();
   }
 
-  useWindowEvent("pushState", () => chat.inspect(null)); // the drawer covers what a link opens
+  useWindowEvent("pushState", () => inspect?.(null)); // the drawer covers what a link opens
 
   if (!inspected || !turn) return null;
   return (
@@ -83,12 +89,14 @@ export default function Cause() {
           </Title>
           <Cost milliseconds={endOf(turn.events)} tokens={tokensOf(turn.events)} />
           <Box flex={1} />
-          <IconButton
-            icon={IconArrowBackUp}
-            label={t("chat.cause.rewind")}
-            mr={-8}
-            onClick={() => void chat.rewind(turn)}
-          />
+          {rewind && (
+            <IconButton
+              icon={IconArrowBackUp}
+              label={t("chat.cause.rewind")}
+              mr={-8}
+              onClick={() => void rewind(turn)}
+            />
+          )}
           <CloseButton aria-label={t("common.close")} onClick={close} />
         </PaneHeader>
         <PaneBody>

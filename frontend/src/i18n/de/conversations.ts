@@ -4,5 +4,6 @@ import type { Translation } from "../translation";
 export const conversations: Translation<typeof english> = {
   conversations: {
     title: "Gespräche",
+    human: "Teammitglied",
   },
 };

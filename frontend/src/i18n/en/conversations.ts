@@ -1,5 +1,6 @@
 export const conversations = {
   conversations: {
     title: "Conversations",
+    human: "Team member",
   },
 };
