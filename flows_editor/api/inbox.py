@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from channels.db import database_sync_to_async
-from django.db.models import Case, When
+from django.db.models import Case, Count, Q, When
 from django.http import Http404, HttpRequest
 from ninja import Query, Router, Status
 from ninja.errors import HttpError
@@ -23,6 +23,7 @@ from runtime.engine.handover import Attend, HandBack
 from runtime.engine.masking import shown_slots
 from runtime.engine.ports import Impossible, Listener
 from runtime.engine.state import Handover
+from runtime.engine.users import name_of
 from runtime.inbox.models import OpenHandover
 from runtime.translation import tr
 from talkloom.teams.guards import Needs
@@ -50,9 +51,12 @@ class Inbox(Schema):
     total: int
     waiting: int
     """How many no one has taken."""
+    calling: int
+    """Those, and the asker's own that lack an answer."""
 
 
 class Standing(Schema):
+    customer: str
     slots: dict[str, Any]
     user: dict[str, Any] | None
     handover: Handover | None
@@ -74,9 +78,15 @@ class Deed(Schema):
 @router.get("/inbox", response=Inbox)
 def read_inbox(request: HttpRequest) -> Inbox:
     rows = OpenHandover.objects.filter(conversation__bot__in=bots_of(request.user, "agent"))
-    urgency = Case(When(agent=request.user.get_username(), then=0), When(agent="", then=1), default=2)
+    own, untaken = Q(agent=request.user.get_username()), Q(agent="")
+    urgency = Case(When(own, then=0), When(untaken, then=1), default=2)
     listed = rows.select_related("conversation").order_by(urgency, "since")[:MOST_LISTED]
-    return Inbox(entries=list(map(_entry, listed)), total=rows.count(), waiting=rows.filter(agent="").count())
+    counts = rows.aggregate(
+        total=Count("pk"),
+        waiting=Count("pk", filter=untaken),
+        calling=Count("pk", filter=untaken | own & Q(unanswered=True)),
+    )
+    return Inbox(entries=list(map(_entry, listed)), **counts)
 
 
 def _entry(row: OpenHandover) -> InboxEntry:
@@ -104,7 +114,9 @@ async def follow_conversation(
     if not turns:
         return InboxNews(turns=[], standing=None)
     state = turns[-1].state
-    standing = Standing(slots=shown_slots(state), user=state.user, handover=state.handover)
+    standing = Standing(
+        customer=name_of(state.user), slots=shown_slots(state), user=state.user, handover=state.handover
+    )
     return InboxNews(turns=[_messages_only(turn) for turn in turns], standing=standing)
 
 

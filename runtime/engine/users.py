@@ -25,3 +25,7 @@ def vouched(user: object) -> Json:
 
 def id_of(user: Json | None) -> str | None:
     return user.get("id") if user else None
+
+
+def name_of(user: Json | None) -> str:
+    return str(user.get("name") or user.get("email") or user.get("id") or "") if user else ""

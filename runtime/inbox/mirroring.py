@@ -4,6 +4,7 @@ from runtime.conversations.store import NewTurn
 from runtime.engine.events import BotMessageEvent, HandoverEvent, UserMessageEvent
 from runtime.engine.ports import Json
 from runtime.engine.state import Handover
+from runtime.engine.users import name_of
 from runtime.inbox.models import OpenHandover
 
 EXCERPT_CHARACTERS = 200
@@ -18,8 +19,7 @@ def follow(turns: list[NewTurn], **_: Any) -> None:
 
 
 def _columns(turn: NewTurn, handover: Handover) -> Json:
-    user = turn.state.user or {}
-    customer = str(user.get("name") or user.get("email") or user.get("id") or "")[:EXCERPT_CHARACTERS]
+    customer = name_of(turn.state.user)[:EXCERPT_CHARACTERS]
     columns: Json = {
         "since": handover.since,
         "until": handover.until,

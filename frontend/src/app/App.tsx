@@ -19,7 +19,7 @@ export function App() {
           <Switch>
             <Route path={paths.home} component={BotsPage} />
             <Route path={paths.model}>{() => <ModelPage />}</Route>
-            <Route path="/inbox/*?">{() => <InboxPage />}</Route>
+            <Route path="/inbox/:bot?/:id?">{() => <InboxPage />}</Route>
             <Route path="/bots/:bot/*?">{({ bot }) => <Workspace key={bot} bot={bot} />}</Route>
             <Redirect to={paths.home} replace />
           </Switch>

@@ -7,7 +7,7 @@ const bot = (id: string) => `/bots/${encodeURIComponent(id)}`;
 export const paths = {
   home: "/",
   model: "/model",
-  inbox: (conversation?: number) => `/inbox${conversation ? `/${conversation}` : ""}`,
+  inbox: (open?: { bot: string; id: number }) => `/inbox${open ? `/${encodeURIComponent(open.bot)}/${open.id}` : ""}`,
   bot,
   conversations: (id: string, conversation?: number) =>
     `${bot(id)}/conversations${conversation ? `/${conversation}` : ""}`,

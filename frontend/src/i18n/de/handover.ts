@@ -36,6 +36,7 @@ export const handover: Translation<typeof english> = {
       customer: "Angemeldete Person",
       slots: "Slots",
       noSlots: "Bisher keine.",
+      conversation: "Gespräch",
       details: "Details",
       transcript: "Ganzes Protokoll",
     },

@@ -33,6 +33,7 @@ export const handover = {
       customer: "Signed-in customer",
       slots: "Slots",
       noSlots: "None so far.",
+      conversation: "Conversation",
       details: "Details",
       transcript: "Whole transcript",
     },
