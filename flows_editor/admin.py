@@ -1,26 +1,26 @@
-from dataclasses import replace
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from flows_editor.drafts import replace_draft, write_files
+from flows_editor import bots
 from flows_editor.models import FlowVersion
-from runtime.conversations.deployments import roll_back_to
 from runtime.conversations.models import Deployment
+from scripts_store.models import ScriptVersion
 from talkloom.history.admin import Button, Contents, FileVersionAdmin, HistoryAdmin
-from talkloom.history.versions import Writer
 
 
-def _restore(version: FlowVersion, author: str) -> None:
-    """By way of the draft, since a knowledge file or another language needs indexing."""
-    write_files(version.bot_id, {version.path: version.content}, Writer(author))
-
-
-@admin.register(FlowVersion)
-class FlowVersionAdmin(FileVersionAdmin):
-    buttons = {"restore": replace(FileVersionAdmin.buttons["restore"], act=_restore)}
+@admin.register(FlowVersion, ScriptVersion)
+class VersionAdmin(FileVersionAdmin):
+    buttons = {
+        "restore": Button(
+            "Restore as the draft",
+            "Saves this content as a new version.",
+            bots.restore_version,
+            "Restored as the draft",
+        )
+    }
 
 
 @admin.register(Deployment)
@@ -32,13 +32,13 @@ class DeploymentAdmin(HistoryAdmin):
         "roll_back": Button(
             "Roll back to this deployment",
             "All conversations move to it at once. The draft stays as it is.",
-            lambda deployment, _author: roll_back_to(deployment),
+            bots.roll_back,
             "Now live",
         ),
         "restore": Button(
             "Restore as the draft",
             "Saves its files as new versions. What is live stays as it is.",
-            lambda deployment, author: replace_draft(deployment.bot_id, deployment.files, author),
+            bots.restore_deployment,
             "Restored as the draft",
         ),
     }

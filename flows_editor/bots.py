@@ -1,4 +1,4 @@
-"""Making, importing, deploying and deleting whole bots."""
+"""Making, importing, deploying, restoring and deleting whole bots. Each leaves its line in the audit log."""
 
 import itertools
 import re
@@ -7,10 +7,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.text import slugify
 
-from flows_editor.drafts import digest_of, draft_files, keep_draft, replace_draft
+from flows_editor.drafts import digest_of, draft_files, keep_draft, replace_draft, write_files
 from runtime.bot import documents
 from runtime.bot.checks import runnable_bot
 from runtime.bot.documents import Files
@@ -20,11 +21,15 @@ from runtime.bot.model import FORMAT, Flow, Language, Settings
 from runtime.bot.model import Bot as Snapshot
 from runtime.bot.nodes import ResponseNode
 from runtime.bot.problems import FaultyBot
-from runtime.conversations.deployments import publish
-from runtime.conversations.models import Bot, Conversation, Deployment, Turn
+from runtime.conversations.deployments import publish, roll_back_to
+from runtime.conversations.models import ApiKey, Bot, Conversation, Deployment, Turn
 from runtime.conversations.turns import toolbox
 from runtime.indexing.jobs import keep_for_rollback
-from talkloom.history.versions import lock
+from talkloom.history.models import FileVersion
+from talkloom.history.versions import Writer, lock
+from talkloom.teams.audit import record
+from talkloom.teams.keys import revoke_key
+from talkloom.teams.people import set_role
 
 if TYPE_CHECKING:
     from runtime.knowledge.indexer import Progress
@@ -40,15 +45,19 @@ def _stem_of(name: str) -> str:
     return name[:70] if re.fullmatch(documents.ID_PATTERN, name) else slugify(name)[:70] or "bot"
 
 
-def _claim_id(stem: str) -> str:
-    """By making the row: another server may be looking for a free id at this moment."""
+def _claim_id(stem: str, author: str) -> str:
+    """By making the row: another server may be looking for a free id at this moment. `author` becomes its publisher."""
     candidates = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    return next(candidate for candidate in candidates if Bot.objects.get_or_create(id=candidate)[1])
+    bot_id = next(candidate for candidate in candidates if Bot.objects.get_or_create(id=candidate)[1])
+    record(author, "bot.created", bot_id)
+    if account := User.objects.filter(username=author).first():
+        set_role(author, account, bot_id, "publisher")
+    return bot_id
 
 
 @transaction.atomic
 def create_bot(name: str, language: Language, author: str) -> str:
-    bot_id = _claim_id(_stem_of(slugify(name)))
+    bot_id = _claim_id(_stem_of(slugify(name)), author)
     first_flow = "welcome"
     content: dict[str, Settings | Flow] = {
         documents.SETTINGS_PATH: Settings(format=FORMAT, name=name, language=language, start_flow=first_flow),
@@ -64,8 +73,14 @@ def import_as_new_bot(name: str, files: Files, author: str, contents: Contents) 
     """Raises FaultyBot."""
     documents.parse_bot(_stem_of(name), files)  # before the transaction, which would hold up every conversation
     with transaction.atomic():
-        replace_draft(bot_id := _claim_id(_stem_of(name)), files, author, contents)
+        import_as_draft(bot_id := _claim_id(_stem_of(name), author), files, author, contents)
     return bot_id
+
+
+def import_as_draft(bot_id: str, files: Files, author: str, contents: Contents | None) -> None:
+    """Raises FaultyBot."""
+    replace_draft(bot_id, files, author, contents)
+    record(author, "bot.imported", bot_id)
 
 
 def deploy_draft(bot_id: str, author: str, note: str = "", digest: str | None = None) -> Deployment:
@@ -97,7 +112,7 @@ def import_and_deploy(
 
             stack.enter_context(indexed(toolbox().library, bot, contents or {}, progress))
         with transaction.atomic():
-            replace_draft(bot_id, files, author, contents)
+            import_as_draft(bot_id, files, author, contents)
             return _publish(bot, files, author, note)
 
 
@@ -105,7 +120,25 @@ def import_and_deploy(
 def _publish(bot: Snapshot, files: Files, author: str, note: str) -> Deployment:
     lock(bot.id)
     keep_for_rollback(bot)
-    return publish(bot, files, author, note)
+    deployment = publish(bot, files, author, note)
+    record(author, "bot.deployed", bot.id, f"#{deployment.number}")
+    return deployment
+
+
+@transaction.atomic
+def roll_back(deployment: Deployment, author: str) -> None:
+    roll_back_to(deployment)
+    record(author, "bot.rolled_back", deployment.bot_id, f"#{deployment.number}")
+
+
+def restore_deployment(deployment: Deployment, author: str) -> None:
+    replace_draft(deployment.bot_id, deployment.files, author)
+    record(author, "draft.restored", deployment.bot_id, f"#{deployment.number}")
+
+
+def restore_version(version: FileVersion, author: str) -> None:
+    write_files(version.bot_id, {version.path: version.content}, Writer(author))
+    record(author, "draft.restored", version.bot_id, f"{version.path} #{version.number}")
 
 
 def add_examples(author: str) -> None:
@@ -117,11 +150,14 @@ def add_examples(author: str) -> None:
 
 
 @transaction.atomic
-def delete_bot(bot_id: str) -> None:
+def delete_bot(bot_id: str, author: str) -> None:
     # Locked, so that nothing comes to refer to them meanwhile.
     list(Bot.objects.select_for_update().filter(id=bot_id))
     list(Conversation.objects.select_for_update().filter(bot=bot_id).values_list("id"))
     # Turns first, in one statement: a cascade would load every conversation.
     Turn.objects.filter(conversation__in=Conversation.objects.filter(bot=bot_id)).delete()
+    for key in ApiKey.objects.filter(bots=bot_id):
+        revoke_key(author, key, bot_id)
     Bot.objects.filter(id=bot_id).delete()
+    record(author, "bot.deleted", bot_id)
     transaction.on_commit(partial(toolbox().library.storage.remove, bot_id))

@@ -33,7 +33,7 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     *(["daphne"] if "runserver" in sys.argv else []),  # it imports Twisted, which no other command needs
-    "django.contrib.admin",
+    "talkloom.teams.admin_site.WithSite",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -71,6 +71,7 @@ REDIS_URL = services.redis_url()
 CACHES = {"default": services.cache(REDIS_URL)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+AUTHENTICATION_BACKENDS = ["talkloom.teams.sign_in.ThrottledBackend"]
 LOGIN_URL = "admin:login"
 SESSION_COOKIE_NAME = "talkloom_session"  # cookies ignore the port, so Django's name would clash with other projects
 AUTH_PASSWORD_VALIDATORS = [

@@ -5,8 +5,6 @@ from runtime.conversations.api.views import chat_api
 from talkloom import views
 from talkloom.api import editor_api
 
-admin.site.site_header = admin.site.site_title = "Talkloom admin"
-
 urlpatterns = [
     path("api/v1/", chat_api.urls),
     path("api/editor/", editor_api.urls),

@@ -3,8 +3,9 @@
 from typing import get_args
 
 from django.db.models import Count, Max, Q
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from ninja import Router, Status
+from ninja.security import django_auth
 
 from flows_editor import bots
 from flows_editor.api import schemas
@@ -15,23 +16,23 @@ from runtime.bot.language import ENTITY_TYPES
 from runtime.bot.model import Settings
 from runtime.bot.nodes import NODE_TYPES
 from runtime.bot.slots import LIMITED_TYPES, FieldType
-from runtime.conversations.keys import create_key
 from runtime.conversations.models import Bot
-from runtime.translation import tr
 from scripts_store.catalog import starters
+from talkloom.teams.guards import Needs, no_such_bot
+from talkloom.teams.roles import bots_of
 
-router = Router(tags=["bots"])
+router = Router(tags=["bots"], auth=Needs("publisher"))
 
 
 def existing_bot(bot_id: str) -> Bot:
-    if not (bot := Bot.objects.filter(id=bot_id).first()):
-        raise Http404(tr("There is no bot {bot!r}.", bot=bot_id))
+    if not (bot_id.isprintable() and (bot := Bot.objects.filter(id=bot_id).first())):
+        raise no_such_bot(bot_id)
     return bot
 
 
-@router.get("/bots", response=list[schemas.BotSummary])
+@router.get("/bots", response=list[schemas.BotSummary], auth=django_auth)
 def list_bots(request: HttpRequest) -> list[schemas.BotSummary]:
-    return _summaries(Q())
+    return _summaries(Q(bot__in=bots_of(request.user, "viewer")))
 
 
 @router.post("/bots", response=schemas.BotSummary)
@@ -41,7 +42,7 @@ def create_bot(request: HttpRequest, new: schemas.NewBot) -> schemas.BotSummary:
 
 @router.delete("/bots/{bot}", response={204: None})
 def delete_bot(request: HttpRequest, bot: str) -> Status[None]:
-    bots.delete_bot(existing_bot(bot).id)
+    bots.delete_bot(existing_bot(bot).id, request.user.get_username())
     return Status(204, None)
 
 
@@ -66,12 +67,7 @@ def _summaries(which: Q) -> list[schemas.BotSummary]:
     return sorted(summaries, key=lambda summary: summary.edited_at, reverse=True)
 
 
-@router.post("/keys", response=schemas.NewKey)
-def new_key(request: HttpRequest) -> schemas.NewKey:
-    return schemas.NewKey(key=create_key(request.user.get_username()))
-
-
-@router.get("/catalog", response=schemas.Catalog)
+@router.get("/catalog", response=schemas.Catalog, auth=Needs("viewer"))
 def catalog(request: HttpRequest) -> schemas.Catalog:
     settings = (item for node_type in NODE_TYPES.values() for item in node_type.model_fields.items())
     return schemas.Catalog(

@@ -15,12 +15,13 @@ from runtime.bot.problems import FaultyBot
 from runtime.conversations.api.json_api import explain
 from runtime.sdk.values import json_object
 from runtime.translation import tr
+from talkloom.teams.guards import Needs
 
 MAX_CHARACTERS = 500_000
 MAX_NODES = 1000
 MAX_COORDINATE = 10_000_000
 
-router = Router(tags=["clips"])
+router = Router(tags=["clips"], auth=Needs("author"))
 
 
 class Clip(Schema):

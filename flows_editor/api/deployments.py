@@ -14,11 +14,11 @@ from flows_editor.changes import Change, changes_between
 from runtime.bot.documents import Files
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.conversations.api.schemas import Refusal
-from runtime.conversations.deployments import roll_back_to
 from runtime.conversations.models import Deployment
 from runtime.translation import tr
+from talkloom.teams.guards import Needs
 
-router = Router(tags=["deployments"])
+router = Router(tags=["deployments"], auth=Needs("viewer"))
 
 
 class NewDeployment(Schema):
@@ -51,7 +51,7 @@ def list_deployments(request: HttpRequest, bot: str) -> list[DeploymentSummary]:
     return [_summary(deployment) for deployment in deployments]
 
 
-@router.post("/bots/{bot}/deployments", response={200: DeploymentSummary, 422: NotDeployed})
+@router.post("/bots/{bot}/deployments", response={200: DeploymentSummary, 422: NotDeployed}, auth=Needs("publisher"))
 def deploy(request: HttpRequest, bot: str, new: NewDeployment) -> Status[object]:
     try:
         deployment = bots.deploy_draft(existing_bot(bot).id, request.user.get_username(), new.note, new.digest)
@@ -79,15 +79,15 @@ def compare_deployment(request: HttpRequest, bot: str, number: int, since: int |
     return changes_between(before, stored_files(bot, number))
 
 
-@router.post("/bots/{bot}/deployments/{number}/roll-back", response={204: None})
+@router.post("/bots/{bot}/deployments/{number}/roll-back", response={204: None}, auth=Needs("publisher"))
 def roll_back(request: HttpRequest, bot: str, number: int) -> Status[None]:
-    roll_back_to(_existing_deployment(bot, number))
+    bots.roll_back(_existing_deployment(bot, number), request.user.get_username())
     return Status(204, None)
 
 
-@router.post("/bots/{bot}/deployments/{number}/restore", response={204: None})
+@router.post("/bots/{bot}/deployments/{number}/restore", response={204: None}, auth=Needs("author"))
 def restore_deployment(request: HttpRequest, bot: str, number: int) -> Status[None]:
-    drafts.replace_draft(bot, stored_files(bot, number), request.user.get_username())
+    bots.restore_deployment(_existing_deployment(bot, number), request.user.get_username())
     return Status(204, None)
 
 

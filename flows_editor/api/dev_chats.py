@@ -12,8 +12,9 @@ from flows_editor.api.schemas import Schema
 from flows_editor.dev_chat.views import DevConversation
 from runtime.conversations import store
 from runtime.translation import tr
+from talkloom.teams.guards import Needs
 
-router = Router(tags=["dev chats"])
+router = Router(tags=["dev chats"], auth=Needs("author"))
 DEV_CHAT_TURNS = 200
 
 

@@ -24,12 +24,13 @@ from runtime.bot.problems import Problem
 from runtime.conversations.models import Bot
 from runtime.testing.document import read_document
 from talkloom.history.versions import Writer
+from talkloom.teams.guards import Needs
 
-router = Router(tags=["drafts"])
+router = Router(tags=["drafts"], auth=Needs("author"))
 NO_VERSION = 0
 
 
-@router.get("/bots/{bot}/draft", response=schemas.Draft, exclude_unset=True)
+@router.get("/bots/{bot}/draft", response=schemas.Draft, exclude_unset=True, auth=Needs("viewer"))
 @decorate_view(gzip_page)
 def read_draft(request: HttpRequest, bot: str) -> schemas.Draft:
     stored, versions = existing_bot(bot), drafts.draft_versions(bot)

@@ -6,15 +6,16 @@ from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 from ninja import Router, Status
 
-from flows_editor import drafts
+from flows_editor import bots, drafts
 from flows_editor.api.bots import existing_bot
 from flows_editor.api.schemas import Schema
 from flows_editor.changes import Change, change_of
 from runtime.translation import tr
 from talkloom.history.models import FileVersion
-from talkloom.history.versions import Writer, earlier_version
+from talkloom.history.versions import earlier_version
+from talkloom.teams.guards import Needs
 
-router = Router(tags=["history"])
+router = Router(tags=["history"], auth=Needs("viewer"))
 PAGE = 50
 
 
@@ -70,10 +71,9 @@ def compare_version(request: HttpRequest, bot: str, path: str, number: int) -> C
     )
 
 
-@router.post("/bots/{bot}/history/restore", response={204: None})
+@router.post("/bots/{bot}/history/restore", response={204: None}, auth=Needs("author"))
 def restore_version(request: HttpRequest, bot: str, which: WhichVersion) -> Status[None]:
-    version = _existing_version(bot, which.path, which.number)
-    drafts.write_files(bot, {version.path: version.content}, Writer(request.user.get_username()))
+    bots.restore_version(_existing_version(bot, which.path, which.number), request.user.get_username())
     return Status(204, None)
 
 

@@ -30,11 +30,12 @@ from runtime.indexing.jobs import entries_of
 from runtime.knowledge.library import key_of
 from runtime.knowledge.reading import SUFFIXES
 from runtime.translation import tr
+from talkloom.teams.guards import Needs
 
 if TYPE_CHECKING:
     from runtime.knowledge.index import Document
 
-router = Router(tags=["knowledge"])
+router = Router(tags=["knowledge"], auth=Needs("viewer"))
 PAGE, SHOWN = 50, 8
 State = Literal["waiting", "reading", "embedding", "ready", "failed"]
 
@@ -126,20 +127,20 @@ def _state(held: "Document | None", awaited_model: str | None) -> State:
     return "embedding" if held.lacks_vectors(awaited_model) else "ready"
 
 
-@router.post("/bots/{bot}/knowledge", response=Named)
+@router.post("/bots/{bot}/knowledge", response=Named, auth=Needs("author"))
 def upload_knowledge(request: HttpRequest, bot: str, file: File[UploadedFile], name: Form[str]) -> Named:
     content = file.read(MAX_FILE_BYTES + 1)
     with _explained():
         return Named(name=knowledge.put(existing_bot(bot).id, name, content, request.user.get_username()))
 
 
-@router.post("/bots/{bot}/knowledge/move", response=Named)
+@router.post("/bots/{bot}/knowledge/move", response=Named, auth=Needs("author"))
 def move_knowledge(request: HttpRequest, bot: str, move: Move) -> Named:
     with _explained():
         return Named(name=knowledge.move(existing_bot(bot).id, move.old, move.new, request.user.get_username()))
 
 
-@router.delete("/bots/{bot}/knowledge", response={204: None})
+@router.delete("/bots/{bot}/knowledge", response={204: None}, auth=Needs("author"))
 def remove_knowledge(request: HttpRequest, bot: str, name: str) -> Status[None]:
     with _explained():
         knowledge.remove(existing_bot(bot).id, name, request.user.get_username())
@@ -168,7 +169,7 @@ def list_passages(request: HttpRequest, bot: str, name: str, start: int = 0) -> 
         ]
 
 
-@router.post("/bots/{bot}/knowledge/search", response=Search)
+@router.post("/bots/{bot}/knowledge/search", response=Search, auth=Needs("author"))
 async def search_knowledge(request: HttpRequest, bot: str, tried: TriedQuestion) -> Search:
     draft, began = await sync_to_async(_draft)(bot), time.monotonic()
     with _explained():

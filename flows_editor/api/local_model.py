@@ -16,8 +16,10 @@ from runtime.local_model.installation import install_command
 from runtime.local_model.problems import Problem, disk_failures_as_problems
 from runtime.local_model.supervisor import Phase
 from runtime.local_model.transfers import Progress
+from talkloom.teams.audit import record
+from talkloom.teams.guards import Needs
 
-router = Router(tags=["local model"])
+router = Router(tags=["local model"], auth=Needs("administrator"))
 BYTES = {"requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}}
 
 
@@ -99,7 +101,8 @@ def download_local_model(request: HttpRequest, sent: LocalDownload) -> LocalMode
     """The model starts when it has arrived."""
     with _changing() as host:
         local_model.check_name_is_free()
-        host.transfers.download(hub.RECOMMENDED if sent.source is None else hub.parse(sent.source))
+        host.transfers.download(source := hub.RECOMMENDED if sent.source is None else hub.parse(sent.source))
+    record(request.user.get_username(), "local_model.downloaded", subject=source.name)
     return read_local_model(request)
 
 
@@ -116,6 +119,7 @@ def begin_local_upload(request: HttpRequest, sent: LocalUpload) -> LocalModelSta
     with _changing() as host:
         local_model.check_name_is_free()
         host.transfers.begin_upload(sent.name, sent.size, sent.modified)
+    record(request.user.get_username(), "local_model.uploaded", subject=sent.name)
     return read_local_model(request)
 
 
@@ -138,6 +142,7 @@ def start_local_model(request: HttpRequest, sent: LocalFileName) -> LocalModelSt
     with _changing() as host:
         local_model.check_name_is_free()
         host.start(sent.name)
+    record(request.user.get_username(), "local_model.started", subject=sent.name)
     return read_local_model(request)
 
 
@@ -145,6 +150,7 @@ def start_local_model(request: HttpRequest, sent: LocalFileName) -> LocalModelSt
 def stop_local_model(request: HttpRequest) -> LocalModelStatus:
     with _changing():
         local_model.stop()
+    record(request.user.get_username(), "local_model.stopped")
     return read_local_model(request)
 
 
@@ -152,6 +158,7 @@ def stop_local_model(request: HttpRequest) -> LocalModelStatus:
 def delete_local_model(request: HttpRequest, sent: LocalFileName) -> LocalModelStatus:
     with _changing():
         local_model.delete(sent.name)
+    record(request.user.get_username(), "local_model.deleted", subject=sent.name)
     return read_local_model(request)
 
 

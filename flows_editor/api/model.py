@@ -20,15 +20,19 @@ from runtime.llm.connection import DEADLINE_SECONDS, ENVIRONMENT, Connection, pr
 from runtime.llm.probe import ModelTest, probe
 from runtime.llm.profiles import PROFILES
 from runtime.translation import tr
+from talkloom.teams.audit import record
+from talkloom.teams.guards import Needs
 
-router = Router(tags=["model"])
+router = Router(tags=["model"], auth=Needs("administrator"))
 
 LEAST_CONTEXT, MOST_CONTEXT = 512, 100_000_000
 
 
-@router.get("/model", response=schemas.ModelStatus)
+@router.get("/model", response=schemas.ModelStatus, auth=Needs("viewer"))
 def read_connections(request: HttpRequest) -> schemas.ModelStatus:
     shown = [_shown(connection) for connection in connections.list_connections().values()]
+    if not request.user.is_superuser:  # the others choose by name, and need not know where the servers are
+        shown = [connection.model_copy(update={"base_url": ""}) for connection in shown]
     return schemas.ModelStatus(
         connected=next(iter(shown), None),
         connections=shown,
@@ -48,7 +52,7 @@ def add_connection(request: HttpRequest, sent: schemas.SentConnection) -> schema
     if sent.name in connections.list_connections():
         raise HttpError(409, tr("There already is a connection named {name!r}.", name=sent.name))
     _save(sent)
-    return read_connections(request)
+    return _after(request, "connection.created", sent.name)
 
 
 @router.put("/model/connections", response=schemas.ModelStatus)
@@ -58,7 +62,7 @@ def change_connection(request: HttpRequest, sent: schemas.SentConnection) -> sch
             connections.adjust_connection(sent.name, sent.fallback, _deadline(sent))
     else:
         _save(sent)
-    return read_connections(request)
+    return _after(request, "connection.changed", sent.name)
 
 
 @router.delete("/model/connections/{name}", response=schemas.ModelStatus)
@@ -66,14 +70,14 @@ def remove_connection(request: HttpRequest, name: str) -> schemas.ModelStatus:
     if _shown(_existing(name)).source != "saved":
         raise HttpError(422, tr("Only a connection that was added here can be deleted here."))
     connections.remove_connection(name)
-    return read_connections(request)
+    return _after(request, "connection.deleted", name)
 
 
 @router.put("/model/default", response=schemas.ModelStatus)
 def choose_default(request: HttpRequest, sent: schemas.ChosenConnection) -> schemas.ModelStatus:
     with _refusing():
         connections.choose_default(sent.name)
-    return read_connections(request)
+    return _after(request, "connection.chosen", sent.name)
 
 
 @router.post("/model/test", response=ModelTest)
@@ -86,13 +90,18 @@ async def test_connection(request: HttpRequest, name: str) -> ModelTest:
     return await probe(await sync_to_async(_existing)(name))
 
 
-@router.get("/model/connections/{name}/models", response=list[str])
+@router.get("/model/connections/{name}/models", response=list[str], auth=Needs("author"))
 async def list_models(request: HttpRequest, name: str) -> list[str]:
     """As suggestions, so none if the server does not say."""
     async with aclosing(Client(await sync_to_async(_existing)(name))) as client:
         with suppress(StepFailed):
             return await client.model_names()
     return []
+
+
+def _after(request: HttpRequest, action: str, name: str) -> schemas.ModelStatus:
+    record(request.user.get_username(), action, subject=name)
+    return read_connections(request)
 
 
 @contextmanager

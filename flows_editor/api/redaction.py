@@ -9,8 +9,9 @@ from pydantic import Field
 from flows_editor.api.schemas import Schema
 from runtime.bot.redaction import RedactRule, excess
 from runtime.sdk.redaction import Redaction, RedactionFailed, Rule, redactor_for
+from talkloom.teams.guards import Needs
 
-router = Router(tags=["redaction"])
+router = Router(tags=["redaction"], auth=Needs("viewer"))
 
 MAX_SAMPLE_CHARACTERS = 2000
 MAX_RULES = 5000

@@ -9,8 +9,9 @@ from flows_editor.renaming.following import consequences
 from flows_editor.renaming.results import Consequences, Renaming
 from runtime.bot.documents import is_test, parse_bot
 from runtime.testing.document import read_document
+from talkloom.teams.guards import Needs
 
-router = Router(tags=["renaming"])
+router = Router(tags=["renaming"], auth=Needs("author"))
 
 
 @router.post("/bots/{bot}/draft/renamings", response=Consequences)

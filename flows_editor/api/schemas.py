@@ -48,11 +48,6 @@ class Catalog(Schema):
     script_path_pattern: str
 
 
-class NewKey(Schema):
-    key: str
-    """Shown once: only its hash is stored."""
-
-
 class ConnectionSettings(Schema):
     name: str = Field(max_length=80)
     provider: Provider = "other"

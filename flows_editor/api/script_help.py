@@ -17,10 +17,11 @@ from scripts_store.assist import messages
 from scripts_store.assist.context import script_context, with_text
 from scripts_store.assist.helper import Helper, NoAnswer, Superseded
 from scripts_store.assist.warm_up import warm_up_questions
+from talkloom.teams.guards import Needs
 
 MAX_CHARACTERS = 200_000
 
-router = Router(tags=["script help"])
+router = Router(tags=["script help"], auth=Needs("author"))
 # Two, so that a completion never waits for lint.
 at_the_cursor, of_whole_scripts = Helper("cursor"), Helper("review")
 

@@ -20,8 +20,10 @@ from runtime.conversations.deployments import snapshot_of
 from runtime.conversations.models import Bot, StoredValue, Variable
 from runtime.conversations.stored_values import delete_value, set_value, values_of
 from runtime.engine.server_values import BadValue
+from talkloom.teams.audit import record
+from talkloom.teams.guards import Needs
 
-router = Router(tags=["secrets"])
+router = Router(tags=["secrets"], auth=Needs("publisher"))
 
 
 class ValuePlace(Schema):
@@ -52,7 +54,7 @@ class SentValue(Schema):
     value: SecretStr
 
 
-@router.get("/bots/{bot}/server-values", response=list[ShownValue])
+@router.get("/bots/{bot}/server-values", response=list[ShownValue], auth=Needs("author"))
 def list_values(request: HttpRequest, bot: str) -> list[ShownValue]:
     return _shown(existing_bot(bot))
 
@@ -64,6 +66,7 @@ def save_value(request: HttpRequest, bot: str, sent: SentValue) -> list[ShownVal
         set_value(found.id, sent.kind, sent.name, sent.value.get_secret_value(), request.user.get_username())
     except BadValue as error:
         raise HttpError(422, str(error)) from None
+    record(request.user.get_username(), f"{sent.kind}.set", bot, sent.name)
     return _shown(found)
 
 
@@ -72,6 +75,7 @@ def remove_value(request: HttpRequest, bot: str, kind: Kind, name: str) -> list[
     found = existing_bot(bot)
     if NAME.fullmatch(name):
         delete_value(found.id, kind, name)
+        record(request.user.get_username(), f"{kind}.deleted", bot, name)
     return _shown(found)
 
 

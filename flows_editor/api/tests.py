@@ -21,8 +21,9 @@ from runtime.testing.reading import Tests, read_tests
 from runtime.testing.results import RunResult
 from runtime.testing.runner import run_tests
 from runtime.translation import tr
+from talkloom.teams.guards import Needs
 
-router = Router(tags=["tests"])
+router = Router(tags=["tests"], auth=Needs("author"))
 RUN_SECONDS = 60
 
 
@@ -38,7 +39,7 @@ class TestChecks(Schema):
     default_now: str
 
 
-@router.get("/bots/{bot}/test-checks", response=TestChecks)
+@router.get("/bots/{bot}/test-checks", response=TestChecks, auth=Needs("viewer"))
 def check_tests(request: HttpRequest, bot: str) -> TestChecks:
     """The faults of the saved tests, found without running them."""
     files = drafts.draft_files(existing_bot(bot).id)
@@ -47,7 +48,7 @@ def check_tests(request: HttpRequest, bot: str) -> TestChecks:
     return TestChecks(problems=problems, payload_keys=PAYLOAD_KEYS, default_now=DEFAULT_NOW)
 
 
-@router.get("/bots/{bot}/test-document", response=TestDocument, exclude_unset=True)
+@router.get("/bots/{bot}/test-document", response=TestDocument, exclude_unset=True, auth=Needs("viewer"))
 def read_test(request: HttpRequest, bot: str, name: str) -> TestDocument:
     """One saved test, for when its text has been mended."""
     path = path_of_test(name)

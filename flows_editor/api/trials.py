@@ -26,8 +26,9 @@ from runtime.testing.trials.samples import TrialSetups, setups_of
 from runtime.translation import tr
 from scripts_store.catalog import StartingPoint, gallery
 from scripts_store.imports import ScriptImport, imports_of
+from talkloom.teams.guards import Needs
 
-router = Router(tags=["trials"])
+router = Router(tags=["trials"], auth=Needs("author"))
 
 
 class RowsTrial(Trial):
@@ -47,7 +48,7 @@ def read_gallery(request: HttpRequest) -> list[StartingPoint]:
     return gallery()
 
 
-@router.get("/bots/{bot}/script-imports", response=list[ScriptImport])
+@router.get("/bots/{bot}/script-imports", response=list[ScriptImport], auth=Needs("viewer"))
 def read_imports(request: HttpRequest, bot: str, script: str, moved_to: str | None = None) -> list[ScriptImport]:
     return imports_of(_draft(bot).scripts, script, moved_to)
 

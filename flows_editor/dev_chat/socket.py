@@ -3,11 +3,13 @@
 import asyncio
 from contextlib import aclosing
 from datetime import timedelta
-from typing import Any, cast
+from typing import Any
 
+from channels.auth import get_user
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.contrib.auth.models import User
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 from pydantic import ValidationError
 from pydantic_core import to_json
@@ -20,6 +22,7 @@ from runtime.engine.ports import Json
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
 from runtime.sdk.values import json_object
 from runtime.translation import tr
+from talkloom.teams.roles import has_role
 
 SIGNED_OUT = 4401
 MOST_UNANSWERED = 16
@@ -32,8 +35,7 @@ class DevChat(AsyncWebsocketConsumer):
         self.address = Address(route["bot"], "draft", route["conversation"])
         self.one_at_a_time = asyncio.Lock()
         self.relays: set[asyncio.Task[None]] = set()
-        self.user = cast(User, self.scope["user"])
-        if not self.user.is_authenticated:
+        if not await self._is_author():
             return await self.close()
         bot, _, conversation = self.address
         await database_sync_to_async(delete_idle_drafts)(bot, timezone.now() - KEPT_FOR, spared=conversation)
@@ -44,7 +46,7 @@ class DevChat(AsyncWebsocketConsumer):
             relay.cancel()  # the reply goes on, and is stored
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if not await self._is_signed_in():
+        if not await self._is_author():
             return await self.close(SIGNED_OUT)
         try:
             request = REQUEST.validate_python(json_object(text_data or bytes_data or ""))
@@ -65,11 +67,11 @@ class DevChat(AsyncWebsocketConsumer):
             async for frame in frames:
                 await self._send(frame)
 
-    @database_sync_to_async
-    def _is_signed_in(self) -> bool:
-        """Asks anew for each request, since a socket can outlive its login."""
-        session: Any = self.scope["session"]
-        return bool(session.load()) and User.objects.filter(pk=self.user.pk, is_active=True).exists()
+    async def _is_author(self) -> bool:
+        """Asks anew for each request, since a socket can outlive its login, its password and its role."""
+        session = SessionStore(self.scope["cookies"].get(settings.SESSION_COOKIE_NAME))
+        user: Any = await get_user({"session": session})  # type: ignore[typeddict-item]
+        return bool(await database_sync_to_async(has_role)(user, self.address.bot, "author"))
 
     async def _send(self, frame: Json) -> None:
         await self.send(text_data=to_json(frame).decode())

@@ -17,8 +17,6 @@ from runtime.conversations.models import ApiKey
 from runtime.conversations.recent import Recent
 from runtime.conversations.request_counts import request_counts
 
-MOST_PER_MINUTE = 1_000_000
-
 
 class Key(NamedTuple):
     id: int

@@ -61,7 +61,16 @@ def _parser() -> argparse.ArgumentParser:
     restore.add_argument("--force", action="store_true", help="replace all that the database holds")
     restore.add_argument("--without-secrets", action="store_true", help="go on without the backup's secret key")
 
-    command("key", "stored.print_key", "make an API key and print it")
+    key = command("key", "accounts.print_key", "make an API key and print it")
+    key.add_argument("--name", default="", help="what it is for")
+    key.add_argument("--bot", action="append", dest="bots", metavar="BOT", help="only for this bot; may be repeated")
+    key.add_argument("--chat-only", action="store_true", help="it cannot read transcripts")
+    key.add_argument("--per-minute", type=int, metavar="N", help="at most so many requests a minute")
+    key.add_argument("--days", type=int, metavar="N", help="it expires after so many days")
+
+    recover = command("recover", "accounts.recover", "print a link that lets an administrator in")
+    recover.add_argument("name", nargs="?", metavar="NAME", help="make this account one, and set its password")
+
     command("check", "folders.check", "find the faults in a folder").add_argument("folder", type=Path, metavar="FOLDER")
     command("chat", "chat.chat", "talk to a folder, a message a line").add_argument(
         "folder", type=Path, metavar="FOLDER"

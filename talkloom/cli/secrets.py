@@ -7,7 +7,6 @@ from runtime.bot.value_names import Kind
 from runtime.engine.server_values import MAX_VALUE_CHARACTERS, BadValue
 from talkloom.cli import CommandError
 from talkloom.cli.database import database
-from talkloom.cli.stored import AUTHOR
 
 
 def set_secret(bot: str, name: str) -> None:
@@ -27,11 +26,13 @@ def set_variable(bot: str, name: str, value: str) -> None:
 def _set(bot: str, kind: Kind, name: str, value: str) -> None:
     from runtime.conversations.models import Bot
     from runtime.conversations.stored_values import set_value
+    from talkloom.teams.audit import OPERATOR, record
 
     try:
-        set_value(bot, kind, name, value, AUTHOR)
+        set_value(bot, kind, name, value, OPERATOR)
     except Bot.DoesNotExist:
         raise CommandError(f"There is no bot {bot!r}. Import it first.") from None
     except BadValue as error:
         raise CommandError(str(error)) from None
+    record(OPERATOR, f"{kind}.set", bot, name)
     print(f"{bot}: the {kind} {name} is set.")

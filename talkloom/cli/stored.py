@@ -11,22 +11,23 @@ from talkloom.cli import CommandError
 from talkloom.cli.database import database
 from talkloom.cli.folders import note_blank_pages, read_and_report, show_progress, unreadable
 
-AUTHOR = "command line"
-
 
 @database()
 def import_folder(folder: Path, deploy: bool) -> None:
-    from flows_editor.bots import import_and_deploy
-    from flows_editor.drafts import replace_draft, work_of_others
+    from flows_editor.bots import import_and_deploy, import_as_draft
+    from flows_editor.drafts import work_of_others
     from runtime.conversations.turns import toolbox
+    from talkloom.teams.audit import OPERATOR
 
     read = read_and_report(folder)
-    replaced = work_of_others(read.bot_id, read.files, AUTHOR)
+    replaced = work_of_others(read.bot_id, read.files, OPERATOR)
     if deploy:
-        deployment = import_and_deploy(read.bot_id, read.files, AUTHOR, contents=read.contents, progress=show_progress)
+        deployment = import_and_deploy(
+            read.bot_id, read.files, OPERATOR, contents=read.contents, progress=show_progress
+        )
         print(f"{read.bot_id}: deployment {deployment.number} is live.")
     else:
-        replace_draft(read.bot_id, read.files, AUTHOR, read.contents)
+        import_as_draft(read.bot_id, read.files, OPERATOR, read.contents)
         print(f"{read.bot_id}: imported as the draft.")
     for path, author in sorted(replaced.items()):
         print(f"This replaced {path} as {author} saved it; the editor can restore that version.", file=sys.stderr)
@@ -41,6 +42,7 @@ def import_folder(folder: Path, deploy: bool) -> None:
 def export_folder(bot: str, folder: Path, deployment: int | None, force: bool) -> None:
     from flows_editor.drafts import is_in_history
     from runtime.indexing.files import content_of
+    from talkloom.teams.audit import OPERATOR, record
 
     files = _stored_files(bot, deployment)
     if folder.exists() and not folder.is_dir():
@@ -52,6 +54,7 @@ def export_folder(bot: str, folder: Path, deployment: int | None, force: bool) -
             "Import it first, export to another folder, or overwrite it with --force."
         )
     write_folder(folder, files, partial(content_of, bot))
+    record(OPERATOR, "bot.exported", bot, f"#{deployment}" if deployment else "")
     print(f"{bot}: exported to {folder}.")
 
 
@@ -68,10 +71,3 @@ def _stored_files(bot_id: str, number: int | None) -> Files:
     if not (deployment := bot.deployments.filter(number=number).first()):
         raise CommandError(f"The bot {bot_id!r} has no deployment {number}; it has {bot.deployments.count()}.")
     return dict(deployment.files)
-
-
-@database()
-def print_key() -> None:
-    from runtime.conversations.keys import create_key
-
-    print(create_key(AUTHOR))

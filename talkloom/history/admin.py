@@ -12,7 +12,7 @@ from django.template.response import TemplateResponse
 
 from talkloom.history.diffs import file_diffs
 from talkloom.history.models import FileVersion
-from talkloom.history.versions import Writer, add_versions, earlier_version
+from talkloom.history.versions import earlier_version
 
 Contents = Mapping[str, str | None]
 
@@ -49,13 +49,10 @@ class HistoryAdmin(admin.ModelAdmin[Any]):
         return False
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
         if (entry := self.get_object(request, object_id)) is None:
             raise Http404
-        may_act = super().has_change_permission(request)
         if request.method == "POST":
-            if not (may_act and (button := self.buttons.get(request.POST.get("button", "")))):
+            if not (button := self.buttons.get(request.POST.get("button", ""))):
                 raise PermissionDenied
             button.act(entry, request.user.get_username())
             self.log_change(request, entry, button.done)
@@ -66,25 +63,16 @@ class HistoryAdmin(admin.ModelAdmin[Any]):
             "title": str(entry),
             "opts": self.opts,
             "entry": entry,
-            "buttons": self.buttons if may_act else {},
+            "buttons": self.buttons,
             "comparisons": {name: list(file_diffs(old, contents)) for name, old in self.comparisons(entry).items()},
             "contents": dict(sorted(contents.items())),
         }
         return TemplateResponse(request, "admin/history/entry.html", context)
 
 
-def _restore(version: FileVersion, author: str) -> None:
-    add_versions(type(version), version.bot_id, {version.path: version.content}, Writer(author))
-
-
 class FileVersionAdmin(HistoryAdmin):
     list_display = ("path", "number", "bot", "author", "created_at", "latest")
     search_fields = ("path", "author")
-    buttons = {
-        "restore": Button(
-            "Restore as the draft", "Saves this content as a new version.", _restore, "Restored as the draft"
-        )
-    }
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).defer("content")

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_in
 
 from runtime.conversations import chores
 
@@ -8,5 +9,9 @@ class TeamsConfig(AppConfig):
 
     def ready(self) -> None:
         from runtime.conversations.keys import note_uses
+        from talkloom.teams.sign_in import record_sign_in
+        from talkloom.teams.tidying import tidy
 
+        user_logged_in.connect(record_sign_in)
         chores.every(5, note_uses)
+        chores.every(3600, tidy)

@@ -29,5 +29,4 @@ def has_role(user: User | AnonymousUser, bot: str | None, least: Role) -> bool:
 
 
 def roles_of(user: User | AnonymousUser) -> dict[str, BotRole]:
-    rows = user.memberships.values_list("bot", "role") if isinstance(user, User) else ()
-    return cast(dict[str, BotRole], dict(rows))
+    return {row.bot_id: cast(BotRole, row.role) for row in user.memberships.all()} if isinstance(user, User) else {}

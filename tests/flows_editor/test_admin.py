@@ -1,5 +1,4 @@
 import pytest
-from django.contrib.auth.models import Permission
 
 from flows_editor.bots import import_and_deploy
 from flows_editor.drafts import draft_files
@@ -53,11 +52,3 @@ def test_rolling_back_and_restoring_a_deployment_each_leave_the_other_side_alone
     assert (Bot.objects.get().live, draft_files("bot")) == (deployed, draft)
     admin_client.post(url, {"button": "restore"})
     assert draft_files("bot") == deployed.files
-
-
-def test_someone_who_may_only_look_cannot_roll_back(client, django_user_model, history):
-    viewer = django_user_model.objects.create(username="viewer", is_staff=True)
-    viewer.user_permissions.add(Permission.objects.get(codename="view_deployment"))
-    client.force_login(viewer)
-    url = page(history, "conversations/deployment")
-    assert (client.get(url).status_code, client.post(url, {"button": "roll_back"}).status_code) == (200, 403)

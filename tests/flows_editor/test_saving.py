@@ -157,7 +157,7 @@ def test_a_repeated_save_does_not_bring_back_a_file_that_someone_has_deleted(api
 
 def test_an_edit_of_a_deleted_bot_does_not_overwrite_a_new_one_with_its_id(api, deployed):
     created_at = api("get", DRAFT)["status"]["bot_created_at"]
-    delete_bot("bot")
+    delete_bot("bot", "ada")
     replace_draft("bot", deployed.files, "bob")
     assert api("patch", DRAFT, bot_created_at=created_at, scripts={"a.py": edit(1, "old")})["stale"]
     assert draft_files("bot") == deployed.files

@@ -34,7 +34,7 @@ def test_a_secret_is_write_only_encrypted_and_outside_the_bots_files(api):
 
     assert api("delete", f"{PATH}/secret/KEY")[0]["state"] == "missing"
     set_value("bot", "secret", "KEY", KEY, "ada")
-    delete_bot("bot")
+    delete_bot("bot", "ada")
     assert (Secret.objects.count(), Variable.objects.count()) == (0, 0)
 
 

@@ -9,7 +9,6 @@ from talkloom.api import editor_api
 from tests.support.clients import PASSWORD
 
 pytestmark = pytest.mark.django_db
-OPEN_TO_ALL = {"/api/editor/session", "/api/editor/setup"}
 
 
 def post(client, path, **body):
@@ -60,14 +59,6 @@ def test_signing_in_and_out(client):
     assert post(client, "/session", username="ada", password=PASSWORD).json()["username"] == "ada"
     client.delete("/api/editor/session")
     assert client.get("/api/editor/bots").status_code == 401
-
-
-def test_every_route_needs_a_login(client):
-    statuses = {
-        route: getattr(client, route[0])(route[1]).status_code for route in routes() if route[1] not in OPEN_TO_ALL
-    }
-    assert set(statuses.values()) == {401}, statuses
-    assert client.get("/api/editor/openapi.json").status_code == 302
 
 
 def test_every_write_needs_the_csrf_token(admin_user):

@@ -48,7 +48,7 @@ def faults_of(operation, url, headers):
             faults[operation.label] = case.as_curl_command()[:600]
 
     send()
-    is_open = operation.label.endswith(("/session", "/setup"))
+    is_open = operation.label.endswith(("/session", "/setup", "/join", "/join/preview"))
     assert is_open or {response.status_code for response in sent} - {401, 403, 429}, f"{operation.label} is locked."
     return faults
 
