@@ -5,8 +5,8 @@ from django.core.asgi import get_asgi_application
 os.environ["DJANGO_SETTINGS_MODULE"] = "talkloom.settings"
 django_application = get_asgi_application()  # loads the apps, which the imports below need
 
-from channels.auth import AuthMiddlewareStack
 from channels.routing import ProtocolTypeRouter, URLRouter
+from channels.sessions import CookieMiddleware
 from django.conf import settings
 from django.urls import re_path
 
@@ -20,7 +20,8 @@ from talkloom.monitoring import monitored
 from talkloom.proxies import behind_proxies
 
 dev_chat = re_path(r"^ws/bots/(?P<bot>[^/]+)/dev-chats/(?P<conversation>[\w-]{1,200})$", DevChat.as_asgi())  # type: ignore[arg-type]
-sockets = same_origin_only(AuthMiddlewareStack(sockets_in_authors_language(URLRouter([dev_chat]))))  # type: ignore[arg-type, list-item]
+socket_router = URLRouter([dev_chat])  # type: ignore[list-item]
+sockets = same_origin_only(CookieMiddleware(sockets_in_authors_language(socket_router)))  # type: ignore[arg-type]
 through_django = rate_limited(ProtocolTypeRouter({"http": django_application, "websocket": sockets}))
 application = behind_proxies(monitored(with_direct_route(through_django, over_limit)))
 

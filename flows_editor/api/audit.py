@@ -1,6 +1,6 @@
 """The audit log: all of it for administrators, and one bot's for its publishers."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated
 
 from django.db.models import QuerySet
@@ -15,6 +15,7 @@ from talkloom.teams.models import AuditEntry
 
 router = Router(tags=["audit"], auth=Needs("administrator"))
 PAGE = 50
+EARLIEST, LATEST = datetime(2000, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 Name = Annotated[str, Field(max_length=150, pattern=r"^[^\x00]*$")]
 
 
@@ -22,7 +23,7 @@ class AuditFilter(BaseModel):
     actor: Name | None = None
     action: Name | None = None
     of_bot: Name | None = None
-    until: Annotated[AwareDatetime, Field(ge="2000-01-01T00:00:00Z", le="9000-01-01T00:00:00Z")] | None = None
+    until: Annotated[AwareDatetime, Field(ge=EARLIEST, le=LATEST)] | None = None
     before: int | None = None
     """The id of the last entry of the page before."""
 
