@@ -21,7 +21,7 @@ from talkloom.proxies import behind_proxies
 
 dev_chat = re_path(r"^ws/bots/(?P<bot>[^/]+)/dev-chats/(?P<conversation>[\w-]{1,200})$", DevChat.as_asgi())  # type: ignore[arg-type]
 socket_router = URLRouter([dev_chat])  # type: ignore[list-item]
-sockets = same_origin_only(CookieMiddleware(sockets_in_authors_language(socket_router)))  # type: ignore[arg-type]
+sockets = same_origin_only(CookieMiddleware(sockets_in_authors_language(socket_router)))
 through_django = rate_limited(ProtocolTypeRouter({"http": django_application, "websocket": sockets}))
 application = behind_proxies(monitored(with_direct_route(through_django, over_limit)))
 

@@ -13,7 +13,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from runtime.conversations.models import ApiKey
+from runtime.conversations.models import ApiKey, Bot
 from runtime.conversations.recent import Recent
 from runtime.conversations.request_counts import request_counts
 
@@ -83,7 +83,7 @@ def create_key(
         per_minute=per_minute,
         expires_at=expires_at,
     )
-    row.bots.set(bots or ())
+    row.bots.set(Bot.objects.filter(id__in=bots or ()))
     return text
 
 

@@ -34,7 +34,7 @@ def issue_key(actor: str, bots: Collection[str] | None, terms: KeyTerms) -> str:
 def revoke_key(actor: str, key: ApiKey, bot: str | None = None) -> None:
     """With a `bot`, for that one alone: its publishers have no say about others."""
     if bot and key.bots.exclude(id=bot).exists():
-        key.bots.remove(bot)
+        key.bots.set(key.bots.exclude(id=bot))
         record(actor, "key.revoked", bot, str(key))
     else:
         _record(actor, "key.revoked", key)

@@ -3,7 +3,8 @@ import { IconKey } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { t } from "i18next";
 import type { PropsWithChildren } from "react";
-import { api, unwrap } from "../api/client";
+import { api, forBot, unwrap } from "../api/client";
+import { useMay } from "../team/roles";
 import { CopyBlock } from "../ui/CopyBlock";
 import { ErrorNotice, Notice } from "../ui/Notice";
 import { useBot } from "../workspace/context";
@@ -20,7 +21,11 @@ function curlCommand(bot: string, key: string): string {
 /** How to reach the deployed bot. The children are further buttons. */
 export function ApiAccess({ children }: PropsWithChildren) {
   const { id } = useBot();
-  const createKey = useMutation({ mutationFn: () => unwrap(api.POST("/api/editor/keys")), gcTime: 0 });
+  const mayMakeKey = useMay("publisher");
+  const createKey = useMutation({
+    mutationFn: () => unwrap(api.POST("/api/editor/bots/{bot}/keys", { ...forBot(id), body: {} })),
+    gcTime: 0,
+  });
   const key = createKey.data?.key;
   return (
     <>
@@ -33,7 +38,7 @@ export function ApiAccess({ children }: PropsWithChildren) {
       )}
       <ErrorNotice error={createKey.error} />
       <Group justify="flex-end" gap="xs">
-        {!key && (
+        {!key && mayMakeKey && (
           <Button
             variant="default"
             leftSection={<IconKey size={16} />}

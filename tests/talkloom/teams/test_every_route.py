@@ -129,7 +129,8 @@ def test_each_route_lets_in_those_whom_the_table_names_and_nobody_else(client, c
     found, expected = set(routes(client)), expectations()
     expected = {pair: "administrator" for pair in found if pair[1].startswith("/admin/")} | expected
     del expected["*", "/admin/logout/"]  # it leads everyone to the same page
-    assert sorted(found - {*expected, ("*", "/admin/logout/")}) == [], "Add these to who_may.txt."
+    unnamed = sorted(found - {*expected, ("*", "/admin/logout/")})
+    assert not unnamed, "Add to who_may.txt:\n" + "\n".join(map(" ".join, unnamed))
     assert sorted(expected.keys() - found) == [], "These no longer exist."
     wrong = {}
     for (method, route), least in expected.items():
