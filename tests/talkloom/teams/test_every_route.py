@@ -15,6 +15,7 @@ from ninja.operation import Operation
 
 from runtime.conversations.keys import create_key
 from talkloom import asgi
+from talkloom.api import editor_api
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -99,6 +100,7 @@ def _editor_does_nothing(monkeypatch):
         return read_arguments(operation, request, *others)
 
     monkeypatch.setattr(Operation, "_get_values", stop)
+    monkeypatch.setattr(editor_api, "get_openapi_schema", lambda **_: {})  # which is slow to make
 
 
 @async_to_sync
@@ -114,8 +116,9 @@ def gets_in(client, method, route, headers):
     if method == "SOCKET":
         return opens_socket(path_of(route), headers)
     client.cookies.clear()
-    body = '{"text": "/go"}' if method == "POST" else ""
-    response = client.generic(method.replace("*", "GET"), path_of(route), body, "application/json", headers=headers)
+    # Well-formed, since the chat API looks at a key's scope once it has read the request.
+    path, body = f"{path_of(route)}?after=0", '{"text": "/go"}' if method == "POST" else ""
+    response = client.generic(method.replace("*", "GET"), path, body, "application/json", headers=headers)
     if route.startswith("/api/editor/") and method != "*":
         assert response.status_code in (401, 403, 404, REACHED), (method, route, response.content)
         return response.status_code == REACHED
