@@ -22,9 +22,11 @@ from runtime.bot.model import Bot as Snapshot
 from runtime.bot.nodes import ResponseNode
 from runtime.bot.problems import FaultyBot
 from runtime.conversations.deployments import publish, roll_back_to
-from runtime.conversations.models import ApiKey, Bot, Conversation, Deployment, Turn
+from runtime.conversations.models import ApiKey, Bot, Deployment
 from runtime.conversations.turns import toolbox
 from runtime.indexing.jobs import keep_for_rollback
+from runtime.transcripts.erasing import delete_all_of
+from runtime.transcripts.scrubbing import scrub
 from talkloom.history.models import FileVersion
 from talkloom.history.versions import Writer, lock
 from talkloom.teams.audit import record
@@ -149,15 +151,19 @@ def add_examples(author: str) -> None:
             import_and_deploy(path.name, example.files, author, "Example", example.contents)
 
 
-@transaction.atomic
 def delete_bot(bot_id: str, author: str) -> None:
-    # Locked, so that nothing comes to refer to them meanwhile.
-    list(Bot.objects.select_for_update().filter(id=bot_id))
-    list(Conversation.objects.select_for_update().filter(bot=bot_id).values_list("id"))
-    # Turns first, in one statement: a cascade would load every conversation.
-    Turn.objects.filter(conversation__in=Conversation.objects.filter(bot=bot_id)).delete()
+    """Its conversations go first, in short transactions, since one long one would hold up every other bot."""
+    delete_all_of(bot_id)
+    _delete_the_rest(bot_id, author)
+
+
+@transaction.atomic
+def _delete_the_rest(bot_id: str, author: str) -> None:
+    list(Bot.objects.select_for_update().filter(id=bot_id))  # locked, so that nothing comes to refer to it meanwhile
+    delete_all_of(bot_id)
     for key in ApiKey.objects.filter(bots=bot_id):
         revoke_key(author, key, bot_id)
     Bot.objects.filter(id=bot_id).delete()
     record(author, "bot.deleted", bot_id)
     transaction.on_commit(partial(toolbox().library.storage.remove, bot_id))
+    transaction.on_commit(scrub)

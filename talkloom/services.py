@@ -26,7 +26,8 @@ def _sqlite(folder: Path) -> dict[str, Any]:
             # A transaction that begins by reading would fail, not wait, when it comes to write.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # Without secure_delete, an erased conversation would stay readable in the file's free pages.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
         },
     }
 

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import path, re_path
 
 from runtime.conversations.api.views import chat_api
-from talkloom import views
+from talkloom import privacy_api, views  # noqa: F401 (it adds routes to the chat API)
 from talkloom.api import editor_api
 
 urlpatterns = [

@@ -123,6 +123,8 @@ def fill(conversations):
     from flows_editor.bots import import_and_deploy
     from runtime.conversations.deployments import snapshot_of
     from runtime.conversations.models import Deployment
+    from runtime.transcripts.indexing import index_some
+    from talkloom.teams.models import AuditEntry
 
     deployments = []
     for number in range(1, DEPLOYMENTS + 1):
@@ -147,6 +149,14 @@ def fill(conversations):
             for began, group in timed[first : first + step]:
                 live = next(deployment for made_at, deployment in reversed(deployments) if made_at < began)
                 _store([_Visit(turns, chance, customers) for turns in group], live, began)
+    AuditEntry.objects.bulk_create(
+        AuditEntry(
+            actor=chance.choice(FIRST_NAMES), action="conversation.exported", bot=scenes.BOT, subject=f"#{number}"
+        )
+        for number in range(conversations)
+    )
+    while index_some():
+        pass
     if connection.vendor == "postgresql":  # as its autovacuum would have by now
         with connection.cursor() as cursor:
             cursor.execute("VACUUM ANALYZE")

@@ -8,12 +8,14 @@ from ninja.errors import HttpError
 from flows_editor import drafts
 from flows_editor.api.bots import existing_bot
 from flows_editor.api.schemas import Schema
+from flows_editor.api.transcripts import existing_conversation
 from runtime.bot.documents import parse_bot
 from runtime.conversations import store
 from runtime.conversations.models import Turn
 from runtime.engine.state import State
 from runtime.testing.document import TestDocument, as_document
 from runtime.testing.recording.conversation import MAX_STEPS, NothingToRecord, PastTurn, record
+from talkloom.teams import audit
 from talkloom.teams.guards import Needs
 
 router = Router(tags=["tests"], auth=Needs("author"))
@@ -30,6 +32,15 @@ def record_dev_chat(request: HttpRequest, bot: str, conversation: str, actions: 
     """Saves nothing. With `actions`, what those did is recorded too, and their scripts do not run in the test."""
     rows = Turn.objects.filter(conversation__bot=bot, conversation__stage="draft", conversation__name=conversation)
     return _recorded(bot, rows, actions)
+
+
+@router.get("/bots/{bot}/conversations/{int:conversation}/test", response=RecordedTest, exclude_unset=True)
+def record_transcript(request: HttpRequest, bot: str, conversation: int, actions: bool = False) -> RecordedTest:
+    """As for a dev chat. The test takes a user's words out of the reach of erasure, so it is logged."""
+    live = existing_conversation(existing_bot(bot).id, conversation)
+    recorded = _recorded(bot, Turn.objects.filter(conversation=live.pk), actions)
+    audit.record(request.user.get_username(), "conversation.recorded", bot, f"#{conversation}")
+    return recorded
 
 
 def _recorded(bot: str, rows: QuerySet[Turn], actions: bool) -> RecordedTest:

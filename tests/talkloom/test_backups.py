@@ -38,6 +38,7 @@ def rows_in(installation):
     with closing(sqlite3.connect(installation.folder / "home/talkloom.sqlite3")) as database:
         names = {name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
         names -= {"django_migrations", "django_session", "sqlite_sequence"}
+        names = {name for name in names if not name.startswith("conversation_search")}  # it is built anew
         rows = {name: database.execute(f"SELECT * FROM {name} ORDER BY 1").fetchall() for name in names}
     rows["conversations_deployment"] = [
         [json.loads(value) if str(value).startswith("{") else value for value in row]

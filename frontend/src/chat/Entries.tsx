@@ -5,6 +5,7 @@ import { t } from "i18next";
 import { Fragment, use, type MouseEvent, type PropsWithChildren } from "react";
 import type { ChatEvent, Schemas } from "../api/types";
 import { Sources } from "../knowledge/Sources";
+import { Markdown } from "../markdown/Markdown";
 import { ConnectLink } from "../model/ConnectLink";
 import { Notice } from "../ui/Notice";
 import { once } from "../ui/once";
@@ -61,7 +62,13 @@ export function Bubble({ from, content: { text, data, human }, state }: BubblePr
           <IconHeadset size={12} /> {t("conversations.human")}
         </small>
       )}
-      {data === undefined ? text : <code>{JSON.stringify(data, null, 2)}</code>}
+      {data !== undefined ? (
+        <code>{JSON.stringify(data, null, 2)}</code>
+      ) : from === "bot" ? (
+        <Markdown text={text} partial={state === "partial"} />
+      ) : (
+        text
+      )}
     </div>
   );
 }

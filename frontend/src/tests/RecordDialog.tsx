@@ -41,15 +41,27 @@ function Saved({ file, name, notes, onClose }: { file: string; name: string; not
   );
 }
 
-export default function RecordDialog({ conversation, onClose }: { conversation: string; onClose: () => void }) {
+function recorded(bot: string, conversation: string | number, actions: boolean) {
+  const about = <Key,>(conversation: Key) => ({ params: { path: { bot, conversation }, query: { actions } } });
+  return typeof conversation === "number"
+    ? api.GET("/api/editor/bots/{bot}/conversations/{conversation}/test", about(conversation))
+    : api.GET("/api/editor/bots/{bot}/dev-chats/{conversation}/test", about(conversation));
+}
+
+export default function RecordDialog({
+  conversation,
+  onClose,
+}: {
+  conversation: string | number;
+  onClose: () => void;
+}) {
   const bot = useBot();
   const hasActions = useDraft((state) => allNodes(state.files).some((node) => node.type === "action"));
   const [actions, setActions] = useState(false);
   const recording = useMutation({
     async mutationFn(name: string) {
       await bot.draft.save();
-      const params = { path: { bot: bot.id, conversation }, query: { actions } };
-      const { test, notes } = await unwrap(api.GET("/api/editor/bots/{bot}/dev-chats/{conversation}/test", { params }));
+      const { test, notes } = await unwrap(recorded(bot.id, conversation, actions));
       const file = addTest(bot.draft, name, test);
       void runsOf(bot).run([file]);
       return { file, name, notes };
@@ -62,6 +74,7 @@ export default function RecordDialog({ conversation, onClose }: { conversation: 
       ) : (
         <Stack>
           <Text c="dimmed">{t("tests.record.lead")}</Text>
+          {typeof conversation === "number" && <Notice>{t("conversations.copied")}</Notice>}
           <NameForm
             action={t("common.save")}
             loading={recording.isPending}

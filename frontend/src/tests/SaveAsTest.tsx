@@ -6,7 +6,8 @@ import { lazily } from "../ui/lazily";
 
 const RecordDialog = lazily(() => import("./RecordDialog"));
 
-export function SaveAsTest({ conversation }: { conversation: string }) {
+/** A dev chat goes by its name, and a live conversation by its id. */
+export function SaveAsTest({ conversation }: { conversation: string | number }) {
   const [opened, setOpened] = useState(false);
   return (
     <>

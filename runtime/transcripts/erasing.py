@@ -1,0 +1,74 @@
+"""Deletes live conversations whole. All that holds their words hangs on them, and goes with them."""
+
+import asyncio
+import time
+from contextlib import AsyncExitStack, suppress
+
+from channels.db import database_sync_to_async
+from django.db import transaction
+from django.db.models import QuerySet
+
+from runtime.conversations import news, turns
+from runtime.conversations.models import Conversation
+from runtime.conversations.store import Address
+from runtime.transcripts.scrubbing import scrub
+
+AT_ONCE, PAUSE_SECONDS, SETTLE_SECONDS = 200, 0.025, 10
+
+
+@transaction.atomic
+def delete(conversations: QuerySet[Conversation]) -> list[int]:
+    """Locks them first, so that nothing comes to refer to them meanwhile. A turn that tries is not stored."""
+    ids = list(conversations.select_for_update(of=["self"]).order_by("id").values_list("id", flat=True))
+    Conversation.objects.filter(id__in=ids).delete()
+    return ids
+
+
+def delete_all_of(bot: str) -> None:
+    """A few at a time, so that neither memory nor the wait of other bots' turns grows with their number."""
+    conversations = Conversation.objects.filter(bot=bot)
+    while ids := list(conversations.values_list("id", flat=True)[:AT_ONCE]):
+        delete(Conversation.objects.filter(id__in=ids))
+        time.sleep(PAUSE_SECONDS if len(ids) == AT_ONCE else 0)
+
+
+async def _erase(bot: str, names: list[str]) -> list[int]:
+    """Their running turns end first. A message that comes afterwards begins a new conversation."""
+    addresses = [Address(bot, "live", name) for name in sorted(names)]
+    async with AsyncExitStack() as locks:
+        for address in addresses:
+            await locks.enter_async_context(turns._in_turn(address))
+        erased = await database_sync_to_async(delete)(
+            Conversation.objects.filter(bot=bot, stage="live", name__in=names)
+        )
+    for address in addresses:
+        news.tell(address)
+    return erased
+
+
+async def erase_conversation(bot: str, name: str) -> int | None:
+    """Gives the id that it had, if there was one."""
+    if erased := await _erase(bot, [name]):
+        await database_sync_to_async(scrub)()
+    return next(iter(erased), None)
+
+
+async def erase_user(bot: str, user: str) -> int:
+    """Gives the number of conversations."""
+    theirs = Conversation.objects.filter(summary__bot=bot, summary__user_id=user).values_list("name", flat=True)
+    await _let_running_turns_end(bot)
+    erased = 0
+    while user and (names := await database_sync_to_async(lambda: list(theirs[:AT_ONCE]))()):
+        erased += len(await _erase(bot, names))
+    if erased:
+        await database_sync_to_async(scrub)()
+    return erased
+
+
+async def _let_running_turns_end(bot: str) -> None:
+    """Whose a conversation is shows only when its first turn is stored."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(SETTLE_SECONDS):
+            for lock in [lock for address, lock in turns._locks.items() if address[:2] == (bot, "live")]:
+                async with lock:
+                    pass

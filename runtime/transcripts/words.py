@@ -1,0 +1,40 @@
+"""What a word is. Texts and queries are cut here, so that both databases find the same and neither sees syntax."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+LONGEST_WORD, SHORTEST_PREFIX = 40, 3
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese, in which each character counts as a word
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_WITHOUT_STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+
+
+@lru_cache(maxsize=4096)
+def _plain(character: str) -> str:
+    parts = unicodedata.normalize("NFKD", character).casefold()
+    return "".join(part for part in parts if unicodedata.category(part)[0] != "M").translate(_WITHOUT_STROKES)
+
+
+def _folded(text: str) -> str:
+    return text.lower() if text.isascii() else "".join(map(_plain, text))
+
+
+def words_of(text: str) -> list[str]:
+    """Each once, in lower case and without accents."""
+    return list(dict.fromkeys(word[:LONGEST_WORD] for word in _WORD.findall(_folded(text))))
+
+
+def is_prefix(term: str) -> bool:
+    """Whether a query's word also finds the words that begin with it."""
+    return len(term) >= SHORTEST_PREFIX
+
+
+def matches(text: str, terms: list[str]) -> Iterator[tuple[int, int]]:
+    """The start and end of each word that one of them finds."""
+    prefixes = tuple(filter(is_prefix, terms))
+    for found in _WORD.finditer(text):
+        if (word := _folded(found[0])).startswith(prefixes) or word in terms:
+            yield found.span()
