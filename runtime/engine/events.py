@@ -7,10 +7,16 @@ from pydantic import BaseModel, ConfigDict, Field
 from runtime.sdk.kinds import ScriptKind
 
 FailureCause = Literal["script", "http", "model", "no_model", "knowledge", "template", "gave_up", "limit", "internal"]
+Ending = Literal["whole", "failed", "cut"]
 
 
 class Record(BaseModel):
     model_config = ConfigDict(json_schema_serialization_defaults_required=True, use_attribute_docstrings=True)
+
+
+class Fingerprinted(Record):
+    fingerprint: str | None = Field(default=None, exclude_if=lambda fingerprint: fingerprint is None)
+    """Of the request or the script's input, before anything was trimmed or masked."""
 
 
 class BaseEvent(Record):
@@ -110,7 +116,7 @@ class RequestMessage(Record):
     tool_calls: list[ToolCall] = Field(default_factory=list)
 
 
-class ModelCall(Record):
+class ModelCall(Fingerprinted):
     prompt: str
     """The system message."""
     text: str
@@ -130,6 +136,8 @@ class ModelCall(Record):
     """Those that the request offered."""
     chunks: list[int] = Field(default_factory=list)
     """The lengths into which the model cut the text. A text that was masked counts as one chunk."""
+    ending: Ending = Field(default="whole", exclude_if=lambda ending: ending == "whole")
+    """`cut`: nobody waited for the rest."""
 
 
 class ModelCallEvent(TimedEvent):
@@ -161,7 +169,7 @@ class IntentEvent(TimedEvent):
     payload: Understood
 
 
-class HttpCall(Record):
+class HttpCall(Fingerprinted):
     method: str
     url: str
     status: int
@@ -201,7 +209,14 @@ class SearchEvent(TimedEvent):
     payload: Search
 
 
-class ScriptRun(Record):
+class Effect(Record):
+    did: Literal["utter", "send", "set_slots"]
+    """What is sent passes the output stages; what is uttered, only redaction."""
+    data: Any
+    """As the script handed it over. Slots are as `values.encode` writes them."""
+
+
+class ScriptRun(Fingerprinted):
     kind: ScriptKind
     script: str
     field: str | None = None
@@ -213,6 +228,9 @@ class ScriptRun(Record):
     message: str | None = None
     """Of a rejection."""
     milliseconds: float = 0
+    effects: list[Effect] = Field(default_factory=list, exclude_if=lambda effects: not effects)
+    """Of an action, in their order."""
+    asked_model: bool = Field(default=False, exclude_if=lambda asked: not asked)
 
 
 class ScriptRunEvent(TimedEvent):
@@ -289,7 +307,9 @@ class ConsentEvent(TimedEvent):
     payload: Text
 
 
-class Failure(Record):
+class Failure(Fingerprinted):
+    """It has a fingerprint if it is that of an HTTP request which got no answer."""
+
     cause: FailureCause
     message: str
     place: Place | None = None

@@ -5,6 +5,8 @@ A sensitive value stays in the state, where the bot needs it. A secret does not.
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from hashlib import blake2b
+from secrets import token_hex
 from typing import Any, TypeVar
 from urllib.parse import quote
 
@@ -55,7 +57,7 @@ Value = TypeVar("Value")
 class Mask:
     def __init__(self, state: State, secrets: Secrets | None = None) -> None:
         self.names: Collection[str] = state.sensitive
-        self.secrets = secrets
+        self._state, self.secrets = state, secrets
         self.is_needed = bool(self.names or secrets)
         self.covers_message = False
         """The user's message holds such a value, in who knows which spelling."""
@@ -86,6 +88,12 @@ class Mask:
 
     def text(self, text: str) -> str:
         return Redaction(*self.redactors).whole(text) if self._values else self.without_secrets(text)
+
+    def fingerprint(self, text: str) -> str:
+        """Without the salt, an author could try out every PIN. A secret counts as the same when it is renewed."""
+        self._state.salt = self._state.salt or token_hex(12)
+        written = self.without_secrets(text).encode(errors="surrogatepass")
+        return blake2b(written, key=self._state.salt.encode(), digest_size=8).hexdigest()
 
     def without_secrets(self, value: Value) -> Value:
         return self.secrets.hidden(value) if self.secrets else value

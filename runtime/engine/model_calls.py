@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from runtime.bot.parts import HISTORY_TURNS, LlmSettings
-from runtime.engine import events
+from runtime.engine import events, fingerprints
 from runtime.engine.masking import MASK
 from runtime.engine.ports import Batches, Completion, FunctionCall, Json, ModelRequest, Route, Said, StepFailed
 from runtime.engine.turn import Turn
@@ -44,6 +44,7 @@ class ModelCall:
         self._turn, self._request = turn, _with_settings(request, _node_settings(turn))
         self.chunks: list[str] = []
         self.completion = Completion()
+        self.ending: events.Ending = "cut"
 
     @property
     def text(self) -> str:
@@ -60,10 +61,13 @@ class ModelCall:
             async with aclosing(turn.services.model.stream(self._request)) as stream:
                 async for item in stream:
                     if isinstance(item, Completion):
-                        self.completion = item
+                        self.completion, self.ending = item, "whole"
                     else:
                         self.chunks += item
                         yield item
+        except StepFailed:
+            self.ending = "failed"
+            raise
         finally:
             turn.record(events.ModelCallEvent(payload=self._summary(time.monotonic() - began)))
 
@@ -98,20 +102,19 @@ class ModelCall:
             messages=[_as_recorded(message) for message in messages],
             functions=[tool["function"]["name"] for tool in self._request.tools],
             chunks=[len(chunk) for chunk in self.chunks],
+            ending=self.ending,
+            fingerprint=self._turn.mask.fingerprint(fingerprints.of_model_request(self._request)),
         )
 
 
 def _as_recorded(message: Mapping[str, Any]) -> events.RequestMessage:
-    """A script's messages may have any shape."""
-    content, calls = message.get("content") or "", message.get("tool_calls")
-    made = [call.get("function") for call in calls if isinstance(call, dict)] if isinstance(calls, list) else []
+    content = message.get("content") or ""
     return events.RequestMessage(
         role=str(message.get("role")),
         content=content if isinstance(content, str) else quoted(content),
         tool_calls=[
             events.ToolCall(name=str(call.get("name")), arguments=str(call.get("arguments")))
-            for call in made
-            if isinstance(call, dict)
+            for call in fingerprints.calls_in(message)
         ],
     )
 

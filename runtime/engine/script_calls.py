@@ -5,19 +5,20 @@ import time
 from collections.abc import AsyncGenerator, Container, Iterator, Mapping, Sequence
 from contextlib import aclosing, contextmanager
 from hashlib import sha256
-from typing import Protocol
+from typing import Literal, Protocol
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_jsonable_python
 
 from runtime.bot.expressions import Slots
 from runtime.bot.value_names import Kind
-from runtime.engine import events
+from runtime.engine import events, fingerprints
 from runtime.engine.model_calls import ModelCall, quoted
 from runtime.engine.ports import Batches, Declined, Json, ModelRequest, Rejection, Said, ScriptJob, StepFailed
 from runtime.engine.turn import Turn, milliseconds_since
 from runtime.sdk.kinds import ScriptKind
 from runtime.sdk.protocol import FinishedObject, Utterance
+from runtime.sdk.values import encode_slots
 from runtime.translation import tr
 
 _FINISHED: TypeAdapter[FinishedObject | Utterance] = TypeAdapter(FinishedObject | Utterance)
@@ -54,15 +55,15 @@ class ScriptCall:
         nested: bool = False,
         field: str | None = None,
     ) -> None:
-        self._field = field
         self._turn, self._kind, self._script, self._nested = turn, kind, script, nested
         self._slots, self._output = turn.state.slots if slots is None else slots, output
         self._speaking = asyncio.Lock()
+        self._run = events.ScriptRun(kind=kind, script=script, field=field)
 
     async def run(self, value: object = None) -> object:
         try:
-            with self._recorded(value) as run:
-                result = await self._call(value)
+            with self._recorded(job := self._job(value)) as run:
+                result = self._turn.mask.without_secrets(await self._turn.services.scripts.call(job, self))
                 run.result = _as_json(result)
                 return result
         except Rejection as rejection:
@@ -71,14 +72,11 @@ class ScriptCall:
             if self._output:
                 self._turn.take_back_partial_data()
 
-    async def _call(self, value: object) -> object:
-        return self._turn.mask.without_secrets(await self._turn.services.scripts.call(self._job(value), self))
-
     async def stream(self, batches: Batches) -> AsyncGenerator[str, None]:
         passed: list[str] = []
-        with self._recorded(None) as run:
+        with self._recorded(job := self._job(None)) as run:
             try:
-                async with aclosing(self._turn.services.scripts.stream(self._job(None), self, batches)) as pieces:
+                async with aclosing(self._turn.services.scripts.stream(job, self, batches)) as pieces:
                     async for piece in pieces:
                         passed.append(piece)
                         yield piece
@@ -86,9 +84,9 @@ class ScriptCall:
                 run.result = "".join(passed)
 
     @contextmanager
-    def _recorded(self, value: object) -> Iterator[events.ScriptRun]:
-        run = events.ScriptRun(kind=self._kind, script=self._script, field=self._field, input=_as_json(value))
-        began = time.monotonic()
+    def _recorded(self, job: ScriptJob) -> Iterator[events.ScriptRun]:
+        run, began = self._run, time.monotonic()
+        run.input, run.fingerprint = _as_json(job.value), self._turn.mask.fingerprint(fingerprints.of_script_job(job))
         try:
             yield run
         except Rejection as rejection:
@@ -123,16 +121,30 @@ class ScriptCall:
             nested=self._nested,
         )
 
+    def _note(self, did: Literal["utter", "send", "set_slots"], data: object, at: int | None = None) -> None:
+        """So that replay can do it again without the script."""
+        if self._kind == "action":
+            effect = events.Effect(did=did, data=self._turn.mask.without_secrets(data))
+            self._run.effects.insert(len(self._run.effects) if at is None else at, effect)
+
+    def _model_call(self, request: ModelRequest) -> ModelCall:
+        self._run.asked_model = True
+        return ModelCall(self._turn, request)
+
     def log(self, entry: events.ScriptLog) -> None:
         self._turn.record(events.ScriptLogEvent(payload=entry))
 
     def utter(self, text: str, buttons: Sequence[events.MessageButton]) -> None:
+        if text or buttons:
+            self._note("utter", {"text": text, "buttons": [[button.title, button.payload] for button in buttons]})
         self._turn.say(self._turn.redacted(text), [self._button(button.title, button.payload) for button in buttons])
 
     def _button(self, title: str, payload: str) -> events.MessageButton:
         return events.MessageButton(title=self._turn.redacted(title), payload=self._turn.redacted(payload))
 
     def set_slots(self, changes: Mapping[str, object]) -> None:
+        if changes and self._kind == "action":
+            self._note("set_slots", encode_slots(self._turn.mask.values_without_secrets(changes)))
         self._turn.assign_slots(changes)
 
     def server_value(self, kind: Kind, name: str) -> str:
@@ -142,11 +154,16 @@ class ScriptCall:
         return [*await self._turn.earlier_messages(None), *self._turn.said]
 
     async def ask_model(self, messages: list[Json]) -> str:
-        return (await ModelCall(self._turn, ModelRequest(messages)).finish()).text
+        return (await self._model_call(ModelRequest(messages)).finish()).text
 
     async def say_model_reply(self, messages: list[Json]) -> str:
         async with self._speaking:
-            return await self._way_out().send(ModelCall(self._turn, ModelRequest(messages)).batches())
+            call, at = self._model_call(ModelRequest(messages)), len(self._run.effects)
+            try:
+                return await self._way_out().send(call.batches())
+            finally:
+                if call.text and call.ending == "whole":
+                    self._note("send", {"text": call.text, "buttons": []}, at)
 
     def structure(self, messages: list[Json], schema: Json) -> Batches:
         # Some servers enforce the schema without showing it to the model, and others ignore it.
@@ -154,7 +171,7 @@ class ScriptCall:
         system.append(f"Reply with one JSON object of this schema, and nothing else: {quoted(schema)}")
         others = [message for message in messages if message.get("role") != "system"]
         request = ModelRequest([{"role": "system", "content": "\n\n".join(system)}, *others], schema=schema)
-        return ModelCall(self._turn, request).batches()
+        return self._model_call(request).batches()
 
     def send_partial(self, data: object) -> None:
         self._way_out().send_partial(data)
@@ -165,6 +182,8 @@ class ScriptCall:
         except ValidationError as error:
             fault = tr("The script handed over a value that cannot be read: {error}", error=error)
             raise StepFailed("script", fault) from None
+        if isinstance(finished, FinishedObject) or finished.text or finished.buttons:
+            self._note("send", finished.model_dump(mode="json"))
         if isinstance(finished, FinishedObject):
             await self._way_out().send_data(finished.value, finished.fields)
         else:

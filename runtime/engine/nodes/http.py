@@ -8,7 +8,7 @@ from pydantic_core import to_json
 from runtime.bot import expressions
 from runtime.bot.nodes import HttpNode
 from runtime.bot.nodes.http import FIXED_HOST
-from runtime.engine import events
+from runtime.engine import events, fingerprints
 from runtime.engine.nodes.step import Step, Visit
 from runtime.engine.nodes.work import value_of
 from runtime.engine.ports import StepFailed, WebRequest
@@ -39,10 +39,16 @@ async def _exchange(turn: Turn, node: HttpNode) -> None:
     # Emptied first, so that a failure leaves no answer of an earlier request behind.
     outgoing = _request(turn, node)
     turn.set_slots(dict.fromkeys([STATUS_SLOT, *(saving.slot for saving in node.save)]))
-    began = time.monotonic()
-    status, text = await turn.services.web.send(outgoing)
+    began, fingerprint = time.monotonic(), turn.mask.fingerprint(fingerprints.of_web_request(outgoing))
+    try:
+        status, text = await turn.services.web.send(outgoing)
+    except StepFailed as error:
+        error.failure.fingerprint = fingerprint
+        raise
     milliseconds = round((time.monotonic() - began) * 1000)
-    call = events.HttpCall(method=node.method, url=outgoing.url, status=status, milliseconds=milliseconds)
+    call = events.HttpCall(
+        method=node.method, url=outgoing.url, status=status, milliseconds=milliseconds, fingerprint=fingerprint
+    )
     shown = _masked(turn, node, clean_text(text))
     call.text, call.truncated = shown[:MAX_RECORDED_CHARACTERS], len(shown) > MAX_RECORDED_CHARACTERS
     turn.record(events.HttpCallEvent(payload=call))
@@ -64,7 +70,7 @@ def _masked(turn: Turn, node: HttpNode, text: str) -> str:
 
 
 def _request(turn: Turn, node: HttpNode) -> WebRequest:
-    headers = {"idempotency-key": idempotency_key(turn, "request"), "accept": "application/json"}
+    headers = {fingerprints.IDEMPOTENCY_HEADER: idempotency_key(turn, "request"), "accept": "application/json"}
     body: dict[str, Any] = {}
     for value in node.body:
         *outer, key = value.name.split(".")
