@@ -19,6 +19,7 @@ MAX_WORKERS = 128
 IDLE_SECONDS = 120
 OUTDATED_IDLE_SECONDS = 5  # each save of a script leaves workers behind
 SWEEP_SECONDS = 0.5
+_OFFLINE = "offline"
 
 
 class WorkerPool:
@@ -32,6 +33,11 @@ class WorkerPool:
     def scripts(self, stage: str) -> "StageScripts":
         """Stages share no worker, so that trying a draft cannot disturb its deployment."""
         return StageScripts(lambda bot: self._crew(stage, bot))
+
+    async def offline_scripts(self) -> "StageScripts | None":
+        """In workers of their own, whose calls raise NeedsNetwork. None where the kernel cannot confine."""
+        fork_server = self.warm_up()
+        return None if await asyncio.to_thread(lambda: fork_server.obstacle) else self.scripts(_OFFLINE)
 
     def warm_up(self) -> ForkServer:
         if self._fork_server and not self._fork_server.running:
@@ -56,7 +62,9 @@ class WorkerPool:
     def _crew(self, stage: str, bot: Bot) -> Crew:
         def start_worker(on_end: Callable[[Worker], None]) -> Worker:
             worker = Worker(on_end)
-            worker.start(self.warm_up(), Load(scripts=bot.scripts, time_limit=self._time_limit))
+            worker.start(
+                self.warm_up(), Load(scripts=bot.scripts, time_limit=self._time_limit, offline=stage == _OFFLINE)
+            )
             self._sweep_later()
             return worker
 

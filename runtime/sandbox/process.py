@@ -17,6 +17,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from runtime.engine.ports import Impossible
 from runtime.sandbox.verdicts import REPORT, Verdict
 from runtime.sdk import protocol, scratch
 from runtime.sdk.bounds import Setup, scratch_full, too_much_memory
@@ -36,6 +37,10 @@ START_SECONDS = 30
 class Ended:
     reason: Callable[[], str]
     """A function, so that each call that the worker ran words it in the language of its own author."""
+
+
+class NeedsNetwork(Impossible):
+    """A script in an offline worker has tried it."""
 
 
 Inbox = asyncio.Queue[protocol.ToServer | Ended | BaseException]
@@ -167,7 +172,7 @@ class Worker(asyncio.Protocol):
         self._writer: asyncio.WriteTransport | None = None
 
     def start(self, fork_server: ForkServer, load: protocol.Load) -> None:
-        self._fork_server = fork_server
+        self._fork_server, self._is_offline = fork_server, load.offline
         self._number, reading, writing = fork_server.fork()
         self.send(load)
         self._connecting = asyncio.create_task(self._connect(reading, writing))
@@ -200,6 +205,10 @@ class Worker(asyncio.Protocol):
         for message in messages:
             if isinstance(message, protocol.Heartbeat):
                 self.blocked = message.blocked
+            elif isinstance(message, protocol.ReachedOut):
+                for waiting in self.inboxes.values() if self._is_offline else ():
+                    waiting.put_nowait(NeedsNetwork())
+                return self.end(_garbled)
             elif inbox := self.inboxes.get(message.call):
                 inbox.put_nowait(message)
         return None

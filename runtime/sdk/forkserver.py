@@ -42,6 +42,7 @@ class Parent:
 
             self._confinement = Confinement(setup.readable)
             refusals.expect(setup.reachable)
+            importlib.import_module("runtime.sdk.offline")  # a worker may not be able to read it
 
     def serve(self) -> None:
         try:

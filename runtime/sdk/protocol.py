@@ -34,6 +34,8 @@ class Load(Message):
     type: Literal["load"] = "load"
     scripts: dict[str, str]
     time_limit: float
+    offline: bool = False
+    """For replay: the worker gives up the network before it runs a script."""
 
 
 class Start(Message):
@@ -81,6 +83,12 @@ class Heartbeat(Message):
     type: Literal["heartbeat"] = "heartbeat"
     blocked: bool
     """One call has held the worker since the last heartbeat, so new streams are better off elsewhere."""
+
+
+class ReachedOut(Message):
+    """The last word of an offline worker: a script has tried the network, or has started a program that might."""
+
+    type: Literal["reached_out"] = "reached_out"
 
 
 class Output(Message):
@@ -171,7 +179,7 @@ class Finished(Message):
 
 
 ToWorker = Load | Start | Feed | Answer | Cancel
-ToServer = Heartbeat | Output | Log | Utter | Partial | Request | Finished
+ToServer = Heartbeat | ReachedOut | Output | Log | Utter | Partial | Request | Finished
 TO_WORKER: TypeAdapter[ToWorker] = TypeAdapter(Annotated[ToWorker, Field(discriminator="type")])
 TO_SERVER: TypeAdapter[ToServer] = TypeAdapter(Annotated[ToServer, Field(discriminator="type")])
 

@@ -28,7 +28,7 @@ _F_SETLEASE = 1024  # would hold up every other process that opens the file
 
 _LOAD, _JUMP_IF_EQUAL, _JUMP_IF_AT_LEAST, _RETURN = 0x20, 0x15, 0x35, 0x06
 _X32_CALLS = 0x40000000  # the same calls under other numbers
-_ALLOW, _ERRNO = 0x7FFF0000, 0x00050000
+_ALLOW, _ERRNO, _TRAP = 0x7FFF0000, 0x00050000, 0x00030000
 _SET_NO_NEW_PRIVS, _SET_SECCOMP, _MODE_FILTER = 38, 22, 2
 _STEP = struct.Struct("HBBI")
 
@@ -62,6 +62,13 @@ def worker_rules() -> Iterator[bytes]:
     yield _only("socket", 2, [0, socket.IPPROTO_TCP, socket.IPPROTO_UDP], errno.EPERM)
     yield _only("ioctl", 1, [getattr(termios, name) for name in _IOCTLS], errno.ENOTTY)
     yield _rule("fcntl", _load_argument(1), _STEP.pack(_JUMP_IF_EQUAL, 0, 1, _F_SETLEASE), _fail(errno.EPERM))
+
+
+def offline_rules() -> Iterator[bytes]:
+    """Each call that could name an address is not made, and raises SIGSYS. Libraries open sockets on import."""
+    trap = _STEP.pack(_RETURN, 0, 0, _TRAP)
+    yield from (_rule(name, trap) for name in ("connect", "sendmsg", "sendmmsg"))
+    yield _rule("sendto", _load_argument(5), _STEP.pack(_JUMP_IF_EQUAL, 1, 0, 0), trap)  # the address's length
 
 
 def answer(name: str, error: int) -> bytes:

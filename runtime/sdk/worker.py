@@ -48,6 +48,10 @@ class Worker:
         self._watchdog = Watchdog(channel, self._calls, load.time_limit)
         self._loop = refusals.Loop()
         self._no_call = contextvars.copy_context()
+        if load.offline:
+            from runtime.sdk.offline import go_offline
+
+            go_offline(channel, self._loop)
 
     def run(self) -> None:
         sys.modules["shared"] = shared
