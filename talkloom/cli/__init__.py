@@ -61,6 +61,10 @@ def _parser() -> argparse.ArgumentParser:
     restore.add_argument("--force", action="store_true", help="replace all that the database holds")
     restore.add_argument("--without-secrets", action="store_true", help="go on without the backup's secret key")
 
+    replay = command("replay", "replay.replay", "run a bot's latest conversations against its draft")
+    replay.add_argument("bot", metavar="BOT")
+    replay.add_argument("--conversations", type=int, metavar="N", help="how many; default: 100")
+
     key = command("key", "accounts.print_key", "make an API key and print it")
     key.add_argument("--name", default="", help="what it is for")
     key.add_argument("--bot", action="append", dest="bots", metavar="BOT", help="only for this bot; may be repeated")
