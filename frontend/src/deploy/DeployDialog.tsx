@@ -4,6 +4,7 @@ import { t } from "i18next";
 import { useState, type PropsWithChildren } from "react";
 import { api, forBot, unwrap } from "../api/client";
 import { useKnowledgeProblems } from "../knowledge/queries";
+import { ReplayBeforeDeploy } from "../replay/ReplayBeforeDeploy";
 import { LackingValues } from "../secrets/LackingValues";
 import { useLackingValues } from "../secrets/queries";
 import { StateIcon } from "../tests/StateIcon";
@@ -100,6 +101,11 @@ export default function DeployDialog({ note, onNote, onClose }: Props) {
         {!problems.length && undeployed && (
           <Part title={t("workspace.tests")}>
             <TestsBeforeDeploy key={undeployed.digest} onJump={onClose} onResult={setTestsPass} />
+          </Part>
+        )}
+        {!problems.length && undeployed && !!number && (
+          <Part title={t("replay.title")}>
+            <ReplayBeforeDeploy digest={undeployed.digest} onJump={onClose} />
           </Part>
         )}
         {!problems.length && (
