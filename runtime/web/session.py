@@ -3,8 +3,9 @@
 import asyncio
 import os
 import socket
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Container, Mapping
 from contextvars import ContextVar
+from typing import TypeVar
 
 import aiohttp
 
@@ -16,6 +17,7 @@ from runtime.web.request import Request, Unfit, first_request
 MAX_REDIRECTS = 5
 MAX_RESPONSE_BYTES = 1024 * 1024
 REDIRECTS = {301, 302, 303, 307, 308}
+Read = TypeVar("Read")
 
 # A name may have several addresses, and aiohttp reports only the failure of the last that it tried.
 _refusals: ContextVar[list[str]] = ContextVar("refusals")
@@ -47,6 +49,24 @@ class Session:
     async def send(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes | None, seconds: float
     ) -> tuple[int, str]:
+        return await self._ask(method, url, headers, body, seconds, REDIRECTS, _text)
+
+    async def notify(
+        self, url: str, headers: Mapping[str, str], body: bytes, seconds: float
+    ) -> tuple[int, Mapping[str, str]]:
+        """Posts, follows no redirect, and reads no more of the answer than its status and headers."""
+        return await self._ask("POST", url, headers, body, seconds, (), _headers)
+
+    async def _ask(
+        self,
+        method: str,
+        url: str,
+        headers: Mapping[str, str],
+        body: bytes | None,
+        seconds: float,
+        followed: Container[int],
+        read: Callable[[aiohttp.ClientResponse], Awaitable[Read]],
+    ) -> tuple[int, Read]:
         request: Request | None = None
         try:
             request = first_request(method, url, headers, body)
@@ -54,8 +74,8 @@ class Session:
                 for _ in range(MAX_REDIRECTS + 1):
                     _refusals.set([])
                     async with await self._start(request) as response:
-                        if response.status not in REDIRECTS or "Location" not in response.headers:
-                            return response.status, await _text(response)
+                        if response.status not in followed or "Location" not in response.headers:
+                            return response.status, await read(response)
                         request = request.redirected(response.status, response.headers["Location"])
             raise Unfit(tr("it was redirected more than {limit} times.", limit=MAX_REDIRECTS))
         except TimeoutError:
@@ -71,6 +91,10 @@ class Session:
         return await self._http.request(
             request.method, request.url, headers=request.headers, data=request.body, allow_redirects=False
         )
+
+
+async def _headers(response: aiohttp.ClientResponse) -> Mapping[str, str]:
+    return response.headers
 
 
 async def _text(response: aiohttp.ClientResponse) -> str:

@@ -1,1 +1,1 @@
-"""Background work. The table of jobs says what is to do; Celery workers do it, or else a child of the server."""
+"""Background work. Tables say what is to do; Celery workers do it, or else the server or a child of it."""

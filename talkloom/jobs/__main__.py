@@ -1,15 +1,12 @@
-"""The child process. Celery's embedded brokers lose the running task in a crash, so the table of jobs is the queue."""
+"""The server's child process, which works off the jobs of one heavy kind."""
 
 import os
 import sys
 import threading
-import time
 
 import django
 
 from talkloom.jobs import time_limit
-
-BUSY_SECONDS = 0.5
 
 
 def _end_with_the_server() -> None:
@@ -22,19 +19,14 @@ def main() -> None:
     os.nice(10)
     os.environ["DJANGO_SETTINGS_MODULE"] = "talkloom.settings"
     django.setup()
-    from runtime.indexing.jobs import pending_indexes
-    from runtime.indexing.tasks import index_knowledge
-    from talkloom.jobs.app import app
+    from talkloom.jobs import in_place
+    from talkloom.jobs.kinds import KINDS, Arguments
 
     time_limit.enforce()
-    failed = set()  # one bot's trouble must not hold up the others
-    while pending := [arguments for arguments in pending_indexes() if arguments not in failed]:
-        for arguments in pending:
-            result = app.tasks[index_knowledge.name].apply(arguments)  # Celery logs a failure
-            if result.failed():
-                failed.add(arguments)
-            elif not result.get():
-                time.sleep(BUSY_SECONDS)
+    kind = KINDS[sys.argv[1]]
+    failed: set[Arguments] = set()  # one bot's trouble must not hold up the others
+    while pending := [arguments for arguments in kind.pending() if arguments not in failed]:
+        failed |= {arguments for arguments in pending if not in_place.run(kind, arguments)}
     sys.exit(bool(failed))
 
 

@@ -3,11 +3,8 @@ import ssl
 from celery import Celery
 from django.conf import settings
 
-QUEUE = "talkloom"
-
 app = Celery("talkloom", broker=settings.REDIS_URL)
 app.conf.update(
-    task_default_queue=QUEUE,
     task_ignore_result=True,
     task_publish_retry=False,
     worker_prefetch_multiplier=1,

@@ -141,17 +141,19 @@ def test_with_no_worker_a_server_indexes(authors):
 def test_a_worker_outlasts_a_hanging_reader_and_a_restart_of_redis(servers, authors, start_worker, redis, tmp_path):
     eventually(lambda: not any("talkloom.jobs" in child for child in children_of(servers)))
     worker, queue = start_worker(), Redis.from_url(redis.url)
-    [reader] = worker.children()
+    reader = max(worker.children(), key=lambda child: (child.create_time(), child.pid))
     (tmp_path / "hang").touch()
     states = [upload(authors[n], "waiting", 3) for n in range(2)]
     lengths = set()
-    eventually(lambda: lengths.add(queue.llen("talkloom")) or all(state()["state"] == "ready" for state in states))
+    eventually(
+        lambda: lengths.add(queue.llen("talkloom:indexing")) or all(state()["state"] == "ready" for state in states)
+    )
     assert 0 < max(lengths) <= len(servers) * len(states)
     assert has_ended(reader)
     assert not any("talkloom.jobs" in child for child in children_of(servers))
 
     redis.restart()
-    eventually(lambda: queue.exists("talkloom:jobs:worker"))
+    eventually(lambda: queue.exists("talkloom:indexing:worker"))
     state = upload(authors[0], "later", 3)
     eventually(lambda: state()["state"] == "ready")
     assert not any("talkloom.jobs" in child for child in children_of(servers))

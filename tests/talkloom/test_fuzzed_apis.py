@@ -17,7 +17,7 @@ from tests.support.services import PROGRAMS, cluster_variables
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 4))
 # These would call a host that the request names, or end the login or the bot that the others need.
-LEFT_OUT = re.compile(r"/model/.*(test|models)$|/local-model/download|^DELETE .*/(session|\{bot\})$")
+LEFT_OUT = re.compile(r"^POST .*/webhooks$|/model/.*(test|models)$|/local-model/download|^DELETE .*/(session|\{bot\})$")
 KNOWN = {"bot": "bot", "script": "check.py", "path": "flows/go.yaml", "name": "a.txt"}
 FLOWS = {"go": flow(form({"day": "date"}, validator={"script": "check.py"}), text("{{ day }}"))}
 BOT = bot_files(FLOWS, {"check.py": form_validator("return slots")}, fallback_flow="go", understanding="rules")

@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class WebhooksConfig(AppConfig):
+    name = "runtime.webhooks"
+
+    def ready(self) -> None:
+        from runtime.conversations import chores, store
+        from runtime.webhooks import deliveries, events
+
+        store.turns_stored.connect(events.add_deliveries)
+        chores.every(3600, deliveries.prune)
