@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "ninja",  # serves the API docs' own files, which would otherwise come from a CDN
     "runtime.conversations",
+    "runtime.completions",
     "runtime.indexing",
     "runtime.inbox",
     "runtime.insights",

@@ -29,6 +29,8 @@ REACHED = 418
 def admitted(least, route):
     if least in KEYS:
         return set(KEYS[KEYS.index(least) :])
+    if least == "any key":
+        return {*KEYS, "key for another bot"}
     if least in LADDER:
         in_any_bot = "<bot>" not in route and least != "administrator"
         return {*LADDER[LADDER.index(least) :], *(["publisher of another bot"] if in_any_bot else [])}

@@ -1,0 +1,100 @@
+"""The routes that OpenAI's clients expect, as a part of the chat API."""
+
+from collections.abc import Awaitable, Callable
+from functools import wraps
+from typing import Any
+
+from channels.db import database_sync_to_async
+from django.db import DatabaseError
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from ninja import Router
+from ninja.decorators import decorate_view
+from pydantic_core import from_json, to_json
+
+from runtime.completions.replies import reply_to
+from runtime.completions.schemas import BotAsModel, Completion, CompletionRequest, ModelList, OpenAiError
+from runtime.conversations import store
+from runtime.conversations.api.direct_route import beyond_key
+from runtime.conversations.api.messages import NOT_STORED, refusal
+from runtime.conversations.api.views import _key_of, _response, _whole_body
+from runtime.conversations.deployments import snapshot_of
+from runtime.conversations.models import Bot
+
+View = Callable[..., Awaitable[HttpResponseBase]]
+
+router = Router(tags=["OpenAI"])
+
+
+def _in_openais_words(view: View) -> View:
+    """Rewords every refusal, also those of the key's check and of the schema."""
+
+    @wraps(view)
+    async def reworded(request: HttpRequest, **path: Any) -> HttpResponseBase:
+        try:
+            response = await view(request, **path)
+        except DatabaseError:
+            response = _response(refusal(503, NOT_STORED))
+        if response.status_code >= 400 and isinstance(response, HttpResponse):
+            response.status_code = status = 400 if response.status_code == 422 else response.status_code
+            response.content = to_json(OpenAiError.of(status, from_json(response.content)["detail"]))
+            if status < 500:
+                # A retry joins the latest request that is like it. After a refusal, that would be someone else's.
+                response["X-Should-Retry"] = "false"
+        return response
+
+    return reworded
+
+
+@router.get("/models", response={200: ModelList, frozenset({401, 429}): OpenAiError}, operation_id="list_models")
+@decorate_view(_in_openais_words)
+async def list_models(request: HttpRequest) -> ModelList | HttpResponse:
+    """The deployed bots that this key is for."""
+    key = _key_of(request)
+    if refused := await beyond_key(key._replace(bots=None), ""):  # only its rate, since no bot is asked for
+        return _response(refused)
+    return ModelList(data=await _deployed(key.bots))
+
+
+@router.get(
+    "/models/{bot}", response={200: BotAsModel, frozenset({401, 403, 404, 429}): OpenAiError}, operation_id="read_model"
+)
+@decorate_view(_in_openais_words)
+async def read_model(request: HttpRequest, bot: str) -> BotAsModel | HttpResponse:
+    if refused := await beyond_key(_key_of(request), bot):
+        return _response(refused)
+    if not (found := await _deployed(frozenset([bot]))):
+        raise _no_such_bot(bot)
+    return found[0]
+
+
+@router.post(
+    "/chat/completions",
+    response={200: Completion, frozenset({400, 401, 403, 404, 409, 429, 503}): OpenAiError},
+    operation_id="create_chat_completion",
+    openapi_extra={"responses": {200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}}},
+)
+@decorate_view(_in_openais_words)
+async def create_chat_completion(request: HttpRequest, asked: CompletionRequest) -> HttpResponseBase:
+    """Takes one turn, in the conversation that the earlier messages belong to."""
+    if refused := await beyond_key(key := _key_of(request), asked.model):
+        return _response(refused)
+    position = await store.load((store.Address(asked.model, "live", ""), None))
+    if not (position and position.snapshot):
+        raise _no_such_bot(asked.model)
+    reply = await reply_to(asked, request.headers, key, position.snapshot)
+    if reply.more is None:
+        return _response(reply)
+    return StreamingHttpResponse(_whole_body(reply, reply.more), headers=reply.headers)
+
+
+@database_sync_to_async
+def _deployed(among: frozenset[str] | None) -> list[BotAsModel]:
+    bots = Bot.objects.exclude(live=None) if among is None else Bot.objects.exclude(live=None).filter(id__in=among)
+    return [
+        BotAsModel(id=bot, created=int(created_at.timestamp()), name=snapshot_of(live).settings.name)
+        for bot, created_at, live in bots.order_by("id").values_list("id", "created_at", "live")
+    ]
+
+
+def _no_such_bot(bot: str) -> Http404:
+    return Http404(f"No bot {bot[:100]!r} has been deployed. A model is a bot's id.")
