@@ -1,0 +1,49 @@
+import { Text, Title } from "@mantine/core";
+import { t } from "i18next";
+import { CopyBlock } from "../ui/CopyBlock";
+import { Sheet } from "../ui/Page";
+import { useBot } from "../workspace/context";
+import classes from "./integrations.module.css";
+
+const example = (baseUrl: string, bot: string) => `import os
+from openai import OpenAI
+
+client = OpenAI(base_url="${baseUrl}", api_key=os.environ["TALKLOOM_KEY"])
+answer = client.chat.completions.create(
+    model="${bot}", user="ada", messages=[{"role": "user", "content": "Hello"}]
+)
+print(answer.choices[0].message.content)`;
+
+function Value({ label, children }: { label: string; children: string }) {
+  return (
+    <div>
+      <Text fw={500} mb={4}>
+        {label}
+      </Text>
+      <CopyBlock label={label}>{children}</CopyBlock>
+    </div>
+  );
+}
+
+export function OpenAiAccess() {
+  const { id } = useBot();
+  const baseUrl = `${location.origin}/api/v1`;
+  return (
+    <Sheet>
+      <div>
+        <Title order={2}>{t("integrations.openai.title")}</Title>
+        <Text c="dimmed" mt={4}>
+          {t("integrations.openai.lead")}
+        </Text>
+      </div>
+      <div className={classes.pair}>
+        <Value label={t("integrations.openai.baseUrl")}>{baseUrl}</Value>
+        <Value label={t("integrations.openai.model")}>{id}</Value>
+      </div>
+      <details className={classes.example}>
+        <summary>{t("integrations.openai.example")}</summary>
+        <CopyBlock label={t("integrations.openai.example")}>{example(baseUrl, id)}</CopyBlock>
+      </details>
+    </Sheet>
+  );
+}
