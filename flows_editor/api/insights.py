@@ -16,8 +16,8 @@ from runtime.insights.funnels import Funnel, funnels_of
 from runtime.insights.models import Sighting
 from runtime.insights.overview import Overview, overview_of
 from runtime.insights.period import Period, today_of
-from runtime.insights.sightings import Failures, Rejections, Seen, Shelf
-from runtime.insights.teaching import Advice, Target, advice_on
+from runtime.insights.sightings import Failures, Rejections, Shelf, UnclaimedMessages
+from runtime.insights.teaching import Advice, ExampleTarget, advice_on
 from runtime.translation import tr
 from talkloom.teams import audit
 from talkloom.teams.guards import Needs
@@ -47,7 +47,7 @@ class Teaching(Schema):
     """The browser sends the draft's flows and intents, since it may not have saved them yet."""
 
     texts: list[Annotated[str, Field(max_length=1000)]] = Field(max_length=sightings.MOST_UNCLAIMED)
-    targets: list[Target] = Field(max_length=5000)
+    targets: list[ExampleTarget] = Field(max_length=5000)
     language: Language
 
 
@@ -71,8 +71,10 @@ def list_failures(request: HttpRequest, bot: str, scope: Query[Scope]) -> list[F
     return sightings.failures_of(scope.of(bot))
 
 
-@router.get("/bots/{bot}/insights/unclaimed", response=list[Seen], auth=Needs("agent"))
-def list_unclaimed(request: HttpRequest, bot: str, scope: Query[Scope], shelf: Shelf = "commonest") -> list[Seen]:
+@router.get("/bots/{bot}/insights/unclaimed", response=UnclaimedMessages, auth=Needs("agent"))
+def list_unclaimed(
+    request: HttpRequest, bot: str, scope: Query[Scope], shelf: Shelf = "commonest"
+) -> UnclaimedMessages:
     return sightings.unclaimed_of(scope.of(bot), shelf)
 
 

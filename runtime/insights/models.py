@@ -38,9 +38,9 @@ class Sighting(models.Model):
     text = models.TextField()
 
     class Meta:
-        # In the order of the groups, so that counting them sorts nothing, however many there are.
+        # It holds all that grouping needs.
         indexes = [
-            models.Index(fields=["bot", "kind", "name", "digest", "day", "deployment", "id"], name="sightings_by_group")
+            models.Index(fields=["bot", "kind", "name", "day", "id", "deployment", "digest"], name="sightings_by_day")
         ]
 
     def __str__(self) -> str:

@@ -37,7 +37,7 @@ class Figures(Finding):
     handovers_timed_out: int = 0
 
 
-class Span(Figures):
+class SpanFigures(Figures):
     first: date
     last: date
 
@@ -57,7 +57,7 @@ class Overview(Finding):
     previous: Figures
     """Of as many days before."""
     unit: Unit
-    spans: list[Span]
+    spans: list[SpanFigures]
     deployments: list[DeploymentFigures]
     """All that were made or had traffic in the period, whichever was asked for. The newest first."""
     failures: dict[FailureCause, int]
@@ -122,7 +122,7 @@ def overview_of(bot: Bot, period: Period) -> Overview:
         total=Figures.model_validate(total.figures()),
         previous=Figures.model_validate(previous.figures()),
         unit=period.unit,
-        spans=[Span.model_validate(spans[day].figures() | {"first": day, "last": ends[day]}) for day in spans],
+        spans=[SpanFigures.model_validate(spans[day].figures() | {"first": day, "last": ends[day]}) for day in spans],
         deployments=deployments,
         failures=dict(total.counts["failure"].most_common()),
     )

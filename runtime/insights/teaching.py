@@ -11,7 +11,7 @@ from runtime.matching.texts import cleaned
 LEAST_SIMILARITY = 0.15
 
 
-class Target(Finding):
+class ExampleTarget(Finding):
     """A flow or an intent."""
 
     name: str
@@ -28,7 +28,7 @@ class Advice(Finding):
     likeliest: int | None
 
 
-def advice_on(texts: Sequence[str], targets: Sequence[Target], language: Language) -> list[Advice]:
+def advice_on(texts: Sequence[str], targets: Sequence[ExampleTarget], language: Language) -> list[Advice]:
     from runtime.matching.index import Index
 
     known = {words_of(example): at for at, target in reversed(list(enumerate(targets))) for example in target.examples}

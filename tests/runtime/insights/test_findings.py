@@ -53,6 +53,10 @@ def using(*usages):
     return ration
 
 
+async def unclaimed(read, **query):
+    return (await read("/unclaimed", **query))["messages"]
+
+
 def texts(listed):
     return [(seen["text"], seen["count"]) for seen in listed]
 
@@ -143,19 +147,22 @@ async def test_unclaimed_messages_are_grouped_and_can_be_dismissed(read):
     pin = {"type": "wait", "text": "PIN?", "slot": "pin"}
     await deploy(FLOWS | {"pin": flow(pin)}, SCRIPTS, slots=[{"name": "pin", "sensitive": True}])
     await talk("Parking?", "  parking ", "/nothing", "/pin", "4711", "was 4711 right", "👍", "nul\0", "long " * 3000)
-    listed = await read("/unclaimed")
+    listed = await unclaimed(read)
     assert texts(listed) == [("parking", 2), ("long " * 100 + "…", 1), ("nul\ufffd", 1), ("👍", 1)]
-    assert texts(await read("/unclaimed", shelf="latest")) == texts([*listed[1:], listed[0]])
+    assert texts(await unclaimed(read, shelf="latest")) == texts([*listed[1:], listed[0]])
     dismissal = f"/unclaimed/{listed[0]['id']}/dismissal"
     for _ in range(2):
         await read(dismissal, 204, "put")
     await talk("PARKING")
-    assert (await read("/unclaimed"), texts(await read("/unclaimed", shelf="dismissed"))) == (
+    assert (await unclaimed(read), texts(await unclaimed(read, shelf="dismissed"))) == (
         listed[1:],
         [("PARKING", 3)],
     )
     await read(dismissal, 204, "delete")
-    assert texts(await read("/unclaimed"))[0] == ("PARKING", 3)
+    assert texts(await unclaimed(read))[0] == ("PARKING", 3)
+    with mock.patch("runtime.insights.sightings.WINDOW", 2):
+        found = await read("/unclaimed")
+    assert ([seen["count"] for seen in found["messages"]], found["among_latest"]) == ([1, 1], 2)
 
 
 async def test_advice_names_the_likeliest_target_and_known_examples(read):
@@ -173,13 +180,13 @@ async def test_advice_names_the_likeliest_target_and_known_examples(read):
 async def test_words_go_with_their_conversation_and_figures_stay(read):
     await deploy(FLOWS, SCRIPTS)
     await talk("Lovelace", "crash", "/book", "5", "4711")
-    await read(f"/unclaimed/{(await read('/unclaimed'))[0]['id']}/dismissal", 204, "put")
+    await read(f"/unclaimed/{(await unclaimed(read))[0]['id']}/dismissal", 204, "put")
     before = (await read())["total"]
     await Conversation.objects.all().adelete()
     assert (await read())["total"] == before | {"forms_in_progress": 0, "forms_stopped": 1}
     assert (await Sighting.objects.acount(), await Dismissal.objects.acount()) == (0, 0)
     assert not [count async for count in Count.objects.all() if "4711" in count.name or "Lovelace" in count.name]
-    await sync_to_async(delete_bot)("bot")
+    await sync_to_async(delete_bot)("bot", "ada")
     assert await Count.objects.acount() == 0
 
 
