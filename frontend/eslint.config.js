@@ -14,6 +14,22 @@ export default defineConfig(
     },
   },
   {
+    files: ["src/widget/**"],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          patterns: [
+            {
+              regex: String.raw`^(?!\./|\.\./markdown/dom$)`,
+              message: "Visitors load nothing of the editor.",
+            },
+          ],
+        },
+      ],
+    },
+  },
+  {
     files: ["src/draft/**"],
     rules: {
       "no-restricted-imports": [

@@ -12,7 +12,9 @@ from django.urls import re_path
 
 from flows_editor.dev_chat import DevChat
 from runtime.conversations.api.direct_route import with_direct_route
+from runtime.widget.route import with_widget
 from talkloom.accounts.language import sockets_in_authors_language
+from talkloom.accounts.rate_limit import _client as client_of
 from talkloom.accounts.rate_limit import over_limit, rate_limited
 from talkloom.accounts.sockets import same_origin_only
 from talkloom.jobs import supervisor
@@ -23,7 +25,7 @@ dev_chat = re_path(r"^ws/bots/(?P<bot>[^/]+)/dev-chats/(?P<conversation>[\w-]{1,
 socket_router = URLRouter([dev_chat])  # type: ignore[list-item]
 sockets = same_origin_only(CookieMiddleware(sockets_in_authors_language(socket_router)))
 through_django = rate_limited(ProtocolTypeRouter({"http": django_application, "websocket": sockets}))
-application = behind_proxies(monitored(with_direct_route(through_django, over_limit)))
+application = behind_proxies(monitored(with_direct_route(with_widget(through_django, client_of), over_limit)))
 
 if settings.RUNS_JOBS:
     supervisor.start()

@@ -1,5 +1,5 @@
 from django.contrib import admin
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 
 from runtime.completions import views as completions
 from runtime.conversations.api.views import chat_api
@@ -12,5 +12,6 @@ urlpatterns = [
     path("api/v1/", chat_api.urls),
     path("api/editor/", editor_api.urls),
     path("admin/", admin.site.urls),
+    path("", include("runtime.widget.urls")),
     re_path(r"^(?!(?:api|admin|static|ws)(?:/|$))", views.editor),
 ]

@@ -1,0 +1,50 @@
+import { showMarkdown } from "../markdown/dom";
+import { element, icon } from "./elements";
+import { FILE, PERSON } from "./icons";
+import type { Entry } from "./types";
+import { filled, type Words } from "./words";
+
+const MOST_LEVELS = 6;
+
+/** What a script has sent as an object. All of it is text. */
+function dataView(data: unknown, words: Words, level = 0): Node | string {
+  if (typeof data === "boolean") return data ? words.yes : words.no;
+  if (typeof data === "string") return data;
+  if (data === null) return "–";
+  if (typeof data !== "object" || level === MOST_LEVELS) return JSON.stringify(data);
+  const list = element(Array.isArray(data) ? "ul" : "dl");
+  for (const [name, value] of Object.entries(data)) {
+    const shown = dataView(value, words, level + 1);
+    if (Array.isArray(data)) list.append(element("li", {}, shown));
+    else list.append(element("dt", {}, name.replace(/_/g, " ")), element("dd", {}, shown));
+  }
+  return list;
+}
+
+export function fill(bubble: HTMLElement, { from, text, data }: Entry, words: Words, partial = false) {
+  const isData = data !== undefined && data !== null;
+  bubble.className = isData ? "bubble data" : "bubble";
+  if (isData) bubble.replaceChildren(dataView(data, words));
+  else if (from === "visitor") bubble.textContent = text;
+  else showMarkdown(bubble, text, partial);
+}
+
+export function entryView(entry: Entry, words: Words) {
+  const { from, text, sources = [] } = entry;
+  if (from === "handover") return element("p", { class: "step" }, words[text as "joined" | "handed_back"]);
+  const bubble = element("div");
+  fill(bubble, entry, words);
+  const named = sources.map(({ file, page, heading }) => {
+    const label = [file.split("/").pop(), page && filled(words.page, page), heading].filter(Boolean).join(" · ");
+    return element("li", { title: label }, icon(FILE), element("span", {}, label));
+  });
+  return element(
+    "div",
+    { class: "entry", "data-from": from },
+    from === "person"
+      ? element("span", { class: "author" }, icon(PERSON), words.person)
+      : element("span", { class: "unseen" }, `${words[from]}: `),
+    bubble,
+    named.length > 0 && element("ul", { class: "sources", "aria-label": words.sources }, ...named),
+  );
+}
