@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from runtime.conversations import news, turns
 from runtime.conversations.models import Conversation
 from runtime.conversations.store import Address
-from runtime.transcripts.scrubbing import scrub
+from runtime.transcripts.scrubbing import scrub_aside
 
 AT_ONCE, PAUSE_SECONDS, SETTLE_SECONDS = 200, 0.025, 10
 
@@ -49,7 +49,7 @@ async def _erase(bot: str, names: list[str]) -> list[int]:
 async def erase_conversation(bot: str, name: str) -> int | None:
     """Gives the id that it had, if there was one."""
     if erased := await _erase(bot, [name]):
-        await database_sync_to_async(scrub)()
+        await scrub_aside()
     return next(iter(erased), None)
 
 
@@ -61,7 +61,7 @@ async def erase_user(bot: str, user: str) -> int:
     while user and (names := await database_sync_to_async(lambda: list(theirs[:AT_ONCE]))()):
         erased += len(await _erase(bot, names))
     if erased:
-        await database_sync_to_async(scrub)()
+        await scrub_aside()
     return erased
 
 

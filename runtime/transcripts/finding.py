@@ -18,7 +18,7 @@ from runtime.sdk.values import clean_text
 from runtime.transcripts import indexing
 from runtime.transcripts.models import Summary
 from runtime.transcripts.summaries import SHOWN_CHARACTERS
-from runtime.transcripts.words import is_prefix, matches, words_of
+from runtime.transcripts.words import Term, matches, terms_of, words_of
 from runtime.translation import tr
 
 MAX_QUERY_CHARACTERS, EXCERPT_TURNS, EXCERPT_LEAD = 200, 40, 30
@@ -70,19 +70,19 @@ def found(bot: str, filters: Filters) -> QuerySet[Summary]:
     if filters.deployment is not None:
         ids = list(Deployment.objects.filter(bot=bot, number=filters.deployment).values_list("id", flat=True))
         rows = rows.filter(Q(first_deployment__in=ids) | Q(last_deployment__in=ids))
-    if terms := words_of(filters.q):
+    if terms := terms_of(filters.q):
         indexing.index_some()  # what was said a moment ago
         return rows.filter(conversation__in=_holding(terms))
     return rows.none() if filters.q.strip() else rows
 
 
-def _holding(terms: list[str]) -> RawSQL:
+def _holding(terms: list[Term]) -> RawSQL:
     """A term is letters and digits alone, so it cannot end its quotes."""
     if connection.vendor == "postgresql":
-        query = " & ".join(f"'{term}'{':*' * is_prefix(term)}" for term in terms)
+        query = " & ".join(f"'{term}'{':*' * is_prefix}" for term, is_prefix in terms)
         # Without the OFFSET, the planner may look at each conversation in turn, in the hope that a word is common.
         return RawSQL("SELECT conversation_id FROM transcripts_words WHERE lexemes @@ %s::tsquery OFFSET 0", [query])
-    query = " ".join(f'"{term}"{"*" * is_prefix(term)}' for term in terms)
+    query = " ".join(f'"{term}"{"*" * is_prefix}' for term, is_prefix in terms)
     return RawSQL("SELECT rowid FROM conversation_search WHERE conversation_search MATCH %s", [query])
 
 
@@ -99,7 +99,7 @@ def page(rows: QuerySet[Summary], after: str | None, most: int) -> tuple[list[in
 
 def excerpts(ids: Iterable[int], query: str) -> dict[int, list[str]]:
     """Of the early message that has most of the query's words. Every second part is such a word."""
-    if not (terms := words_of(query)):
+    if not (terms := terms_of(query)):
         return {}
     best: dict[int, tuple[int, str]] = {}
     turns = Turn.objects.filter(conversation__in=ids, number__lte=EXCERPT_TURNS).order_by("conversation", "number")
@@ -107,12 +107,12 @@ def excerpts(ids: Iterable[int], query: str) -> dict[int, list[str]]:
         for said in from_json(messages):
             if (most := best.get(id_, (0,))[0]) < len(terms):
                 words = f" {' '.join(words_of(said['content']))} "
-                if (held := sum(f" {term}{' ' * (not is_prefix(term))}" in words for term in terms)) > most:
+                if (held := sum(f" {term}{' ' * (not is_prefix)}" in words for term, is_prefix in terms)) > most:
                     best[id_] = held, said["content"]
     return {id_: _parts(text, terms) for id_, (_, text) in best.items()}
 
 
-def _parts(text: str, terms: list[str]) -> list[str]:
+def _parts(text: str, terms: list[Term]) -> list[str]:
     first, _ = next(matches(text, terms), (0, 0))
     if first > EXCERPT_LEAD:
         text = "… " + text[first - EXCERPT_LEAD :].split(" ", " " in text[first - EXCERPT_LEAD : first])[-1]

@@ -8,10 +8,11 @@ from django.db.models import F
 from pydantic_core import from_json
 
 from runtime.conversations.models import Conversation
+from runtime.transcripts import scrubbing
 from runtime.transcripts.models import Summary, Words
 from runtime.transcripts.words import words_of
 
-LOOK_SECONDS, AT_ONCE = 1, 100
+LOOK_SECONDS, AT_ONCE = 2, 100
 MOST_BYTES = 300_000
 """Of a conversation's different words. PostgreSQL's tsvector holds 1 MB, with four more bytes for each."""
 
@@ -28,14 +29,14 @@ _NOTE = "UPDATE transcripts_summary SET indexed_turns = %s WHERE conversation_id
 
 
 async def keep_up() -> None:
-    while await database_sync_to_async(index_some)() == AT_ONCE:
+    while await database_sync_to_async(index_some, thread_sensitive=False)() == AT_ONCE:
         pass
 
 
 def index_some() -> int:
     """The latest conversations that have new turns. Gives how many."""
     waiting = Summary.objects.filter(indexed_turns__lt=F("turns")).order_by("-last_at")
-    if not (ids := list(waiting.values_list("conversation", flat=True)[:AT_ONCE])):
+    if scrubbing.running.locked() or not (ids := list(waiting.values_list("conversation", flat=True)[:AT_ONCE])):
         return 0
     with transaction.atomic():
         # Keeps out an erasure and another server's indexing, but no turn.

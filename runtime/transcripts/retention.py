@@ -10,7 +10,7 @@ from django.utils import timezone
 from runtime.conversations.models import Conversation
 from runtime.transcripts import erasing
 from runtime.transcripts.models import Retention, Summary
-from runtime.transcripts.scrubbing import scrub
+from runtime.transcripts.scrubbing import scrub_aside
 
 SWEEP_SECONDS, MOST_DAYS = 300, 36_500
 
@@ -31,7 +31,6 @@ def expired(bot: str, days: int) -> QuerySet[Summary]:
     return Summary.objects.filter(bot=bot, last_at__lt=timezone.now() - timedelta(days=days), open_handover=False)
 
 
-@database_sync_to_async
 def _delete_some(bot: str) -> int:
     """Asks for the period each time, so that a mistake can be taken back while the sweep runs."""
     if (days := days_of(bot)) is None:
@@ -44,8 +43,8 @@ def _delete_some(bot: str) -> int:
 async def sweep() -> None:
     deleted = False
     for bot in await database_sync_to_async(lambda: list(Retention.objects.values_list("bot", flat=True)))():
-        while await _delete_some(bot):
+        while await database_sync_to_async(_delete_some, thread_sensitive=False)(bot):
             deleted = True
             await asyncio.sleep(erasing.PAUSE_SECONDS)
     if deleted:
-        await database_sync_to_async(scrub)()
+        await scrub_aside()

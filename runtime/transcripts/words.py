@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
-LONGEST_WORD, SHORTEST_PREFIX = 40, 3
+LONGEST_WORD, SHORTEST_PREFIX, MOST_PREFIXES = 40, 3, 3
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese, in which each character counts as a word
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
@@ -27,14 +28,24 @@ def words_of(text: str) -> list[str]:
     return list(dict.fromkeys(word[:LONGEST_WORD] for word in _WORD.findall(_folded(text))))
 
 
-def is_prefix(term: str) -> bool:
-    """Whether a query's word also finds the words that begin with it."""
-    return len(term) >= SHORTEST_PREFIX
+class Term(NamedTuple):
+    word: str
+    is_prefix: bool
+    """It also finds the words that begin with it."""
+
+    def finds(self, word: str) -> bool:
+        return word.startswith(self.word) if self.is_prefix else word == self.word
 
 
-def matches(text: str, terms: list[str]) -> Iterator[tuple[int, int]]:
+def terms_of(query: str) -> list[Term]:
+    """Only the last few are prefixes, which cost several times what whole words do."""
+    words = words_of(query)
+    return [Term(word, len(word) >= SHORTEST_PREFIX and word in words[-MOST_PREFIXES:]) for word in words]
+
+
+def matches(text: str, terms: list[Term]) -> Iterator[tuple[int, int]]:
     """The start and end of each word that one of them finds."""
-    prefixes = tuple(filter(is_prefix, terms))
     for found in _WORD.finditer(text):
-        if (word := _folded(found[0])).startswith(prefixes) or word in terms:
+        word = _folded(found[0])[:LONGEST_WORD]
+        if any(term.finds(word) for term in terms):
             yield found.span()
