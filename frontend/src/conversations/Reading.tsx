@@ -3,7 +3,7 @@ import { Anchor, Center, EmptyState, Group, Text, Title } from "@mantine/core";
 import { IconDownload, IconMessageOff, IconTrash } from "@tabler/icons-react";
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { t } from "i18next";
-import { useMemo, useState, type ReactNode } from "react";
+import { useEffect, useMemo, useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { api } from "../api/client";
 import type { Schemas } from "../api/types";
@@ -66,7 +66,7 @@ function Slots({ slots }: Pick<Page, "slots">) {
     <div className={detailClasses.rows} tabIndex={0}>
       {!Object.keys(slots).length && (
         <Text size="xs" c="dimmed" px="md" py={4}>
-          {t("common.none")}
+          {t("conversations.noSlots")}
         </Text>
       )}
       {Object.entries(slots).map(([name, value]) => (
@@ -85,6 +85,8 @@ export function Reading({ conversation }: { conversation: number }) {
   const turns = useMemo(() => transcript.data?.pages.flatMap((page) => page.turns) ?? [], [transcript.data]);
   const [inspected, inspect] = useState<Inspected | null>(null);
   const actions = useMemo(() => (traced ? { inspect } : {}), [traced]);
+  // The cause takes its room from the messages, which then wrap anew.
+  useEffect(() => void document.querySelector("[data-inspected]")?.scrollIntoView({ block: "nearest" }), [inspected]);
   const [erasing, setErasing] = useState(false);
   const params = { path: { bot, conversation } };
   const download = useDownload(() =>

@@ -41,6 +41,7 @@ export const conversations: Translation<typeof english> = {
     began: "Beginn",
     last: "Zuletzt",
     name: "Name",
+    noSlots: "Es wurde kein Slot gesetzt.",
     withPerson: "Die Übergabe ist noch offen:",
     export: "Als JSON exportieren",
     copied:

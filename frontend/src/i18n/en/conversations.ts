@@ -38,6 +38,7 @@ export const conversations = {
     began: "Began",
     last: "Last turn",
     name: "Name",
+    noSlots: "No slot has been set.",
     withPerson: "The handover is still open:",
     export: "Export as JSON",
     copied: "The test keeps this user's words, even if the conversation is erased. Replace what is personal.",
