@@ -23,6 +23,7 @@ def test_the_deploy_dialog_and_the_command_show_what_would_go_differently(studio
     expect(replay.get_by_role("button", name=re.compile("greet.*2 conversations"))).to_be_visible()
     expect(replay.locator("del")).to_have_text("Hello")
     expect(replay.locator("ins")).to_have_text("Welcome")
+    expect(studio.dialog.get_by_role("button", name="Deploy", exact=True)).to_be_in_viewport()
     transcript = replay.get_by_role("link", name="Transcript, turn 1")
     first = transcript.get_attribute("href")
     studio.button("Next example").click()

@@ -1,4 +1,4 @@
-import { Button, Group, Modal, Stack, Text, Textarea, Title } from "@mantine/core";
+import { Box, Button, Group, Modal, Stack, Text, Textarea, Title } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { useState, type PropsWithChildren } from "react";
@@ -119,15 +119,18 @@ export default function DeployDialog({ note, onNote, onClose }: Props) {
           />
         )}
         <ErrorNotice error={deploy.error} />
-        <DialogButtons onCancel={onClose}>
-          <Button
-            disabled={problems.length > 0 || !undeployed || testsPass === undefined}
-            loading={deploy.isPending}
-            onClick={() => undeployed && deploy.mutate(undeployed.digest)}
-          >
-            {t(testsPass === false || hasWarnings ? "deploy.anyway" : "deploy.deploy")}
-          </Button>
-        </DialogButtons>
+        {/* Results arrive late and can be long. They must not push the buttons out of sight. */}
+        <Box pos="sticky" bottom={0} py="sm" my="calc(-1 * var(--mantine-spacing-sm))" bg="var(--mantine-color-body)">
+          <DialogButtons onCancel={onClose}>
+            <Button
+              disabled={problems.length > 0 || !undeployed || testsPass === undefined}
+              loading={deploy.isPending}
+              onClick={() => undeployed && deploy.mutate(undeployed.digest)}
+            >
+              {t(testsPass === false || hasWarnings ? "deploy.anyway" : "deploy.deploy")}
+            </Button>
+          </DialogButtons>
+        </Box>
       </Stack>
     </Modal>
   );

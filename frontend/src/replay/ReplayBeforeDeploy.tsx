@@ -1,4 +1,5 @@
 import { Accordion, Button, Group, Loader, NativeSelect, ScrollArea, Stack, Text } from "@mantine/core";
+import { IconChevronRight } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { useState } from "react";
@@ -91,6 +92,7 @@ export function ReplayBeforeDeploy({ digest, onJump }: Props) {
           <Accordion
             key={conversations}
             classNames={classes}
+            chevron={<IconChevronRight size={14} />}
             chevronPosition="left"
             transitionDuration={0}
             defaultValue={report.different ? "0" : null}
