@@ -7,6 +7,9 @@ const bot = (id: string) => `/bots/${encodeURIComponent(id)}`;
 export const paths = {
   home: "/",
   model: "/model",
+  administration: "/administration",
+  password: "/password",
+  join: "/join",
   inbox: (open?: { bot: string; id: number }) => `/inbox${open ? `/${encodeURIComponent(open.bot)}/${open.id}` : ""}`,
   bot,
   conversations: (id: string, conversation?: number) =>

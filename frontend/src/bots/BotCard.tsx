@@ -4,12 +4,17 @@ import { t } from "i18next";
 import { Link } from "wouter";
 import type { Schemas } from "../api/types";
 import { paths } from "../app/paths";
+import { own } from "../draft/objects";
+import { useMay, useSession } from "../team/roles";
 import { IconButton } from "../ui/IconButton";
 import { formatTime } from "../ui/time";
 import classes from "./BotCard.module.css";
 
 export function BotCard({ bot, onDelete }: { bot: Schemas["BotSummary"]; onDelete: () => void }) {
   const live = bot.live_deployment;
+  const mayDelete = useMay("publisher", bot.id);
+  const session = useSession();
+  const role = !session?.administrator && own(session?.roles ?? {}, bot.id);
   return (
     <article className={classes.card}>
       <Group gap="sm" wrap="nowrap">
@@ -20,14 +25,17 @@ export function BotCard({ bot, onDelete }: { bot: Schemas["BotSummary"]; onDelet
           </Link>
           <Text size="xs" c="dimmed">
             {t("bots.flows", { count: bot.flow_count })} · {t(`languages.${bot.language}`)}
+            {role && ` · ${t(`team.roles.${role}`)}`}
           </Text>
         </div>
-        <IconButton
-          className={classes.delete}
-          icon={IconTrash}
-          label={t("common.deleteNamed", { name: bot.name })}
-          onClick={onDelete}
-        />
+        {mayDelete && (
+          <IconButton
+            className={classes.delete}
+            icon={IconTrash}
+            label={t("common.deleteNamed", { name: bot.name })}
+            onClick={onDelete}
+          />
+        )}
       </Group>
       <Group justify="space-between" mt="lg" gap="xs">
         <Badge color={live ? "teal" : "gray"}>

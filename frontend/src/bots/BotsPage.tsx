@@ -5,6 +5,7 @@ import { t } from "i18next";
 import { Suspense, useState } from "react";
 import { botsQuery } from "../api/queries";
 import type { Schemas } from "../api/types";
+import { useMay } from "../team/roles";
 import { lazily } from "../ui/lazily";
 import { Page, Shell } from "../ui/Page";
 import { Pending } from "../ui/Pending";
@@ -19,7 +20,8 @@ export function BotsPage() {
   const [creating, setCreating] = useState(false);
   const [importing, setImporting] = useState(false);
   const [deleting, setDeleting] = useState<Schemas["BotSummary"]>();
-  const create = (
+  const mayCreate = useMay("publisher");
+  const create = mayCreate && (
     <Group gap="xs" wrap="nowrap">
       <Button variant="default" leftSection={<IconUpload size={16} />} onClick={() => setImporting(true)}>
         {t("archives.import")}
@@ -34,7 +36,12 @@ export function BotsPage() {
       <Page title={t("bots.title")} lead={t("bots.lead")} action={create} width={960}>
         {!bots && <Pending error={error} onRetry={refetch} />}
         {bots?.length === 0 && (
-          <EmptyState mt="xl" icon={<IconMessages />} title={t("bots.none")} description={t("bots.noneHint")} />
+          <EmptyState
+            mt="xl"
+            icon={<IconMessages />}
+            title={t("bots.none")}
+            description={t(mayCreate ? "bots.noneHint" : "team.noBots")}
+          />
         )}
         <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }}>
           {bots?.map((bot) => (

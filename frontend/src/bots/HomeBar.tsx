@@ -1,16 +1,32 @@
 import { Anchor, Box, Button, Group } from "@mantine/core";
-import { IconPlug, IconPlugConnected } from "@tabler/icons-react";
+import { IconPlug, IconPlugConnected, IconUsers } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { Link } from "wouter";
 import { modelQuery } from "../api/queries";
 import { paths } from "../app/paths";
+import { InboxLink } from "../inbox/InboxLink";
 import { AccountMenu } from "../session/AccountMenu";
+import { useMay } from "../team/roles";
 import { Logo } from "../ui/Logo";
 
-export function HomeBar() {
+function ForAdministrators() {
   const model = useQuery(modelQuery).data?.connected?.model;
   const Plug = model ? IconPlugConnected : IconPlug;
+  return (
+    <>
+      <Button component={Link} href={paths.administration} variant="default" leftSection={<IconUsers size={16} />}>
+        {t("team.administration")}
+      </Button>
+      <Button component={Link} href={paths.model} variant="default" leftSection={<Plug size={16} />}>
+        {model ? t("model.named", { model }) : t("model.connect")}
+      </Button>
+    </>
+  );
+}
+
+export function HomeBar() {
+  const isAdministrator = useMay("administrator");
   return (
     <>
       <Anchor component={Link} href={paths.home} c="inherit" fw={600} fz={14} underline="never">
@@ -20,9 +36,8 @@ export function HomeBar() {
         </Group>
       </Anchor>
       <Box flex={1} />
-      <Button component={Link} href={paths.model} variant="default" leftSection={<Plug size={16} />}>
-        {model ? t("model.named", { model }) : t("model.connect")}
-      </Button>
+      {isAdministrator && <ForAdministrators />}
+      <InboxLink />
       <AccountMenu />
     </>
   );

@@ -6,6 +6,7 @@ import type { Position } from "../api/types";
 import type { Outlet } from "../draft/graph";
 import { GRID } from "../draft/layout";
 import { focusInspector } from "../inspector/seeking";
+import { useMay } from "../team/roles";
 import { StartCardView, StepCardView } from "./Cards";
 import { nodeIdOf, outletOf, type Card, type WireEdge } from "./elements";
 import type { SurfaceProps } from "./Surface";
@@ -74,6 +75,7 @@ function pointerHandlers(edits: FlowEdits, onLooseEdge: OnLooseEdge): FlowProps 
 
 export function Graph({ flowId, flow, selected, onLooseEdge }: SurfaceProps & { onLooseEdge: OnLooseEdge }) {
   const edits = useFlowEdits(flowId);
+  const mayEdit = useMay("author");
   const { cards, edges, onlyVisible, onCardsChange } = useElements(flowId, flow, selected);
   const handlers = useMemo(() => pointerHandlers(edits, onLooseEdge), [edits, onLooseEdge]);
   const [fitViewOptions] = useState(() => firstView(flow, selected.nodes[0]));
@@ -81,6 +83,9 @@ export function Graph({ flowId, flow, selected, onLooseEdge }: SurfaceProps & { 
     <ReactFlow
       {...SETTINGS}
       {...handlers}
+      nodesDraggable={mayEdit}
+      nodesConnectable={mayEdit}
+      edgesReconnectable={mayEdit}
       nodes={cards}
       edges={edges}
       onNodesChange={onCardsChange}

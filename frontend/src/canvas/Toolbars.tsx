@@ -5,6 +5,7 @@ import { memo } from "react";
 import { flowFile } from "../draft/files";
 import { NODE_GROUPS } from "../draft/nodes";
 import { CommandButton } from "../palette/CommandButton";
+import { useMay } from "../team/roles";
 import { CoverageToggle } from "../tests/coverage";
 import { PaneHeader } from "../ui/Pane";
 import { HistoryButton } from "../versions/HistoryButton";
@@ -15,6 +16,7 @@ import { useWide } from "./wide";
 
 export const CanvasHeader = memo(function CanvasHeader({ flowId }: { flowId: string }) {
   const wide = useWide();
+  const mayEdit = useMay("author");
   return (
     <div className={classes.header}>
       <PaneHeader>
@@ -22,42 +24,45 @@ export const CanvasHeader = memo(function CanvasHeader({ flowId }: { flowId: str
           {flowId}
         </Title>
         <HistoryButton file={flowFile(flowId)} />
-        <CoverageToggle flowId={flowId} />
+        {mayEdit && <CoverageToggle flowId={flowId} />}
         <CommandButton id={wide ? "narrow" : "widen"} />
-        <Menu position="bottom" width={540}>
-          <Menu.Target>
-            <Button variant="default" size="compact-sm" fz="xs" aria-label={t("canvas.add")}>
-              <IconPlus size={14} />
-              <span className={classes.addLabel}>{t("canvas.add")}</span>
-            </Button>
-          </Menu.Target>
-          <Menu.Dropdown>
-            {(["talk", "work", "steer"] as const).map((group) => (
-              <div key={group} role="group" aria-label={t(`kindGroups.${group}`)}>
-                <Menu.Label>{t(`kindGroups.${group}`)}</Menu.Label>
-                <SimpleGrid cols={2} spacing={0}>
-                  {NODE_GROUPS[group].map((kind) => (
-                    <Menu.Item key={kind} leftSection={<KindIcon kind={kind} />} onClick={() => addToOpenFlow(kind)}>
-                      <Text fw={500}>{t(`kinds.${kind}`)}</Text>
-                      <Text size="xs" c="dimmed">
-                        {t(`kindHints.${kind}`)}
-                      </Text>
-                    </Menu.Item>
-                  ))}
-                </SimpleGrid>
-              </div>
-            ))}
-          </Menu.Dropdown>
-        </Menu>
+        {mayEdit && (
+          <Menu position="bottom" width={540}>
+            <Menu.Target>
+              <Button variant="default" size="compact-sm" fz="xs" aria-label={t("canvas.add")}>
+                <IconPlus size={14} />
+                <span className={classes.addLabel}>{t("canvas.add")}</span>
+              </Button>
+            </Menu.Target>
+            <Menu.Dropdown>
+              {(["talk", "work", "steer"] as const).map((group) => (
+                <div key={group} role="group" aria-label={t(`kindGroups.${group}`)}>
+                  <Menu.Label>{t(`kindGroups.${group}`)}</Menu.Label>
+                  <SimpleGrid cols={2} spacing={0}>
+                    {NODE_GROUPS[group].map((kind) => (
+                      <Menu.Item key={kind} leftSection={<KindIcon kind={kind} />} onClick={() => addToOpenFlow(kind)}>
+                        <Text fw={500}>{t(`kinds.${kind}`)}</Text>
+                        <Text size="xs" c="dimmed">
+                          {t(`kindHints.${kind}`)}
+                        </Text>
+                      </Menu.Item>
+                    ))}
+                  </SimpleGrid>
+                </div>
+              ))}
+            </Menu.Dropdown>
+          </Menu>
+        )}
       </PaneHeader>
     </div>
   );
 });
 
 export const ViewControls = memo(function ViewControls() {
+  const tidy = useMay("author") ? (["tidy"] as const) : [];
   return (
     <Group gap={0} wrap="nowrap" className={`${classes.floating} ${classes.controls}`}>
-      {(["zoomOut", "zoomIn", "fit", "tidy", "help"] as const).map((id) => (
+      {(["zoomOut", "zoomIn", "fit", ...tidy, "help"] as const).map((id) => (
         <CommandButton key={id} id={id} />
       ))}
     </Group>

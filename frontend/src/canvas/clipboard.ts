@@ -4,6 +4,7 @@ import { api, unwrap } from "../api/client";
 import { clashingHelpers, clipOf, type Clip } from "../draft/clip";
 import { scriptFile } from "../draft/files";
 import { showReport } from "../palette/store";
+import { may } from "../team/roles";
 import { useOpenCanvas, type CanvasControl } from "./control";
 
 /** What this tab copied last came from a draft, so the server need not check it. */
@@ -58,7 +59,7 @@ export function onClipboard(event: ClipboardEvent, canvas: CanvasControl, hasFoc
   if (!event.clipboardData || document.activeElement?.closest(TAKES_TEXT)) return;
   if (event.type === "paste") {
     const text = event.clipboardData.getData("text/plain");
-    if (hasFocus || isClip(text)) void pasteText(canvas, text);
+    if (may("author", canvas.bot.id) && (hasFocus || isClip(text))) void pasteText(canvas, text);
   } else if (hasFocus && canvas.nodes.length) {
     event.preventDefault();
     event.clipboardData.setData("text/plain", copiedText(canvas));

@@ -1,9 +1,10 @@
-import { Button } from "@mantine/core";
+import { Button, Tooltip } from "@mantine/core";
 import { useSessionStorage } from "@mantine/hooks";
 import { IconRocket } from "@tabler/icons-react";
 import { t } from "i18next";
 import { Suspense, useState } from "react";
 import { saveFirst } from "../saving/Conflicts";
+import { useMay } from "../team/roles";
 import { lazily } from "../ui/lazily";
 import { useBot } from "../workspace/context";
 
@@ -11,14 +12,21 @@ const DeployDialog = lazily(() => import("./DeployDialog"));
 
 export function DeployButton() {
   const { id, draft } = useBot();
+  const mayDeploy = useMay("publisher");
   const [opened, setOpened] = useState(false);
   // Kept out here, so that closing the dialog to mend something does not cost the note.
   const [note, setNote] = useSessionStorage({ key: `deploy-note/${id}`, defaultValue: "" });
   return (
     <>
-      <Button leftSection={<IconRocket size={16} />} onClick={() => void saveFirst(draft).then(setOpened)}>
-        {t("deploy.deploy")}
-      </Button>
+      <Tooltip label={t("team.reviewHint")} disabled={mayDeploy} events={{ hover: true, focus: true, touch: false }}>
+        <Button
+          variant={mayDeploy ? "filled" : "default"}
+          leftSection={<IconRocket size={16} />}
+          onClick={() => void saveFirst(draft).then(setOpened)}
+        >
+          {t(mayDeploy ? "deploy.deploy" : "team.review")}
+        </Button>
+      </Tooltip>
       {opened && (
         <Suspense>
           <DeployDialog note={note} onNote={setNote} onClose={() => setOpened(false)} />

@@ -26,7 +26,7 @@ export interface Unsaved {
 
 export type DraftStore = ReturnType<typeof createDraftStore>;
 
-export function createDraftStore(draft: Schemas["Draft"], server: DraftServer, tab: string) {
+export function createDraftStore(draft: Schemas["Draft"], server: DraftServer, tab: string, mayEdit = () => true) {
   const inTurn = serial();
   const store = createStore<DraftState>(() => loadedState(draft));
   const { getState, setState } = store;
@@ -37,12 +37,14 @@ export function createDraftStore(draft: Schemas["Draft"], server: DraftServer, t
   });
 
   function edit(recipe: (files: Files) => unknown, undoGroup?: string) {
+    if (!mayEdit()) return;
     const state = getState();
     const edited = produce(state.files, (files) => void recipe(files));
     if (edited !== state.files) setState(record(state, edited, undoGroup, Date.now()));
   }
 
   function travel(move: (timeline: Timeline) => Timeline) {
+    if (!mayEdit()) return;
     const before = getState().files;
     setState(move);
     for (const listener of travelListeners) listener(changedFiles(before, getState().files));
@@ -79,6 +81,7 @@ export function createDraftStore(draft: Schemas["Draft"], server: DraftServer, t
   async function send(): Promise<boolean> {
     const { files, wantsVersion, conflicts, refused } = getState();
     const { edits, ...sender } = unsaved();
+    if (!mayEdit()) return !edits.length;
     // Trouble that an undo has ended may have left this tab behind, which the answer will show.
     if (!edits.length && !wantsVersion && !conflicts.length && !refused.length) return true;
     setState({ saving: true, wantsVersion: false, inDoubt: edits.map(({ path }) => path) });

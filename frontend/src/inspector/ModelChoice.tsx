@@ -4,6 +4,7 @@ import { t } from "i18next";
 import { modelNamesQuery, modelQuery } from "../api/queries";
 import type { Schemas } from "../api/types";
 import { ToModelPage } from "../model/ConnectLink";
+import { useMay } from "../team/roles";
 import { Notice } from "../ui/Notice";
 import { bindName, bindNumber, bindText } from "./bind";
 import type { Editing } from "./editing";
@@ -54,7 +55,8 @@ interface InputsProps extends Props {
 }
 
 function Inputs({ of, status, connection }: InputsProps) {
-  const listed = useQuery({ ...modelNamesQuery(connection?.name ?? ""), enabled: !!connection }).data;
+  const enabled = useMay("author") && !!connection;
+  const listed = useQuery({ ...modelNamesQuery(connection?.name ?? ""), enabled }).data;
   const names = status?.connections.map(({ name }) => name) ?? [];
   const none = status?.connected ? t("model.node.default", { name: status.connected.name }) : t("model.default");
   return (

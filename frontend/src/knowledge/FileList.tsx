@@ -4,6 +4,7 @@ import { t } from "i18next";
 import { useState } from "react";
 import { Link } from "wouter";
 import { paths } from "../app/paths";
+import { EditableBy } from "../team/Restricted";
 import { IconButton } from "../ui/IconButton";
 import { useBot } from "../workspace/context";
 import type { FileTask } from "./FileDialog";
@@ -58,13 +59,15 @@ function FolderHeading({ name, files, onPick, onTask }: { name: string } & Omit<
       <h3 className={classes.name} title={name}>
         {name}
       </h3>
-      <FileButton multiple onChange={(picked) => onPick(picked, name)}>
-        {({ onClick }) => (
-          <IconButton icon={IconPlus} size="sm" label={t("knowledge.addTo", { name })} onClick={onClick} />
-        )}
-      </FileButton>
-      <IconButton icon={IconPencil} size="sm" label={t("knowledge.moveNamed", { name })} onClick={task("move")} />
-      <IconButton icon={IconTrash} size="sm" label={t("common.deleteNamed", { name })} onClick={task("delete")} />
+      <EditableBy>
+        <FileButton multiple onChange={(picked) => onPick(picked, name)}>
+          {({ onClick }) => (
+            <IconButton icon={IconPlus} size="sm" label={t("knowledge.addTo", { name })} onClick={onClick} />
+          )}
+        </FileButton>
+        <IconButton icon={IconPencil} size="sm" label={t("knowledge.moveNamed", { name })} onClick={task("move")} />
+        <IconButton icon={IconTrash} size="sm" label={t("common.deleteNamed", { name })} onClick={task("delete")} />
+      </EditableBy>
     </div>
   );
 }

@@ -7,6 +7,7 @@ import { api, unwrap } from "../api/client";
 import { paths } from "../app/paths";
 import { knowledgeFile } from "../draft/files";
 import { language } from "../i18n/language";
+import { EditableBy } from "../team/Restricted";
 import { IconButton } from "../ui/IconButton";
 import { ErrorNotice, Notice } from "../ui/Notice";
 import { Pane, PaneHeader } from "../ui/Pane";
@@ -56,16 +57,18 @@ export function FileView({ file, onTask }: { file: KnowledgeFile; onTask: (task:
         </Title>
         <IconButton icon={IconDownload} label={t("knowledge.download")} onClick={() => download(bot, name)} />
         <HistoryButton file={knowledgeFile(name)} />
-        <IconButton
-          icon={IconPencil}
-          label={t("knowledge.moveNamed", { name })}
-          onClick={() => onTask({ to: "move", name })}
-        />
-        <IconButton
-          icon={IconTrash}
-          label={t("common.deleteNamed", { name })}
-          onClick={() => onTask({ to: "delete", name })}
-        />
+        <EditableBy>
+          <IconButton
+            icon={IconPencil}
+            label={t("knowledge.moveNamed", { name })}
+            onClick={() => onTask({ to: "move", name })}
+          />
+          <IconButton
+            icon={IconTrash}
+            label={t("common.deleteNamed", { name })}
+            onClick={() => onTask({ to: "delete", name })}
+          />
+        </EditableBy>
       </PaneHeader>
       <div className={classes.scrolling} tabIndex={0} role="group" aria-label={t("knowledge.passages")}>
         <Stack p="md" gap="sm">

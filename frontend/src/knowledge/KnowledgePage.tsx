@@ -4,6 +4,8 @@ import { IconBook2, IconFolderUp, IconUpload } from "@tabler/icons-react";
 import { t } from "i18next";
 import { useState } from "react";
 import { useSearchParams } from "wouter";
+import { EditableBy } from "../team/Restricted";
+import { useMay } from "../team/roles";
 import { IconButton } from "../ui/IconButton";
 import { Pane, PaneBody, PaneHeader } from "../ui/Pane";
 import { Pending } from "../ui/Pending";
@@ -23,7 +25,9 @@ export default function KnowledgePage() {
   const { data, error, refetch } = useKnowledge();
   const wanted = useSearchParams()[0].get("file");
   const [task, setTask] = useState<FileTask>();
-  const add = (picked: Picked[], folder = "") => upload(id, picked, folder, data?.max_bytes ?? Infinity);
+  const mayEdit = useMay("author");
+  const add = (picked: Picked[], folder = "") =>
+    void (mayEdit && upload(id, picked, folder, data?.max_bytes ?? Infinity));
   const choosing = { resetOnOpen: true, onChange: (list: FileList | null) => add(chosenFiles([...(list ?? [])])) };
   const fileDialog = useFileDialog(choosing);
   const folderDialog = useFileDialog({ ...choosing, directory: true });
@@ -40,17 +44,19 @@ export default function KnowledgePage() {
           <Title order={2} size="h3" flex={1}>
             {t("knowledge.title")}
           </Title>
-          <IconButton icon={IconFolderUp} label={t("knowledge.uploadFolder")} onClick={folderDialog.open} />
-          <Button
-            size="compact-sm"
-            fz="xs"
-            variant="default"
-            leftSection={<IconUpload size={14} />}
-            title={limits}
-            onClick={fileDialog.open}
-          >
-            {t("knowledge.upload")}
-          </Button>
+          <EditableBy>
+            <IconButton icon={IconFolderUp} label={t("knowledge.uploadFolder")} onClick={folderDialog.open} />
+            <Button
+              size="compact-sm"
+              fz="xs"
+              variant="default"
+              leftSection={<IconUpload size={14} />}
+              title={limits}
+              onClick={fileDialog.open}
+            >
+              {t("knowledge.upload")}
+            </Button>
+          </EditableBy>
         </PaneHeader>
         <PaneBody>
           <UploadNotices />
@@ -74,7 +80,11 @@ export default function KnowledgePage() {
           )}
         </PaneBody>
       </Pane>
-      {selected ? <FileView file={selected} onTask={setTask} /> : files.length > 0 && <TryQuestion files={files} />}
+      {selected ? (
+        <FileView file={selected} onTask={setTask} />
+      ) : (
+        files.length > 0 && mayEdit && <TryQuestion files={files} />
+      )}
       {task && <FileDialog task={task} onClose={() => setTask(undefined)} />}
     </div>
   );

@@ -5,11 +5,13 @@ import type { ReactElement } from "react";
 import { Link, useLocation } from "wouter";
 import { modelQuery } from "../api/queries";
 import { paths } from "../app/paths";
+import { useMay } from "../team/roles";
 import { Notice } from "../ui/Notice";
 
-/** Makes its child a link to the model's page, which then offers the way back. */
+/** Makes its child a link to the model's page, which then offers the way back. It is for administrators alone. */
 export function ToModelPage({ children }: { children: ReactElement }) {
   const [from] = useLocation();
+  if (!useMay("administrator")) return null;
   return (
     <Link href={paths.model} state={from.startsWith(paths.bot("")) ? { from } : null} asChild>
       {children}
@@ -18,6 +20,7 @@ export function ToModelPage({ children }: { children: ReactElement }) {
 }
 
 export function ConnectLink() {
+  if (!useMay("administrator")) return t("team.askAdministrator");
   return (
     <ToModelPage>
       <Anchor inherit fw={500} display="inline-block">

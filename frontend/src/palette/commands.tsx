@@ -3,6 +3,7 @@ import { t } from "i18next";
 import type { KeyboardEvent as ReactKeyboardEvent } from "react";
 import { TAKES_TEXT } from "../canvas/clipboard";
 import { useOpenCanvas, type CanvasControl } from "../canvas/control";
+import { may } from "../team/roles";
 import type { OpenBot } from "../workspace/openBots";
 import { matches, type KeyPress } from "./shortcuts";
 import { useOverlays, type Choice } from "./store";
@@ -14,10 +15,15 @@ type Ready = Omit<Command<never>, "run"> & { id: CommandId; run: (key?: string) 
 export const lookOf = (id: CommandId): Pick<Command<never>, "icon" | "keys"> =>
   ({ ...CANVAS_COMMANDS, ...BOT_COMMANDS })[id];
 
-function available<Subject>(commands: Record<string, Command<Subject>>, subject: Subject | undefined): Ready[] {
+function available<Subject extends OpenBot | CanvasControl>(
+  commands: Record<string, Command<Subject>>,
+  subject: Subject | undefined,
+): Ready[] {
   if (!subject) return [];
+  const owner: OpenBot | CanvasControl = subject;
+  const bot = "bot" in owner ? owner.bot : owner;
   return Object.entries(commands)
-    .filter(([, { when }]) => !when || when(subject))
+    .filter(([, { when, least = "author" }]) => may(least, bot.id) && (!when || when(subject)))
     .map(([id, command]) => ({ ...command, id: id as CommandId, run: (key = "") => void command.run(subject, key) }));
 }
 

@@ -12,6 +12,7 @@ import { nodesOf } from "../draft/graph";
 import { kindOf } from "../draft/nodes";
 import type { Location } from "../draft/problems";
 import { knownFiles } from "../knowledge/queries";
+import { may } from "../team/roles";
 import type { OpenBot } from "../workspace/openBots";
 import { commandChoices } from "./commands";
 import { kindChoices } from "./picking";
@@ -128,7 +129,7 @@ export function entriesOf(bot: OpenBot): Entry[] {
     canvas?.edits.add(kind, placementIn(canvas));
     canvas?.view.focus();
   }).map((choice) => ({ ...choice, label: t("commands.addKind", { kind: choice.label }), rare: true }));
-  const commands = [...commandChoices(bot), ...(canvas ? adding : [])];
+  const commands = [...commandChoices(bot), ...(canvas && may("author", bot.id) ? adding : [])];
   return [
     ...contents(bot.id, bot.draft.getState().files),
     ...knowledgeFiles(bot.id),

@@ -37,6 +37,7 @@ import { endWide, useWide } from "../canvas/wide";
 import { nodesOf } from "../draft/graph";
 import { own } from "../draft/objects";
 import { focusInspector, switchPane } from "../inspector/seeking";
+import type { Role } from "../team/roles";
 import type { OpenBot } from "../workspace/openBots";
 import { onlyNode, outletsIn, pickKind, pickOutlet, pickTarget } from "./picking";
 import { openDialog } from "./store";
@@ -50,6 +51,8 @@ export interface Command<Subject> {
   passive?: boolean;
   /** Its section of the context menu. */
   menu?: "node" | "edge" | "clipboard" | "flow" | "delete";
+  /** Default: author. */
+  least?: Role;
   when?: (subject: Subject) => unknown;
   run: (subject: Subject, key: string) => unknown;
 }
@@ -72,13 +75,13 @@ const disconnect = (canvas: CanvasControl) =>
 
 // prettier-ignore
 export const CANVAS_COMMANDS = table<CanvasControl>()({
-  step: { keys: ["Arrow"], run: (canvas, key) => step(canvas, key) },
-  nextNode: { keys: ["PageDown"], run: (canvas) => stepInFile(canvas, 1) },
-  previousNode: { keys: ["PageUp"], run: (canvas) => stepInFile(canvas, -1) },
-  extend: { keys: ["shift+Arrow"], run: (canvas, key) => step(canvas, key, canvas.nodes) },
+  step: { least: "viewer", keys: ["Arrow"], run: (canvas, key) => step(canvas, key) },
+  nextNode: { least: "viewer", keys: ["PageDown"], run: (canvas) => stepInFile(canvas, 1) },
+  previousNode: { least: "viewer", keys: ["PageUp"], run: (canvas) => stepInFile(canvas, -1) },
+  extend: { least: "viewer", keys: ["shift+Arrow"], run: (canvas, key) => step(canvas, key, canvas.nodes) },
   nudge: { keys: ["mod+Arrow"], when: some, run: nudge },
-  deselect: { keys: ["Escape"], run: ({ edits }) => edits.select([]) },
-  inspect: { icon: IconPencil, keys: ["Enter"], run: focusInspector },
+  deselect: { least: "viewer", keys: ["Escape"], run: ({ edits }) => edits.select([]) },
+  inspect: { least: "viewer", icon: IconPencil, keys: ["Enter"], run: focusInspector },
   add: { icon: IconPlus, keys: ["a"], menu: "node", when: ({ edge }) => !edge, run: (canvas) => pickKind(canvas) },
   startChat: {
     icon: IconMessageForward, keys: ["s"], menu: "node",
@@ -91,7 +94,7 @@ export const CANVAS_COMMANDS = table<CanvasControl>()({
     run: ({ edits, nodes }) => edits.connect({ node: undefined, exit: "next" }, nodes[0]),
   },
   openFlow: {
-    icon: IconRoute, keys: ["o"], menu: "node",
+    least: "viewer", icon: IconRoute, keys: ["o"], menu: "node",
     when: calledFlow,
     run: (canvas) => navigate(paths.flow(canvas.bot.id, calledFlow(canvas) ?? canvas.flowId)),
   },
@@ -110,7 +113,11 @@ export const CANVAS_COMMANDS = table<CanvasControl>()({
     when: (canvas) => outletsIn(canvas, "connected").some(({ node }) => node !== undefined),
     run: disconnect,
   },
-  copy: { icon: IconCopy, keys: ["mod+c"], passive: true, menu: "clipboard", when: some, run: copyFromMenu },
+  copy: {
+    least: "viewer", icon: IconCopy, keys: ["mod+c"], passive: true, menu: "clipboard",
+    when: some,
+    run: copyFromMenu,
+  },
   cut: {
     icon: IconCut, keys: ["mod+x"], passive: true, menu: "clipboard",
     when: some,
@@ -126,7 +133,7 @@ export const CANVAS_COMMANDS = table<CanvasControl>()({
     run: (canvas) => pasteClip(canvas, selectionAsClip(canvas)),
   },
   selectAll: {
-    icon: IconSelectAll, keys: ["mod+a"], menu: "flow",
+    least: "viewer", icon: IconSelectAll, keys: ["mod+a"], menu: "flow",
     run: ({ edits, flow }) => edits.select(nodesOf(flow).map(({ id }) => id)),
   },
   alignLeft: { icon: IconLayoutAlignLeft, menu: "flow", when: several, run: (canvas) => align(canvas, "x") },
@@ -139,11 +146,15 @@ export const CANVAS_COMMANDS = table<CanvasControl>()({
       view.fit();
     },
   },
-  fit: { icon: IconFocusCentered, keys: ["f"], run: ({ view }) => view.fit() },
-  widen: { icon: IconArrowsDiagonal, keys: ["w"], when: () => !useWide.getState(), run: () => useWide.setState(true) },
-  narrow: { icon: IconArrowsDiagonalMinimize2, keys: ["w"], when: useWide.getState, run: endWide },
-  zoomIn: { icon: IconPlus, keys: ["+", "="], run: ({ view }) => view.zoomIn() },
-  zoomOut: { icon: IconMinus, keys: ["-"], run: ({ view }) => view.zoomOut() },
+  fit: { least: "viewer", icon: IconFocusCentered, keys: ["f"], run: ({ view }) => view.fit() },
+  widen: {
+    least: "viewer", icon: IconArrowsDiagonal, keys: ["w"],
+    when: () => !useWide.getState(),
+    run: () => useWide.setState(true),
+  },
+  narrow: { least: "viewer", icon: IconArrowsDiagonalMinimize2, keys: ["w"], when: useWide.getState, run: endWide },
+  zoomIn: { least: "viewer", icon: IconPlus, keys: ["+", "="], run: ({ view }) => view.zoomIn() },
+  zoomOut: { least: "viewer", icon: IconMinus, keys: ["-"], run: ({ view }) => view.zoomOut() },
   remove: {
     icon: IconTrash, keys: ["Delete", "Backspace"], menu: "delete",
     when: ({ nodes, edge }) => nodes.length || edge?.node !== undefined,
@@ -160,17 +171,18 @@ function nextProblem({ id, draft }: OpenBot) {
   if (problem) navigate(pathOfPlace(id, problem));
 }
 
-const goTo = (pathOf: (bot: string) => string): Command<OpenBot> => ({
+const goTo = (pathOf: (bot: string) => string, least: Role = "viewer"): Command<OpenBot> => ({
+  least,
   icon: IconArrowRight,
   run: ({ id }) => navigate(pathOf(id)),
 });
 
 // prettier-ignore
 export const BOT_COMMANDS = table<OpenBot>()({
-  search: { keys: ["mod+k"], run: () => openDialog("palette") },
-  switchPane: { keys: ["F6"], run: switchPane },
+  search: { least: "viewer", keys: ["mod+k"], run: () => openDialog("palette") },
+  switchPane: { least: "viewer", keys: ["F6"], run: switchPane },
   nextProblem: {
-    icon: IconAlertCircle, keys: ["F8"],
+    least: "viewer", icon: IconAlertCircle, keys: ["F8"],
     when: ({ draft }) => draft.getState().status.problems.length,
     run: nextProblem,
   },
@@ -191,7 +203,7 @@ export const BOT_COMMANDS = table<OpenBot>()({
   versions: goTo(paths.versions),
   knowledge: goTo(paths.knowledge),
   settings: goTo(paths.settings),
-  model: goTo(() => paths.model),
+  model: goTo(() => paths.model, "administrator"),
   bots: goTo(() => paths.home),
-  help: { icon: IconKeyboard, keys: ["?"], run: () => openDialog("shortcuts") },
+  help: { least: "viewer", icon: IconKeyboard, keys: ["?"], run: () => openDialog("shortcuts") },
 });

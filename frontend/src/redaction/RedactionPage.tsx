@@ -4,6 +4,7 @@ import { t } from "i18next";
 import { useMemo, useState } from "react";
 import { api, unwrap } from "../api/client";
 import { useSettingsEditing } from "../inspector/useEditing";
+import { EditableBy } from "../team/Restricted";
 import { Sheet } from "../ui/Page";
 import { useBot } from "../workspace/context";
 import { Preview } from "./Preview";
@@ -38,7 +39,9 @@ export function RedactionPage() {
   return (
     <div className={classes.columns} data-editor>
       <Sheet>
-        <RuleList of={editing} parts={data?.parts ?? []} />
+        <EditableBy>
+          <RuleList of={editing} parts={data?.parts ?? []} />
+        </EditableBy>
       </Sheet>
       <Sheet>
         <Preview text={text} onChange={changeText} rules={rules ?? []} preview={data} error={error} />

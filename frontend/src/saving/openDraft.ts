@@ -2,6 +2,7 @@
 import { editsOf } from "../draft/files";
 import { isDirty } from "../draft/state";
 import { createDraftStore } from "../draft/store";
+import { may } from "../team/roles";
 import { randomId } from "../ui/randomId";
 import { autosave } from "./autosave";
 import { draftServer } from "./draftServer";
@@ -10,8 +11,9 @@ import { journalOf } from "./journal";
 export async function openDraft(author: string, bot: string) {
   const server = draftServer(bot);
   const journal = journalOf(author, bot);
-  const leftovers = await journal.replay(server);
-  const draft = createDraftStore(await server.load(), server, randomId());
+  const mayEdit = () => may("author", bot);
+  const leftovers = mayEdit() ? await journal.replay(server) : [];
+  const draft = createDraftStore(await server.load(), server, randomId(), mayEdit);
   const stopSaving = autosave(draft);
   const stopNoting = journal.follow(draft, leftovers);
 

@@ -3,6 +3,7 @@ import { t } from "i18next";
 import { useEffect, useRef, useState } from "react";
 import { MONOSPACE } from "../app/theme";
 import { own } from "../draft/objects";
+import { useMay } from "../team/roles";
 import { useBot, useDraft } from "../workspace/context";
 import classes from "./assist/assist.module.css";
 import { HintList } from "./assist/HintList";
@@ -89,6 +90,7 @@ function show(script: OpenScript, frame: HTMLElement, compact?: boolean) {
 
 export default function CodeEditor({ script: name, compact, line, autoFocus }: CodeEditorProps) {
   const bot = useBot();
+  const mayEdit = useMay("author");
   const exists = useDraft((state) => own(state.files.scripts, name) !== undefined);
   const frame = useRef<HTMLDivElement>(null);
   const [latest, setLatest] = useState<Shown>();
@@ -104,6 +106,7 @@ export default function CodeEditor({ script: name, compact, line, autoFocus }: C
     setLatest({ script, view });
     return () => view.dispose();
   }, [bot, name, exists, compact, autoFocus]);
+  useEffect(() => shown?.view.updateOptions({ readOnly: !mayEdit }), [shown, mayEdit]);
   useLineJump(shown?.view, line);
 
   return (
@@ -115,7 +118,7 @@ export default function CodeEditor({ script: name, compact, line, autoFocus }: C
         onKeyDown={keepUndoKeys}
         onKeyDownCapture={withholdPaletteKey}
       />
-      {shown && <HintList {...shown} />}
+      {shown && mayEdit && <HintList {...shown} />}
     </div>
   );
 }

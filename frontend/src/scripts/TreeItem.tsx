@@ -3,6 +3,7 @@ import { t } from "i18next";
 import type { HTMLAttributes } from "react";
 import { scriptFile } from "../draft/files";
 import { AGENT_FOLDER } from "../draft/scripts";
+import { useMay } from "../team/roles";
 import { IconButton } from "../ui/IconButton";
 import { useProblems } from "../workspace/context";
 import { ProblemMark } from "../workspace/Problems";
@@ -19,6 +20,7 @@ interface Props extends HTMLAttributes<HTMLDivElement> {
 }
 
 export function TreeItem({ row: { path, name, type, level }, open, selected, onTask, ...handlers }: Props) {
+  const mayEdit = useMay("author");
   const file = scriptFile(path);
   const isFolder = type === "folder";
   const problems = useProblems().filter((problem) =>
@@ -29,14 +31,15 @@ export function TreeItem({ row: { path, name, type, level }, open, selected, onT
   if (type === "invitation") {
     return (
       <div {...shared} className={classes.invitation}>
-        {t("scripts.agent.purpose")} <span>{t("scripts.agent.add")}</span>
+        {t("scripts.agent.purpose")} {mayEdit && <span>{t("scripts.agent.add")}</span>}
       </div>
     );
   }
   // They are for the pointer; the keyboard has +, F2 and Delete.
-  const action = (to: ScriptTask["to"], icon: Icon, label: string) => (
-    <IconButton icon={icon} label={label} size="sm" {...{ tabIndex: -1 }} onClick={() => onTask({ to, path })} />
-  );
+  const action = (to: ScriptTask["to"], icon: Icon, label: string) =>
+    mayEdit && (
+      <IconButton icon={icon} label={label} size="sm" {...{ tabIndex: -1 }} onClick={() => onTask({ to, path })} />
+    );
   return (
     <div
       {...shared}

@@ -6,6 +6,8 @@ import { useRef, useState } from "react";
 import { Panel } from "react-resizable-panels";
 import { scriptFile } from "../draft/files";
 import { AGENT_FOLDER } from "../draft/scripts";
+import { EditableBy } from "../team/Restricted";
+import { useMay } from "../team/roles";
 import { ShowLine } from "../trials/Report";
 import { TrialPanel, type TrialHandle } from "../trials/TrialPanel";
 import { IconButton } from "../ui/IconButton";
@@ -31,7 +33,9 @@ const ELSEWHERE = "input, textarea, [role=dialog]";
 export default function Workbench({ script, line, onClose }: WorkbenchProps) {
   const users = useUsers(script);
   const [task, setTask] = useState<ScriptTask>();
-  const [trying, setTrying] = useTrialOpen();
+  const mayEdit = useMay("author");
+  const [wantsTrial, setTrying] = useTrialOpen();
+  const trying = wantsTrial && mayEdit;
   const [jump, setJump] = useState({ from: line, to: line, count: 0 });
   if (jump.from !== line) setJump({ ...jump, from: line, to: line });
   const body = useRef<HTMLDivElement>(null);
@@ -64,34 +68,38 @@ export default function Workbench({ script, line, onClose }: WorkbenchProps) {
           <Title order={onClose ? 2 : 1} size="h3" className={classes.path} title={script}>
             {script}
           </Title>
-          <IconButton icon={IconPencil} label={t("scripts.rename")} mr="auto" onClick={ask("rename")} />
-          <Button
-            className={classes.tool}
-            variant="subtle"
-            color="gray"
-            leftSection={<IconTemplate size={16} />}
-            onClick={ask("replace")}
-          >
-            {t("scripts.gallery.title")}
-          </Button>
-          <Button
-            className={classes.tool}
-            variant={trying ? "light" : "subtle"}
-            color="gray"
-            leftSection={<IconFlask size={16} />}
-            aria-pressed={trying}
-            onClick={() => setTrying(!trying)}
-          >
-            {t("trials.title")}
-          </Button>
+          <EditableBy>
+            <IconButton icon={IconPencil} label={t("scripts.rename")} mr="auto" onClick={ask("rename")} />
+            <Button
+              className={classes.tool}
+              variant="subtle"
+              color="gray"
+              leftSection={<IconTemplate size={16} />}
+              onClick={ask("replace")}
+            >
+              {t("scripts.gallery.title")}
+            </Button>
+            <Button
+              className={classes.tool}
+              variant={trying ? "light" : "subtle"}
+              color="gray"
+              leftSection={<IconFlask size={16} />}
+              aria-pressed={trying}
+              onClick={() => setTrying(!trying)}
+            >
+              {t("trials.title")}
+            </Button>
+          </EditableBy>
           {!onClose && <HistoryButton file={scriptFile(script)} />}
-          <IconButton icon={IconTrash} label={t("scripts.delete")} onClick={ask("delete")} />
+          <EditableBy>
+            <IconButton icon={IconTrash} label={t("scripts.delete")} onClick={ask("delete")} />
+          </EditableBy>
           {onClose && <CloseButton aria-label={t("common.close")} onClick={onClose} />}
         </PaneHeader>
         <div className={classes.usedBy}>
           <span>{t(users.count ? "scripts.usedBy" : "scripts.unused")}</span>
           {users.count > 0 && <UserList {...users} onLeave={onClose} />}
-          {isAgent && <AgentSwitch script={script} />}
+          <EditableBy>{isAgent && <AgentSwitch script={script} />}</EditableBy>
         </div>
         <PaneBody>
           <Split

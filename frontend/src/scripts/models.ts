@@ -2,6 +2,7 @@
 import { scriptFile } from "../draft/files";
 import { own } from "../draft/objects";
 import type { DraftStore } from "../draft/store";
+import { may } from "../team/roles";
 import type { OpenBot } from "../workspace/openBots";
 import { watchHints, type HintStore } from "./assist/hints";
 import { editor, Range } from "./monaco";
@@ -86,4 +87,8 @@ export function openScript(bot: OpenBot, name: string): OpenScript {
   return script;
 }
 
-export const scriptOf = (model: editor.ITextModel) => byModel.get(model);
+/** For code help, which only authors get. */
+export function scriptOf(model: editor.ITextModel) {
+  const script = byModel.get(model);
+  return script && may("author", script.bot.id) ? script : undefined;
+}

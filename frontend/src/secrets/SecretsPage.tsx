@@ -3,6 +3,9 @@ import { IconPlus } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { useState } from "react";
+import { EditableBy } from "../team/Restricted";
+import { useMay } from "../team/roles";
+import { Notice } from "../ui/Notice";
 import { Sheet } from "../ui/Page";
 import { Pending } from "../ui/Pending";
 import { Prose } from "../ui/Prose";
@@ -61,11 +64,15 @@ function Values({ kind, all }: { kind: Kind; all: Value[] }) {
 
 export default function SecretsPage() {
   const { data, error, refetch } = useQuery({ ...valuesQuery(useBot().id), refetchInterval: POLL_MS });
+  const mayChange = useMay("publisher");
   if (!data) return <Pending error={error} onRetry={refetch} />;
   return (
     <Stack>
-      <Values kind="secret" all={data} />
-      <Values kind="variable" all={data} />
+      {!mayChange && <Notice>{t("team.secretsHint")}</Notice>}
+      <EditableBy least="publisher">
+        <Values kind="secret" all={data} />
+        <Values kind="variable" all={data} />
+      </EditableBy>
     </Stack>
   );
 }

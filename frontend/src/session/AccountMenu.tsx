@@ -1,12 +1,14 @@
 import { Avatar, Menu, UnstyledButton, useMantineColorScheme } from "@mantine/core";
-import { IconBook, IconLogout, IconPlug, IconShieldCog } from "@tabler/icons-react";
+import { IconBook, IconLock, IconLogout, IconPlug, IconShieldCog, IconUsers } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
+import { Link } from "wouter";
 import { api, recheckSession, unwrap } from "../api/client";
 import { sessionQuery } from "../api/queries";
 import { paths } from "../app/paths";
 import { language, LANGUAGE_NAMES, LANGUAGES, switchLanguage, type Language } from "../i18n/language";
 import { ToModelPage } from "../model/ConnectLink";
+import { useMay } from "../team/roles";
 
 const SCHEMES = ["auto", "light", "dark"] as const;
 
@@ -36,6 +38,7 @@ function Preferences() {
 
 export function AccountMenu() {
   const username = useQuery(sessionQuery).data?.username ?? "";
+  const isAdministrator = useMay("administrator");
   const signOut = useMutation({
     mutationFn: () => unwrap(api.DELETE("/api/editor/session")),
     // Loading the page anew drops every draft from memory. Unsaved edits wait in the journal for their author.
@@ -59,8 +62,18 @@ export function AccountMenu() {
             {t("model.connect")}
           </Menu.Item>
         </ToModelPage>
-        <Menu.Item component="a" href="/admin/" target="_blank" leftSection={<IconShieldCog size={16} />}>
-          {t("session.admin")}
+        {isAdministrator && (
+          <>
+            <Menu.Item component={Link} href={paths.administration} leftSection={<IconUsers size={16} />}>
+              {t("team.administration")}
+            </Menu.Item>
+            <Menu.Item component="a" href="/admin/" target="_blank" leftSection={<IconShieldCog size={16} />}>
+              {t("session.admin")}
+            </Menu.Item>
+          </>
+        )}
+        <Menu.Item component={Link} href={paths.password} leftSection={<IconLock size={16} />}>
+          {t("team.password.title")}
         </Menu.Item>
         <Menu.Item component="a" href="/api/v1/docs" target="_blank" leftSection={<IconBook size={16} />}>
           {t("session.apiDocs")}

@@ -8,11 +8,13 @@ import { ErrorNotice } from "../ui/Notice";
 interface Props {
   action: string;
   passwordKind: "new-password" | "current-password";
+  /** If the name is settled. */
+  account?: string | null;
   submit: (credentials: { username: string; password: string }) => Promise<unknown>;
 }
 
-export function CredentialsForm({ action, passwordKind, submit }: Props) {
-  const [username, setUsername] = useState("");
+export function CredentialsForm({ action, passwordKind, account, submit }: Props) {
+  const [username, setUsername] = useState(account ?? "");
   const [password, setPassword] = useState("");
   const attempt = useMutation({ mutationFn: submit, onSuccess: () => queryClient.invalidateQueries() });
   return (
@@ -27,7 +29,8 @@ export function CredentialsForm({ action, passwordKind, submit }: Props) {
           size="sm"
           label={t("session.username")}
           autoComplete="username"
-          autoFocus
+          readOnly={!!account}
+          autoFocus={!account}
           data-autofocus
           required
           withAsterisk={false}
@@ -38,6 +41,7 @@ export function CredentialsForm({ action, passwordKind, submit }: Props) {
           size="sm"
           label={t("session.password")}
           autoComplete={passwordKind}
+          autoFocus={!!account}
           required
           withAsterisk={false}
           value={password}

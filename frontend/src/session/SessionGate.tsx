@@ -1,19 +1,30 @@
 import { Modal, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
-import { useState, type PropsWithChildren } from "react";
+import { Suspense, useState, type PropsWithChildren } from "react";
 import { sessionQuery } from "../api/queries";
+import { paths } from "../app/paths";
+import { lazily } from "../ui/lazily";
 import { Pending } from "../ui/Pending";
 import { SignInForm } from "./CredentialsForm";
 import { SetupPage, SignInPage } from "./WelcomePages";
 
-/** Shows its children to authors. When a login expires they stay mounted, behind a sign-in dialog. */
+const JoinPage = lazily(() => import("./JoinPage"));
+
+/** Shows its children to those who are signed in. When a login expires they stay mounted, behind a sign-in dialog. */
 export function SessionGate({ children }: PropsWithChildren) {
   const { data: session, error, refetch } = useQuery(sessionQuery);
   const [admitted, setAdmitted] = useState(false);
   if (session?.username && !admitted) setAdmitted(true);
 
   if (!session) return <Pending error={error} onRetry={refetch} />;
+  if (location.pathname === paths.join) {
+    return (
+      <Suspense fallback={<Pending />}>
+        <JoinPage username={session.username} />
+      </Suspense>
+    );
+  }
   if (!admitted) return session.needs_setup ? <SetupPage /> : <SignInPage />;
   return (
     <>

@@ -9,7 +9,7 @@ import { Sheet } from "../ui/Page";
 import { Prose } from "../ui/Prose";
 import { CredentialsForm, SignInForm } from "./CredentialsForm";
 
-function Welcome({ title, lead, children }: PropsWithChildren<{ title: string; lead: string }>) {
+export function Welcome({ title, lead, children }: PropsWithChildren<{ title: string; lead: string }>) {
   return (
     <Center component="main" mih="100%" p="lg" pb={96} bg="var(--sunken)">
       <Stack w={360} gap="lg">

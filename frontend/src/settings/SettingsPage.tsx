@@ -4,6 +4,8 @@ import { Suspense } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { useSettingsEditing } from "../inspector/useEditing";
 import { RedactionPage } from "../redaction/RedactionPage";
+import { EditableBy, PageFor } from "../team/Restricted";
+import { useMay } from "../team/roles";
 import { lazily } from "../ui/lazily";
 import { Page } from "../ui/Page";
 import { Pending } from "../ui/Pending";
@@ -19,12 +21,15 @@ const SERVER_PAGES = {
   team: lazily(() => import("../team/BotTeam")),
 };
 
+const leastFor = (tab: Tab) => (tab === "secrets" ? "author" : "publisher");
+
 export default function SettingsPage() {
   const { id } = useBot();
   const tab = useTab(id);
   const { problems } = useSettingsEditing();
   const ofRedaction = problems.filter((problem) => problem.location?.[0] === "redact").length;
 
+  const offered = { author: useMay("author"), publisher: useMay("publisher") };
   const serverTab = SERVER_TABS.find((name) => name === tab);
   const ServerPage = serverTab && SERVER_PAGES[serverTab];
 
@@ -43,10 +48,14 @@ export default function SettingsPage() {
         <Tabs.List mb="md">
           {heading("general", t("settings.general"), problems.length - ofRedaction)}
           {heading("redaction", t("redaction.title"), ofRedaction)}
-          {SERVER_TABS.map((name) => heading(name, t(`${name}.title`), 0))}
+          {SERVER_TABS.filter((name) => offered[leastFor(name)] || name === tab).map((name) =>
+            heading(name, t(`${name}.title`), 0),
+          )}
         </Tabs.List>
         <Tabs.Panel value="general">
-          <General />
+          <EditableBy>
+            <General />
+          </EditableBy>
         </Tabs.Panel>
         <Tabs.Panel value="redaction">
           <RedactionPage />
@@ -54,7 +63,9 @@ export default function SettingsPage() {
         {ServerPage && (
           <Tabs.Panel value={tab}>
             <Suspense fallback={<Pending />}>
-              <ServerPage />
+              <PageFor least={leastFor(tab)}>
+                <ServerPage />
+              </PageFor>
             </Suspense>
           </Tabs.Panel>
         )}

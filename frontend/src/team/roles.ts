@@ -29,7 +29,16 @@ export function useMay(least: Role, bot?: string): boolean {
 export const useMayInAnyBot = (least: Role) => allows(useSession(), least, undefined);
 
 /** For code outside React. */
-export const may = (least: Role, bot: string) => allows(queryClient.getQueryData(sessionQuery.queryKey), least, bot);
+export const may = (least: Role, bot: string) =>
+  allows(signedIn(queryClient.getQueryData(sessionQuery.queryKey)), least, bot);
 
 // The gate has fetched it, and each button that appears need not ask again.
-const useSession = () => useQuery({ ...sessionQuery, refetchOnMount: false }).data;
+export const useSession = () => signedIn(useQuery({ ...sessionQuery, refetchOnMount: false }).data);
+
+let latest: Session | undefined;
+
+/** When a login lapses, the page stays as it is behind the sign-in dialog. */
+function signedIn(session: Session | undefined) {
+  if (session?.username) latest = session;
+  return latest;
+}

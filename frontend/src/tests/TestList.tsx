@@ -5,6 +5,7 @@ import { memo, useState } from "react";
 import { Link } from "wouter";
 import { paths } from "../app/paths";
 import { testFile } from "../draft/files";
+import { EditableBy } from "../team/Restricted";
 import { IconButton } from "../ui/IconButton";
 import { useBot, useDraft } from "../workspace/context";
 import { ProblemMark } from "../workspace/Problems";
@@ -49,8 +50,15 @@ export function TestList({ selected, onAdd }: { selected: string | undefined; on
       </Link>
       <div className={classes.heading}>
         <h2>{t("tests.title")}</h2>
-        <IconButton size="sm" icon={IconPlayerPlay} label={t("tests.runAll")} onClick={() => void runsOf(bot).run()} />
-        <IconButton size="sm" icon={IconPlus} label={t("tests.add")} onClick={onAdd} />
+        <EditableBy>
+          <IconButton
+            size="sm"
+            icon={IconPlayerPlay}
+            label={t("tests.runAll")}
+            onClick={() => void runsOf(bot).run()}
+          />
+          <IconButton size="sm" icon={IconPlus} label={t("tests.add")} onClick={onAdd} />
+        </EditableBy>
       </div>
       {(tests.length >= FILTER_FROM || filter) && (
         <TextInput

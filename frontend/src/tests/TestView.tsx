@@ -7,6 +7,7 @@ import { Panel } from "react-resizable-panels";
 import { navigate } from "wouter/use-browser-location";
 import type { TestDocument } from "../api/types";
 import { paths } from "../app/paths";
+import { useMay } from "../team/roles";
 import { Divider, Pane, PaneHeader, Split } from "../ui/Pane";
 import { useBot } from "../workspace/context";
 import { Conversation } from "./conversation/Conversation";
@@ -89,7 +90,8 @@ export function TestView({ file, test, onDelete }: Props) {
   const steps = test.steps ?? [];
   const results = resultsOf(steps, file, outcome);
   const step = selected === undefined ? undefined : steps[selected];
-  const run = () => void runsOf(bot).run([file]);
+  const mayRun = useMay("author");
+  const run = () => mayRun && void runsOf(bot).run([file]);
   useHotkeys([["mod+Enter", run]], []);
 
   const header = (

@@ -8,6 +8,7 @@ import { navigate } from "wouter/use-browser-location";
 import type { TestDocument } from "../api/types";
 import { decodeReserved, paths } from "../app/paths";
 import { assign, own } from "../draft/objects";
+import { EditableBy } from "../team/Restricted";
 import { Divider, Split } from "../ui/Pane";
 import { useBot, useDraft } from "../workspace/context";
 import { titleOf } from "./names";
@@ -21,14 +22,16 @@ function NoTests({ onAdd }: { onAdd: () => void }) {
   return (
     <Center h="100%" p="lg" bg="var(--sunken)">
       <EmptyState icon={<IconFlask />} title={t("tests.empty.title")} description={t("tests.empty.lead")}>
-        <Group gap="xs" justify="center" mt="xs">
-          <Button variant="default" onClick={onAdd}>
-            {t("tests.empty.write")}
-          </Button>
-          <Button component={Link} href={paths.bot(useBot().id)}>
-            {t("tests.empty.chat")}
-          </Button>
-        </Group>
+        <EditableBy>
+          <Group gap="xs" justify="center" mt="xs">
+            <Button variant="default" onClick={onAdd}>
+              {t("tests.empty.write")}
+            </Button>
+            <Button component={Link} href={paths.bot(useBot().id)}>
+              {t("tests.empty.chat")}
+            </Button>
+          </Group>
+        </EditableBy>
       </EmptyState>
     </Center>
   );
@@ -88,7 +91,9 @@ export default function TestsPage() {
           </Panel>
           <Divider label={t("tests.resizeList")} />
           <Panel id="selected" minSize={660}>
-            {test ? <TestView key={file} file={file} test={test} onDelete={remove} /> : <Overview />}
+            <EditableBy>
+              {test ? <TestView key={file} file={file} test={test} onDelete={remove} /> : <Overview />}
+            </EditableBy>
           </Panel>
         </Split>
       ) : (

@@ -6,6 +6,8 @@ import { useState } from "react";
 import { useSearchParams } from "wouter";
 import { api, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
+import { EditableBy } from "../team/Restricted";
+import { useMay } from "../team/roles";
 import { ErrorNotice, Notice } from "../ui/Notice";
 import { Pending } from "../ui/Pending";
 import { formatTime } from "../ui/time";
@@ -28,6 +30,7 @@ function RollBack({ number, live }: { number: number; live: number }) {
       await refreshVersions(bot);
     },
   });
+  if (!useMay("publisher")) return null;
   const word = number < live ? "rollBack" : "makeLive";
   return (
     <>
@@ -71,9 +74,11 @@ function Details({ deployment: { number, note }, live }: { deployment: Deploymen
         >
           {t("archives.export")}
         </Button>
-        <Button variant="default" loading={restore.isPending} onClick={() => restore.mutate(undefined)}>
-          {t("versions.restoreAll")}
-        </Button>
+        <EditableBy>
+          <Button variant="default" loading={restore.isPending} onClick={() => restore.mutate(undefined)}>
+            {t("versions.restoreAll")}
+          </Button>
+        </EditableBy>
       </Group>
       {note && <Text className={classes.note}>{note}</Text>}
       <ErrorNotice error={restore.error} />

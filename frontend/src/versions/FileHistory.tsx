@@ -6,6 +6,7 @@ import { useState } from "react";
 import { useSearchParams } from "wouter";
 import { api, forBot, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
+import { useMay } from "../team/roles";
 import { ErrorNotice, Notice } from "../ui/Notice";
 import { Pending } from "../ui/Pending";
 import { formatTime } from "../ui/time";
@@ -27,6 +28,7 @@ function Mark({ version }: { version: Version }) {
 
 function Details({ version }: { version: Version }) {
   const { id } = useBot();
+  const mayRestore = useMay("author");
   const { path, number } = version;
   const [against, setAgainst] = useState<"earlier" | "draft">("earlier");
   const { data, error, refetch } = useQuery(versionQuery(id, path, number));
@@ -43,7 +45,7 @@ function Details({ version }: { version: Version }) {
         </Title>
         <Button
           leftSection={<IconRestore size={16} />}
-          disabled={inDraft || version.deleted}
+          disabled={!mayRestore || inDraft || version.deleted}
           loading={restore.isPending}
           onClick={() => restore.mutate(undefined)}
         >

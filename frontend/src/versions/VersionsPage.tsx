@@ -8,6 +8,7 @@ import { Link, useLocation, useRoute } from "wouter";
 import { decodeReserved, paths } from "../app/paths";
 import { ApiAccess } from "../deploy/ApiAccess";
 import { saveFirst } from "../saving/Conflicts";
+import { EditableBy } from "../team/Restricted";
 import { useBot } from "../workspace/context";
 import { archiveUrl, importArchive } from "./archives";
 import { Deployments } from "./Deployments";
@@ -64,9 +65,11 @@ function Archives() {
       <Button variant="default" leftSection={<IconDownload size={16} />} onClick={() => void exportDraft()}>
         {t("archives.exportDraft")}
       </Button>
-      <Button variant="default" leftSection={<IconUpload size={16} />} onClick={() => setImporting(true)}>
-        {t("archives.importDraft")}
-      </Button>
+      <EditableBy>
+        <Button variant="default" leftSection={<IconUpload size={16} />} onClick={() => setImporting(true)}>
+          {t("archives.importDraft")}
+        </Button>
+      </EditableBy>
       {importing && <ReplaceDraftDialog onClose={() => setImporting(false)} />}
     </div>
   );

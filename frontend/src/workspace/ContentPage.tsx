@@ -12,6 +12,7 @@ import type { Files } from "../draft/files";
 import { nodesOf } from "../draft/graph";
 import { own } from "../draft/objects";
 import { ScriptPage } from "../scripts/ScriptPage";
+import { useMay } from "../team/roles";
 import { IconButton } from "../ui/IconButton";
 import { lazily } from "../ui/lazily";
 import { Divider, Split } from "../ui/Pane";
@@ -63,7 +64,8 @@ function CauseDrawer() {
 
 export function ContentPage() {
   const { chat } = useBot();
-  const chatOpen = useChat((state) => state.shown);
+  const mayChat = useMay("author");
+  const chatOpen = useChat((state) => state.shown) && mayChat;
   const wide = useWide();
   return (
     <div className={classes.content}>
@@ -89,7 +91,7 @@ export function ContentPage() {
           </>
         )}
       </Split>
-      {!chatOpen && (
+      {mayChat && !chatOpen && (
         <div className={classes.rail}>
           <IconButton icon={IconMessageCircle} label={t("chat.show")} onClick={() => chat.show(true)} />
         </div>

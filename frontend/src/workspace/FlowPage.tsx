@@ -10,6 +10,7 @@ import { FlowInspector } from "../inspector/FlowInspector";
 import { GroupInspector } from "../inspector/GroupInspector";
 import { NodeInspector } from "../inspector/NodeInspector";
 import { ClaimRoom, useRoomForCode } from "../scripts/room";
+import { EditableBy } from "../team/Restricted";
 import { Divider, Split } from "../ui/Pane";
 
 export function FlowPage({ flowId, flow, nodeId }: { flowId: string; flow: Flow; nodeId: string | undefined }) {
@@ -36,7 +37,9 @@ export function FlowPage({ flowId, flow, nodeId }: { flowId: string; flow: Flow;
         <>
           <Divider label={t("workspace.resizeInspector")} />
           <Panel id="inspector" panelRef={panel} defaultSize="45%" minSize={300} data-editor>
-            <ClaimRoom value={claim}>{inspector()}</ClaimRoom>
+            <ClaimRoom value={claim}>
+              <EditableBy>{inspector()}</EditableBy>
+            </ClaimRoom>
           </Panel>
         </>
       )}

@@ -11,6 +11,7 @@ import { rolesOf } from "../draft/flows";
 import { useKnowledge } from "../knowledge/queries";
 import { ScriptDialog, type ScriptTask } from "../scripts/ScriptDialog";
 import { ScriptTree } from "../scripts/ScriptTree";
+import { useMay } from "../team/roles";
 import { IconButton } from "../ui/IconButton";
 import { useBot, useDraft, useProblems } from "./context";
 import { NewFlowDialog } from "./NewFileDialogs";
@@ -44,11 +45,12 @@ function Shelf({
   onAdd,
   children,
 }: PropsWithChildren<{ title: string; addLabel: string; onAdd: () => void }>) {
+  const mayEdit = useMay("author");
   return (
     <nav aria-label={title}>
       <div className={classes.heading}>
         <h2>{title}</h2>
-        <IconButton icon={IconPlus} label={addLabel} size="sm" onClick={onAdd} />
+        {mayEdit && <IconButton icon={IconPlus} label={addLabel} size="sm" onClick={onAdd} />}
       </div>
       {children}
     </nav>
@@ -99,6 +101,7 @@ function Knowledge() {
 
 export function Sidebar() {
   const [addingFlow, setAddingFlow] = useState(false);
+  const mayEdit = useMay("author");
   const [task, setTask] = useState<ScriptTask>();
   return (
     <div className={classes.sidebar}>
@@ -110,7 +113,7 @@ export function Sidebar() {
       </Shelf>
       <Knowledge />
       {addingFlow && <NewFlowDialog onClose={() => setAddingFlow(false)} />}
-      <ScriptDialog task={task} onClose={() => setTask(undefined)} />
+      {mayEdit && <ScriptDialog task={task} onClose={() => setTask(undefined)} />}
     </div>
   );
 }

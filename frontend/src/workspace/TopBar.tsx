@@ -1,5 +1,5 @@
-import { Box, Button, Menu } from "@mantine/core";
-import { IconCheck, IconChevronDown, IconLayoutGrid } from "@tabler/icons-react";
+import { Badge, Box, Button, Menu, Tooltip } from "@mantine/core";
+import { IconCheck, IconChevronDown, IconEye, IconLayoutGrid } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { useState } from "react";
@@ -7,8 +7,10 @@ import { Link, useLocation } from "wouter";
 import { botsQuery } from "../api/queries";
 import { paths } from "../app/paths";
 import { DeployButton } from "../deploy/DeployButton";
+import { InboxLink } from "../inbox/InboxLink";
 import { CommandPalette } from "../palette/CommandPalette";
 import { AccountMenu } from "../session/AccountMenu";
+import { useMay } from "../team/roles";
 import { Logo } from "../ui/Logo";
 import { useBot, useDraft } from "./context";
 import { ProblemsButton } from "./Problems";
@@ -24,15 +26,17 @@ function BotSwitcher() {
     <Menu width={240}>
       <Menu.Target>
         <Button
+          className={classes.switcher}
           variant="subtle"
           color="gray"
           c="inherit"
           fz="sm"
           px="xs"
           maw={240}
+          miw={72}
           rightSection={<IconChevronDown size={14} />}
         >
-          {name || id}
+          <span className={classes.botName}>{name || id}</span>
         </Button>
       </Menu.Target>
       <Menu.Dropdown mah="70vh" style={{ overflowY: "auto" }}>
@@ -58,7 +62,8 @@ function BotSwitcher() {
 function Sections() {
   const { id } = useBot();
   const [location] = useLocation();
-  const others = (["tests", "versions", "conversations", "insights", "settings"] as const).map((name) => ({
+  const conversations = useMay("agent") ? (["conversations"] as const) : [];
+  const others = (["tests", "versions", ...conversations, "insights", "settings"] as const).map((name) => ({
     name,
     href: paths[name](id),
     current: encodeURI(location).startsWith(paths[name](id)),
@@ -80,7 +85,18 @@ function Sections() {
   );
 }
 
+function ReadOnly() {
+  return (
+    <Tooltip label={t("team.readOnlyHint")} events={{ hover: true, focus: true, touch: true }}>
+      <Badge color="gray" size="lg" fz="xs" tabIndex={0} leftSection={<IconEye size={14} />}>
+        {t("team.readOnly")}
+      </Badge>
+    </Tooltip>
+  );
+}
+
 export function TopBar() {
+  const mayEdit = useMay("author");
   return (
     <>
       <Link href={paths.home} aria-label={t("bots.all")}>
@@ -91,9 +107,16 @@ export function TopBar() {
       <Box flex={1} />
       <CommandPalette />
       <ProblemsButton />
-      <UndoControls />
-      <SaveControls />
-      <DeployButton />
+      {mayEdit ? (
+        <>
+          <UndoControls />
+          <SaveControls />
+          <DeployButton />
+        </>
+      ) : (
+        <ReadOnly />
+      )}
+      <InboxLink />
       <AccountMenu />
     </>
   );

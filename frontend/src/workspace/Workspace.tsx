@@ -4,6 +4,8 @@ import { Suspense, useEffect } from "react";
 import { Route, Switch } from "wouter";
 import { watchRenamings } from "../inspector/renaming";
 import { knowledgeQuery } from "../knowledge/queries";
+import { PageFor } from "../team/Restricted";
+import { useMay } from "../team/roles";
 import { lazily } from "../ui/lazily";
 import { Shell } from "../ui/Page";
 import { Pending } from "../ui/Pending";
@@ -22,7 +24,8 @@ export default function Workspace({ bot: id }: { bot: string }) {
   const { data: bot, error, refetch } = useQuery(openBotQuery(id));
   // Test results and the palette go by it, on every page.
   useQuery({ ...knowledgeQuery(id), enabled: !!bot, notifyOnChangeProps: [] });
-  useEffect(() => bot?.chat.connect(), [bot]);
+  const mayChat = useMay("author", id);
+  useEffect(() => (mayChat ? bot?.chat.connect() : undefined), [bot, mayChat]);
   useEffect(() => bot && watchRenamings(bot), [bot]);
   useWindowEvent("focus", () => void refetch({ cancelRefetch: false }));
 
@@ -34,7 +37,11 @@ export default function Workspace({ bot: id }: { bot: string }) {
           <Switch>
             <Route path="/bots/:bot/tests/*?" component={TestsPage} />
             <Route path="/bots/:bot/versions/*?" component={VersionsPage} />
-            <Route path="/bots/:bot/conversations/*?" component={ConversationsPage} />
+            <Route path="/bots/:bot/conversations/*?">
+              <PageFor least="agent">
+                <ConversationsPage />
+              </PageFor>
+            </Route>
             <Route path="/bots/:bot/insights" component={InsightsPage} />
             <Route path="/bots/:bot/settings" component={SettingsPage} />
             <Route component={ContentPage} />

@@ -7,6 +7,7 @@ import { createChatStore, type ChatStore } from "../chat/store";
 import type { DraftStore } from "../draft/store";
 import { journalOf } from "../saving/journal";
 import { openDraft } from "../saving/openDraft";
+import { may } from "../team/roles";
 
 export interface OpenBot {
   id: string;
@@ -19,6 +20,8 @@ const openBots = new Map<string, { bot: OpenBot; close: () => void }>();
 const author = () => queryClient.getQueryData(sessionQuery.queryKey)?.username ?? "";
 
 async function open(id: string): Promise<OpenBot> {
+  // A bot that was made a moment ago has brought a role with it.
+  if (!may("viewer", id)) await queryClient.query(sessionQuery);
   const known = openBots.get(id)?.bot;
   if (known) {
     await known.draft.refresh();

@@ -40,7 +40,7 @@ export const studio: Translation<typeof english> = {
     expiredLead: "Melden Sie sich wieder an, um weiterzuarbeiten. Ihre Änderungen sind noch da.",
     lapsed: "Das hat nicht geklappt, weil Ihre Anmeldung abgelaufen war.",
     account: "Konto",
-    admin: "Verwaltung",
+    admin: "Django-Admin",
     appearance: "Darstellung",
     schemes: { auto: "Wie das System", light: "Hell", dark: "Dunkel" },
     apiDocs: "API-Dokumentation",

@@ -5,6 +5,7 @@ import type { Schemas } from "../../api/types";
 import { scriptFile } from "../../draft/files";
 import { own } from "../../draft/objects";
 import type { DraftState } from "../../draft/store";
+import { may } from "../../team/roles";
 import { editor, MarkerSeverity, MarkerTag } from "../monaco";
 import { about, HELP, quietly, rangeOf, unchanged, type Subject } from "./requests";
 
@@ -59,6 +60,7 @@ function contextChanged(name: string, { saved, status }: DraftState, before: Dra
 export function watchHints(script: Subject): HintStore {
   const { bot, name, model } = script;
   const store = createStore<HintState>(() => ({ hints: null, leftOut: 0, current: false, failure: null }));
+  const isWanted = () => model.isAttachedToEditor() && may("author", bot.id);
   let timer: number | undefined;
   let request: AbortController | undefined;
 
@@ -87,7 +89,7 @@ export function watchHints(script: Subject): HintStore {
 
   function checkAfter(pause: number) {
     stop();
-    if (model.isAttachedToEditor()) timer = window.setTimeout(() => void check(), pause);
+    if (isWanted()) timer = window.setTimeout(() => void check(), pause);
   }
 
   model.onDidChangeContent(() => {
@@ -96,7 +98,7 @@ export function watchHints(script: Subject): HintStore {
   });
   model.onDidChangeAttached(() => {
     checkAfter(0);
-    if (model.isAttachedToEditor()) void quietly(api.POST(`${HELP}/warm-up`, about(script, {})));
+    if (isWanted()) void quietly(api.POST(`${HELP}/warm-up`, about(script, {})));
   });
   const unsubscribe = bot.draft.subscribe((state, before) => {
     const mayHaveMended = state.saved !== before.saved && store.getState().failure;
