@@ -64,9 +64,6 @@ def read_audit_log_of_bot(request: HttpRequest, bot: str, wanted: Query[AuditFil
 
 
 def _page(rows: QuerySet[AuditEntry], wanted: AuditFilter) -> AuditPage:
-    def values(column: str) -> list[str]:
-        return [value for value in rows.values_list(column, flat=True).order_by(column).distinct() if value]
-
     lookups = {
         "actor": wanted.actor,
         "action": wanted.action,
@@ -76,6 +73,11 @@ def _page(rows: QuerySet[AuditEntry], wanted: AuditFilter) -> AuditPage:
     }
     found = rows.filter(**{lookup: value for lookup, value in lookups.items() if value is not None})
     entries = [AuditLine.model_validate(row) for row in found.order_by("-id").values()[: PAGE + 1]]
-    is_first = wanted.before is None
-    choices = AuditChoices(actors=values("actor"), actions=values("action"), bots=values("bot")) if is_first else None
+    choices = _choices(rows) if wanted.before is None else None
     return AuditPage(entries=entries[:PAGE], has_more=len(entries) > PAGE, choices=choices)
+
+
+def _choices(rows: QuerySet[AuditEntry]) -> AuditChoices:
+    found = list(rows.values_list("actor", "action", "bot").distinct())  # one pass, not three
+    actors, actions, bots = (sorted({row[column] for row in found} - {""}) for column in range(3))
+    return AuditChoices(actors=actors, actions=actions, bots=bots)

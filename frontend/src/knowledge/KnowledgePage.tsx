@@ -26,8 +26,9 @@ export default function KnowledgePage() {
   const wanted = useSearchParams()[0].get("file");
   const [task, setTask] = useState<FileTask>();
   const mayEdit = useMay("author");
-  const add = (picked: Picked[], folder = "") =>
-    void (mayEdit && upload(id, picked, folder, data?.max_bytes ?? Infinity));
+  function add(picked: Picked[], folder = "") {
+    if (mayEdit) upload(id, picked, folder, data?.max_bytes ?? Infinity);
+  }
   const choosing = { resetOnOpen: true, onChange: (list: FileList | null) => add(chosenFiles([...(list ?? [])])) };
   const fileDialog = useFileDialog(choosing);
   const folderDialog = useFileDialog({ ...choosing, directory: true });

@@ -23,6 +23,15 @@ const SERVER_PAGES = {
 
 const leastFor = (tab: Tab) => (tab === "secrets" ? "author" : "publisher");
 
+function ServerPage({ tab }: { tab: keyof typeof SERVER_PAGES }) {
+  const Shown = SERVER_PAGES[tab];
+  return (
+    <PageFor least={leastFor(tab)}>
+      <Shown />
+    </PageFor>
+  );
+}
+
 export default function SettingsPage() {
   const { id } = useBot();
   const tab = useTab(id);
@@ -31,7 +40,6 @@ export default function SettingsPage() {
 
   const offered = { author: useMay("author"), publisher: useMay("publisher") };
   const serverTab = SERVER_TABS.find((name) => name === tab);
-  const ServerPage = serverTab && SERVER_PAGES[serverTab];
 
   const heading = (value: Tab, title: string, count: number) => (
     <Tabs.Tab key={value} value={value}>
@@ -60,12 +68,10 @@ export default function SettingsPage() {
         <Tabs.Panel value="redaction">
           <RedactionPage />
         </Tabs.Panel>
-        {ServerPage && (
+        {serverTab && (
           <Tabs.Panel value={tab}>
             <Suspense fallback={<Pending />}>
-              <PageFor least={leastFor(tab)}>
-                <ServerPage />
-              </PageFor>
+              <ServerPage tab={serverTab} />
             </Suspense>
           </Tabs.Panel>
         )}
