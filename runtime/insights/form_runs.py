@@ -63,7 +63,7 @@ class FormRuns:
         self._cursor, self._now = cursor, now
         self._open: dict[int, list[Run]] = {}
         self._latest: dict[int, NewTurn] = {}
-        if waiting := [turn.conversation_id for turn in turns if turn.at.turns and _has_waited_in_a_form(turn)]:
+        if waiting := [turn.conversation_id for turn in turns if _may_have_an_open_form(turn)]:
             cursor.execute(_READ.format(", ".join(["%s"] * len(waiting))), waiting)
             self._open = {conversation: RUNS.validate_json(runs) for conversation, runs in cursor.fetchall()}
 
@@ -87,8 +87,9 @@ class FormRuns:
             self._cursor.executemany(_DELETE, ended)
 
 
-def _has_waited_in_a_form(turn: NewTurn) -> bool:
-    return any(frame.form for frame in turn.state_before.stack)
+def _may_have_an_open_form(turn: NewTurn) -> bool:
+    """Parsing the state would take as long as the reading that this spares."""
+    return '"form":{' in turn.at.stored_state
 
 
 class _Following:

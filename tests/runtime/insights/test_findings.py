@@ -202,3 +202,10 @@ async def test_a_viewer_gets_no_words_and_an_agent_no_errors(read, django_user_m
     await membership.asave()
     assert texts((await theirs("/rejections"))[0]["messages"]) == [("60 is internal.", 1)]
     await theirs("/failures", 403)
+
+
+async def test_a_message_that_a_validator_declines_is_unclaimed_and_no_rejection(read):
+    scripts = {"a.py": "from shared import RejectMessage\nraise RejectMessage"}
+    await deploy({"go": flow(form({"a": {"type": "text", "validator": {"script": "a.py"}}}))}, scripts)
+    await talk("/go", "the weather")
+    assert (texts(await unclaimed(read)), await read("/rejections")) == ([("the weather", 1)], [])
