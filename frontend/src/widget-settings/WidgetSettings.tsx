@@ -18,20 +18,25 @@ const POLL_MS = 5000; // for today's use, and for a deployment
 // By bot. Visitors see a save at once, so nothing saves by itself, and edits outlast a visit to another page.
 const useEdits = create<Record<string, Partial<Settings> | undefined>>(() => ({}));
 
+addEventListener("beforeunload", (event) => {
+  if (Object.values(useEdits.getState()).some((edits) => Object.keys(edits ?? {}).length)) event.preventDefault();
+});
+
+function keepEdits(bot: string, edits: Partial<Settings>, saved: Settings) {
+  const differs = ([key, value]: [string, unknown]) =>
+    JSON.stringify(value) !== JSON.stringify(saved[key as keyof Settings]);
+  useEdits.setState({ [bot]: Object.fromEntries(Object.entries(edits).filter(differs)) });
+}
+
 function Form({ widget }: { widget: Widget }) {
   const { id } = useBot();
   const edits = useEdits((all) => all[id]);
   const settings = { ...widget.settings, ...edits };
   const isEdited = JSON.stringify(settings) !== JSON.stringify(widget.settings);
-  const change = useChange((saved) => {
-    const later = Object.entries(useEdits.getState()[id] ?? {}).filter(
-      ([key, value]) => value !== saved[key as keyof Settings],
-    );
-    useEdits.setState({ [id]: Object.fromEntries(later) });
-  });
+  const change = useChange((sent) => keepEdits(id, useEdits.getState()[id] ?? {}, sent));
   const editing: Editing = {
     settings,
-    set: (changes) => useEdits.setState((all) => ({ [id]: { ...all[id], ...changes } })),
+    set: (changes) => keepEdits(id, { ...useEdits.getState()[id], ...changes }, widget.settings),
   };
   const publish = (published: boolean) =>
     change.mutate({ settings: published && isEdited ? settings : undefined, published });
