@@ -8,6 +8,7 @@ from django.conf import settings
 
 from flows_editor.bots import import_and_deploy
 from runtime.conversations.models import Bot
+from runtime.widget import publishing
 from runtime.widget.models import Widget
 from talkloom.teams.models import AuditEntry
 from tests.support.bots import bot_files, flow, text
@@ -18,6 +19,7 @@ URL = "/api/editor/bots/bot/widget"
 
 @pytest.fixture(autouse=True)
 def _deployed(transactional_db):
+    publishing._public.forget()  # it may still hold another test's widget
     import_and_deploy("bot", bot_files({"go": flow(text("Hi"))}, language="de"), "ada")
 
 
