@@ -9,7 +9,8 @@ EDITOR_SOURCES := $(shell find frontend -name node_modules -prune -o -type f ! -
 # Tools that load Django's settings must not touch anyone's real data folder.
 TOOL_HOME := TALKLOOM_HOME=.venv/tool-home
 STORAGE_TESTS := $(patsubst %,tests/flows_editor/test_%.py,admin archives editor_api knowledge saving secrets_api versions) \
-	tests/runtime/conversations/test_connections.py tests/runtime/conversations/test_storage.py tests/talkloom/test_accounts.py
+	tests/runtime/conversations/test_connections.py tests/runtime/conversations/test_storage.py tests/talkloom/test_accounts.py \
+	tests/runtime/insights
 
 .PHONY: run test test-postgresql setup lint lint-python lint-frontend types wheel
 

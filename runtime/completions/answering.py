@@ -9,6 +9,7 @@ from runtime.completions.histories import line_of
 from runtime.completions.schemas import Usage
 from runtime.completions.wording import Writer
 from runtime.conversations import tally
+from runtime.conversations.news import unasked
 from runtime.conversations.store import Outcome
 from runtime.conversations.turns import Message, start_turn
 from runtime.engine import events
@@ -38,7 +39,7 @@ async def _answer(request: Request, text: str, placed: Placed, writer: Writer) -
     outcome = await turn
     _pass_on(later, writer)
     is_waiting = bool((later[-1] if later else outcome).state.handover)
-    if is_waiting and not any(message.human for message in _unasked([*earlier, *later])):
+    if is_waiting and not any(message.human for message in unasked([*earlier, *later])):
         writer.paragraph(writer.remarks.with_the_team)
     if not writer.text.strip():
         writer.paragraph(writer.remarks.noted)
@@ -47,21 +48,15 @@ async def _answer(request: Request, text: str, placed: Placed, writer: Writer) -
     # A turn that has slipped in before this one goes out with the next answer.
     exchange.heard = max(turn.number for turn in (outcome, *later)) if outcome.number == heard + 1 else heard
     exchange.turn, exchange.is_only_words = outcome.number, _is_only_words(outcome)
-    exchange.state = request.sender.digest(outcome.state.model_dump_json(exclude={"last_active"}))
+    exchange.state = request.sender.digest(outcome.state.model_dump_json(exclude={"last_active", "salt"}))
     lines = [*request.lines, line_of("assistant", writer.text)]
     exchange.trail = request.sender.trail(lines, is_whole=exchange.is_whole)
     await exchanges.settle(exchange)
     return _usage(outcome)
 
 
-def _unasked(turns: Iterable[Outcome]) -> list[events.BotMessage]:
-    """An agent's messages, and the bot's when it takes over again."""
-    theirs = (turn for turn in turns if not any(isinstance(event, events.UserMessageEvent) for event in turn.events))
-    return [event.payload for turn in theirs for event in turn.events if isinstance(event, events.BotMessageEvent)]
-
-
 def _pass_on(turns: Iterable[Outcome], writer: Writer) -> None:
-    for message in _unasked(turns):
+    for message in unasked(turns):
         writer.message(message)
 
 

@@ -1,7 +1,6 @@
 """Answers a request for a completion, whole or in chunks, apart from any web framework."""
 
 import asyncio
-import logging
 import time
 import uuid
 from collections.abc import AsyncIterator, Mapping
@@ -13,14 +12,11 @@ from runtime.completions import answering, exchanges
 from runtime.completions.histories import Sender, is_side_request, line_of, lines_of, wants_json
 from runtime.completions.schemas import AnswerMessage, Choice, Completion, CompletionRequest, OpenAiError, Usage
 from runtime.completions.wording import Writer
-from runtime.conversations.api.messages import EVENT_STREAM, JSON, NOT_STORED, Reply, _as_events, refusal
+from runtime.conversations.api.messages import EVENT_STREAM, JSON, Reply, as_events, explained, refusal
 from runtime.conversations.api.schemas import MAX_NAME_CHARACTERS
 from runtime.conversations.keys import Key
-from runtime.conversations.turns import NotDeployed, Stopping
 from runtime.engine.ports import Json
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
-
-log = logging.getLogger(__name__)
 
 CONVERSATION_HEADER = "X-Talkloom-Conversation"
 PERSON_HEADERS = ("X-OpenWebUI-User-Id", "X-OpenWebUI-Chat-Id")
@@ -71,9 +67,9 @@ async def _reply(asked: CompletionRequest, message_id: str, writer: Writer, answ
         with_usage = bool(asked.stream_options and asked.stream_options.include_usage)
         head |= {"usage": None} if with_usage else {}
         opening = [_chunk(head, {"role": "assistant", "content": ""}), _content(head, first)]
-        return Reply(200, EVENT_STREAM, _as_events(opening), _rest_of(frames, answer, head))
+        return Reply(200, EVENT_STREAM, as_events(opening), _rest_of(frames, answer, head))
     if error := answer.exception():
-        return refusal(*_explained(error))
+        return refusal(*explained(error))
     choice = Choice(message=AnswerMessage(content=writer.text))
     completion = Completion(id=message_id, created=now, model=asked.model, choices=[choice], usage=answer.result())
     return Reply(200, JSON, to_json(completion))
@@ -81,12 +77,12 @@ async def _reply(asked: CompletionRequest, message_id: str, writer: Writer, answ
 
 async def _rest_of(frames: AsyncIterator[list[Json]], answer: asyncio.Task[Usage], head: Json) -> AsyncIterator[bytes]:
     async for batch in frames:
-        yield _as_events([_content(head, batch)])
+        yield as_events([_content(head, batch)])
     if error := answer.exception():
-        yield _as_events([OpenAiError.of(*_explained(error)).model_dump()])
+        yield as_events([OpenAiError.of(*explained(error)).model_dump()])
         return
     usage = [head | {"choices": [], "usage": answer.result()}] if "usage" in head else []
-    yield _as_events([_chunk(head, {}, "stop"), *usage]) + b"data: [DONE]\n\n"
+    yield as_events([_chunk(head, {}, "stop"), *usage]) + b"data: [DONE]\n\n"
 
 
 def _content(head: Json, frames: list[Json]) -> Json:
@@ -95,12 +91,3 @@ def _content(head: Json, frames: list[Json]) -> Json:
 
 def _chunk(head: Json, delta: Json, finish_reason: str | None = None) -> Json:
     return head | {"choices": [{"index": 0, "delta": delta, "logprobs": None, "finish_reason": finish_reason}]}
-
-
-def _explained(error: BaseException) -> tuple[int, str]:
-    if isinstance(error, NotDeployed):
-        return 404, str(error)
-    if isinstance(error, Stopping):
-        return 503, "This server is stopping. Send the message again."
-    log.error(NOT_STORED, exc_info=error)
-    return 503, NOT_STORED

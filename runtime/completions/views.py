@@ -6,7 +6,7 @@ from typing import Any
 
 from channels.db import database_sync_to_async
 from django.db import DatabaseError
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from ninja import Router
 from ninja.decorators import decorate_view
 from pydantic_core import from_json, to_json
@@ -16,7 +16,7 @@ from runtime.completions.schemas import BotAsModel, Completion, CompletionReques
 from runtime.conversations import store
 from runtime.conversations.api.direct_route import beyond_key
 from runtime.conversations.api.messages import NOT_STORED, refusal
-from runtime.conversations.api.views import _key_of, _response, _whole_body
+from runtime.conversations.api.views import as_response, key_of
 from runtime.conversations.deployments import snapshot_of
 from runtime.conversations.models import Bot
 
@@ -33,7 +33,7 @@ def _in_openais_words(view: View) -> View:
         try:
             response = await view(request, **path)
         except DatabaseError:
-            response = _response(refusal(503, NOT_STORED))
+            response = as_response(refusal(503, NOT_STORED))
         if response.status_code >= 400 and isinstance(response, HttpResponse):
             response.status_code = status = 400 if response.status_code == 422 else response.status_code
             response.content = to_json(OpenAiError.of(status, from_json(response.content)["detail"]))
@@ -47,11 +47,11 @@ def _in_openais_words(view: View) -> View:
 
 @router.get("/models", response={200: ModelList, frozenset({401, 429}): OpenAiError}, operation_id="list_models")
 @decorate_view(_in_openais_words)
-async def list_models(request: HttpRequest) -> ModelList | HttpResponse:
+async def list_models(request: HttpRequest) -> ModelList | HttpResponseBase:
     """The deployed bots that this key is for."""
-    key = _key_of(request)
+    key = key_of(request)
     if refused := await beyond_key(key._replace(bots=None), ""):  # only its rate, since no bot is asked for
-        return _response(refused)
+        return as_response(refused)
     return ModelList(data=await _deployed(key.bots))
 
 
@@ -59,9 +59,9 @@ async def list_models(request: HttpRequest) -> ModelList | HttpResponse:
     "/models/{bot}", response={200: BotAsModel, frozenset({401, 403, 404, 429}): OpenAiError}, operation_id="read_model"
 )
 @decorate_view(_in_openais_words)
-async def read_model(request: HttpRequest, bot: str) -> BotAsModel | HttpResponse:
-    if refused := await beyond_key(_key_of(request), bot):
-        return _response(refused)
+async def read_model(request: HttpRequest, bot: str) -> BotAsModel | HttpResponseBase:
+    if refused := await beyond_key(key_of(request), bot):
+        return as_response(refused)
     if not (found := await _deployed(frozenset([bot]))):
         raise _no_such_bot(bot)
     return found[0]
@@ -76,15 +76,12 @@ async def read_model(request: HttpRequest, bot: str) -> BotAsModel | HttpRespons
 @decorate_view(_in_openais_words)
 async def create_chat_completion(request: HttpRequest, asked: CompletionRequest) -> HttpResponseBase:
     """Takes one turn, in the conversation that the earlier messages belong to."""
-    if refused := await beyond_key(key := _key_of(request), asked.model):
-        return _response(refused)
+    if refused := await beyond_key(key := key_of(request), asked.model):
+        return as_response(refused)
     position = await store.load((store.Address(asked.model, "live", ""), None))
     if not (position and position.snapshot):
         raise _no_such_bot(asked.model)
-    reply = await reply_to(asked, request.headers, key, position.snapshot)
-    if reply.more is None:
-        return _response(reply)
-    return StreamingHttpResponse(_whole_body(reply, reply.more), headers=reply.headers)
+    return as_response(await reply_to(asked, request.headers, key, position.snapshot))
 
 
 @database_sync_to_async

@@ -1,6 +1,7 @@
 """Lets a client wait for turns that it did not cause, such as an agent's answer."""
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
@@ -9,6 +10,7 @@ from django.db import connection
 
 from runtime.conversations import store
 from runtime.conversations.store import Address, Outcome
+from runtime.engine.events import BotMessage, BotMessageEvent, UserMessageEvent
 
 # Only with PostgreSQL can another server store a turn. Looking costs one row, and many looks share a trip.
 LOOK_SECONDS = {"postgresql": 1, "sqlite": 30}
@@ -34,3 +36,9 @@ async def turns_after(address: Address, number: int, seconds: float) -> list[Out
             return []
         with suppress(TimeoutError):
             await asyncio.wait_for(news.wait(), min(left, LOOK_SECONDS[connection.vendor]))
+
+
+def unasked(turns: Iterable[Outcome]) -> list[BotMessage]:
+    """An agent's messages, and the bot's when it takes over again."""
+    theirs = (turn for turn in turns if not any(isinstance(event, UserMessageEvent) for event in turn.events))
+    return [event.payload for turn in theirs for event in turn.events if isinstance(event, BotMessageEvent)]

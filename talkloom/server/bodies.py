@@ -17,14 +17,17 @@ Receive = Callable[[], Awaitable[dict[str, Any]]]
 
 PIECE_BYTES = 2**18
 LINGER_SECONDS = 2
+HISTORY_MEGABYTES = 4  # OpenAI's clients send the whole conversation each time
 _FORM_BYTES = 2**16  # what a multipart form adds to its file
 
 
 def limit_for(path: bytes) -> tuple[int, str]:
     """The most bytes of a request to this path, and how to say so."""
-    if path.startswith(b"/api/v1/"):
+    if path.startswith(b"/api/v1/chat/completions"):
+        megabytes = HISTORY_MEGABYTES
+    elif path.startswith((b"/api/v1/", b"/api/widget/")):
         return MAX_BODY_BYTES, BODY_LIMITS
-    if re.match(rb"/api/editor/archives(\?|$)", path):
+    elif re.match(rb"/api/editor/archives(\?|$)", path):
         megabytes = archive.MAX_MEGABYTES
     elif re.match(rb"/api/editor/bots/[^/]+/knowledge(\?|$)", path):
         megabytes = knowledge_files.MAX_FILE_MEGABYTES

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.studio import Studio
+from tests.browser.studio import GREETING, Studio
 from tests.support.product import Server
 
 PATIENCE_MS = 20_000
@@ -69,13 +69,19 @@ def login_cookies():
 
 
 @pytest.fixture
-def studio(open_studio, shared_server, login_cookies, request):
-    """A signed-in author with a new bot open, on a server that has no model."""
+def signed_in(open_studio, shared_server, login_cookies):
+    """The administrator of a server that has no model."""
     studio = open_studio(shared_server, login_cookies)
-    if login_cookies:
-        studio.page.goto("/")
-    else:
+    if not login_cookies:
         studio.create_account(shared_server.setup_link)
         login_cookies += studio.page.context.cookies()
-    studio.create_bot(request.node.name.replace("_", " "))
     return studio
+
+
+@pytest.fixture
+def studio(signed_in, request):
+    """With a new bot open."""
+    bot = signed_in.call("POST", "/bots", name=request.node.name.replace("_", " "))
+    signed_in.page.goto(f"/bots/{bot['id']}")
+    expect(signed_in.chat).to_contain_text(GREETING)
+    return signed_in

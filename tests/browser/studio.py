@@ -28,6 +28,12 @@ class Studio:
         bot = re.search(r"/bots/([^/]+)", self.page.url)[1]
         return self.page.request.get(f"/api/editor/bots/{bot}/draft").json()
 
+    def call(self, method, path, **body):
+        """The editor's API, for set-up that a test is not about."""
+        token = next(cookie["value"] for cookie in self.page.context.cookies() if cookie["name"] == "csrftoken")
+        options = {"data": body or None, "headers": {"X-CSRFToken": token}, "fail_on_status_code": True}
+        return self.page.request.fetch(f"/api/editor{path}", method=method, **options).json()
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 

@@ -52,37 +52,41 @@ async def answer(bot: str, conversation: str, posted: NewMessage) -> Reply:
     address = Address(bot, "live", conversation)
     try:
         turn = start_turn(address, message, outbox or Listener())
-    except Stopping:
-        return refusal(503, "This server is stopping. Send the message again.")
+    except Stopping as error:
+        return refusal(*explained(error))
     tally.follow(turn, address)
     # The status waits for the first frame: until then, the bot may turn out not to exist.
     if outbox and (first := await anext(frames := outbox.until_end_of(turn), None)):
-        return Reply(200, EVENT_STREAM, _as_events(first), _rest_of(frames, turn, address))
+        return Reply(200, EVENT_STREAM, as_events(first), _rest_of(frames, turn, address))
     try:
         outcome = await asyncio.shield(turn)
-    except NotDeployed as error:
-        return refusal(404, str(error))
-    except OtherUser as error:
-        return refusal(409, str(error))
-    except Exception:
-        log.exception(NOT_STORED, extra=address._asdict())
-        return refusal(503, NOT_STORED)
+    except Exception as error:
+        return refusal(*explained(error, address))
     if outbox:
-        return Reply(200, EVENT_STREAM, _as_events([{"type": "done", **_summary(outcome)}]))
+        return Reply(200, EVENT_STREAM, as_events([{"type": "done", **_summary(outcome)}]))
     messages = [event.payload for event in outcome.events if isinstance(event, BotMessageEvent)]
     return Reply(200, JSON, to_json({"messages": messages, **_summary(outcome)}))
+
+
+def explained(error: BaseException, address: Address | None = None) -> tuple[int, str]:
+    """The status and the cause, for a turn that has not been stored."""
+    if isinstance(error, NotDeployed | OtherUser):
+        return 404 if isinstance(error, NotDeployed) else 409, str(error)
+    if isinstance(error, Stopping):
+        return 503, "This server is stopping. Send the message again."
+    log.error(NOT_STORED, exc_info=error, extra=address._asdict() if address else None)
+    return 503, NOT_STORED
 
 
 async def _rest_of(
     frames: AsyncIterator[list[Json]], turn: asyncio.Task[Outcome], address: Address
 ) -> AsyncIterator[bytes]:
     async for batch in frames:
-        yield _as_events(batch)
+        yield as_events(batch)
     if error := turn.exception():
-        log.error(NOT_STORED, exc_info=error, extra=address._asdict())
-        yield _as_events([{"type": "error", "detail": NOT_STORED}])
+        yield as_events([{"type": "error", "detail": explained(error, address)[1]}])
     else:
-        yield _as_events([{"type": "done", **_summary(turn.result())}])
+        yield as_events([{"type": "done", **_summary(turn.result())}])
 
 
 def _summary(outcome: Outcome) -> Json:
@@ -91,7 +95,7 @@ def _summary(outcome: Outcome) -> Json:
     return {**summary, "handover": handover} if handover else summary
 
 
-def _as_events(frames: list[Json]) -> bytes:
+def as_events(frames: list[Json]) -> bytes:
     text = b"".join(b"data: %b\n\n" % to_json(frame) for frame in frames)
     # Many clients cut lines at these too.
     for separator in () if text.isascii() else "\x85\u2028\u2029":

@@ -22,7 +22,6 @@ from runtime.conversations.api.schemas import (
     TurnAnswer,
 )
 from runtime.conversations.keys import Key, key_for
-from runtime.engine.events import BotMessageEvent, UserMessageEvent
 from runtime.engine.masking import shown_slots
 
 
@@ -31,12 +30,20 @@ class ApiKey(HttpBearer):
         return await key_for(token)
 
 
-def _key_of(request: HttpRequest) -> Key:
+def key_of(request: HttpRequest) -> Key:
     return cast(Key, request.auth)  # type: ignore[attr-defined]
 
 
-def _response(reply: Reply) -> HttpResponse:
-    return HttpResponse(reply.body, status=reply.status, headers=reply.headers)
+def as_response(reply: Reply) -> HttpResponseBase:
+    if reply.more is None:
+        return HttpResponse(reply.body, status=reply.status, headers=reply.headers)
+    return StreamingHttpResponse(_whole_body(reply.body, reply.more), headers=reply.headers)
+
+
+async def _whole_body(first: bytes, more: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    yield first
+    async for part in more:
+        yield part
 
 
 chat_api = JsonApi(
@@ -57,16 +64,7 @@ chat_api = JsonApi(
 )
 async def send_message(request: HttpRequest, bot: str, conversation: str, message: NewMessage) -> HttpResponseBase:
     """Takes one turn. The first message creates the conversation."""
-    reply = await beyond_key(_key_of(request), bot) or await answer(bot, conversation, message)
-    if reply.more is None:
-        return _response(reply)
-    return StreamingHttpResponse(_whole_body(reply, reply.more), headers=reply.headers)
-
-
-async def _whole_body(reply: Reply, more: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-    yield reply.body
-    async for part in more:
-        yield part
+    return as_response(await beyond_key(key_of(request), bot) or await answer(bot, conversation, message))
 
 
 @chat_api.get(
@@ -75,11 +73,11 @@ async def _whole_body(reply: Reply, more: AsyncIterator[bytes]) -> AsyncIterator
     tags=["conversations"],
     operation_id="read_conversation",
 )
-async def read_conversation(request: HttpRequest, bot: str, conversation: str) -> Transcript | HttpResponse:
+async def read_conversation(request: HttpRequest, bot: str, conversation: str) -> Transcript | HttpResponseBase:
     """The messages since the conversation began or last restarted, and its slots."""
-    if refused := await beyond_key(_key_of(request), bot):
-        return _response(refused)
-    if not _key_of(request).reads_transcripts:
+    if refused := await beyond_key(key_of(request), bot):
+        return as_response(refused)
+    if not key_of(request).reads_transcripts:
         raise HttpError(403, "This key is for chatting only, and does not read transcripts.")
     address, position = await _existing(bot, conversation)
     said = await store.messages_from((address, position.history_from))
@@ -99,16 +97,15 @@ async def wait_for_news(
     conversation: str,
     after: Annotated[int, Query(ge=0)],
     wait: Annotated[float, Query(ge=0, le=60, description="Seconds to wait for something to happen.")] = 25,
-) -> News | HttpResponse:
+) -> News | HttpResponseBase:
     """During a handover: what a person answers, and what the bot says when it takes over again."""
-    if refused := await beyond_key(_key_of(request), bot):
-        return _response(refused)
+    if refused := await beyond_key(key_of(request), bot):
+        return as_response(refused)
     address, position = await _existing(bot, conversation)
     later = await news.turns_after(address, after, wait if position.state.handover else 0)
-    unasked = [turn for turn in later if not any(isinstance(event, UserMessageEvent) for event in turn.events)]
     number, state = (later[-1].number, later[-1].state) if later else (position.turns, position.state)
     return News(
-        messages=[event.payload for turn in unasked for event in turn.events if isinstance(event, BotMessageEvent)],
+        messages=news.unasked(later),
         handover=OpenHandover.after(number, state.handover),
     )
 
