@@ -60,6 +60,9 @@ def requests(get):
     for chart in ("", "/funnels", "/rejections", "/failures", "/unclaimed"):
         yield f"insights{chart}: 90 days", f"{AT}/insights{chart}", {"days": 90}
         yield f"insights{chart}: one deployment", f"{AT}/insights{chart}", {"days": 90, "deployment": 2}
+    deliveries = f"{AT}/webhooks/{get(f'{AT}/webhooks', {}).json()[0]['id']}/deliveries"
+    yield "deliveries", deliveries, {}
+    yield "deliveries: the troubled, of which there are none", deliveries, {"troubled": True}
     yield "inbox", "/inbox", {}
     yield "audit log", "/audit", {}
     yield "audit log: the last page", f"{AT}/audit", {"before": 50}

@@ -124,6 +124,8 @@ def fill(conversations):
     from runtime.conversations.deployments import snapshot_of
     from runtime.conversations.models import Deployment
     from runtime.transcripts.indexing import index_some
+    from runtime.webhooks.models import Delivery, Webhook
+    from runtime.webhooks.signing import renew_secret
     from talkloom.teams.models import AuditEntry
 
     deployments = []
@@ -132,6 +134,9 @@ def fill(conversations):
         made_at = scenes.PLAYED_AT - timedelta(days=1 + DAYS * (1 - (number - 1) / DEPLOYMENTS))
         Deployment.objects.filter(id=made.id).update(created_at=made_at)
         deployments.append((made_at, (made.id, snapshot_of(made.id))))
+    events = ["form.completed", "handover.started"]
+    renew_secret(webhook := Webhook(bot_id=scenes.BOT, url="https://example.invalid/", events=events))
+    webhook.save()
     weights, scripts = zip(*scenes.SCENES, strict=True)
     played = asyncio.run(scenes.play(deployments[-1][1][1], [*scripts, *scenes.WAITING]))
     ended, waiting = played[: len(scripts)], played[len(scripts) :]
@@ -149,6 +154,8 @@ def fill(conversations):
             for began, group in timed[first : first + step]:
                 live = next(deployment for made_at, deployment in reversed(deployments) if made_at < began)
                 _store([_Visit(turns, chance, customers) for turns in group], live, began)
+            Delivery.objects.filter(due_at__isnull=False).update(due_at=None, attempts=1, status=200)
+    Webhook.objects.update(active=False)  # so that no server ever calls it
     AuditEntry.objects.bulk_create(
         AuditEntry(
             actor=chance.choice(FIRST_NAMES), action="conversation.exported", bot=scenes.BOT, subject=f"#{number}"
