@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.test_new_bot import AXE, SERIOUS_FINDINGS
 from tests.support.bots import bot_files, flow, form, text
 from tests.support.clients import ApiConversation, import_bot
+from tests.support.product import eventually
 
 
 def test_a_conversation_is_found_traced_made_a_test_exported_and_erased(studio, shared_server):
@@ -31,7 +32,7 @@ def test_a_conversation_is_found_traced_made_a_test_exported_and_erased(studio, 
     studio.dialog.get_by_role("textbox").fill("Dessert")
     studio.dialog.get_by_role("button", name="Save").click()
     studio.button("Done").click()
-    assert "Crème brûlée" in str(studio.stored())
+    eventually(lambda: "Crème brûlée" in str(studio.stored()))
 
     studio.button("Erase this conversation").click()
     studio.button("Erase").click()

@@ -86,7 +86,9 @@ export function Reading({ conversation }: { conversation: number }) {
   const [inspected, inspect] = useState<Inspected | null>(null);
   const actions = useMemo(() => (traced ? { inspect } : {}), [traced]);
   // The cause takes its room from the messages, which then wrap anew.
-  useEffect(() => void document.querySelector("[data-inspected]")?.scrollIntoView({ block: "nearest" }), [inspected]);
+  useEffect(() => {
+    document.querySelector("[data-inspected]")?.scrollIntoView({ block: "nearest" });
+  }, [inspected]);
   const [erasing, setErasing] = useState(false);
   const params = { path: { bot, conversation } };
   const download = useDownload(() =>
