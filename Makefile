@@ -10,7 +10,7 @@ EDITOR_SOURCES := $(shell find frontend -name node_modules -prune -o -type f ! -
 TOOL_HOME := TALKLOOM_HOME=.venv/tool-home
 STORAGE_TESTS := $(patsubst %,tests/flows_editor/test_%.py,admin archives editor_api knowledge saving secrets_api versions) \
 	tests/runtime/conversations/test_connections.py tests/runtime/conversations/test_storage.py tests/talkloom/test_accounts.py \
-	tests/runtime/insights
+	tests/runtime/insights tests/runtime/transcripts tests/runtime/widget/test_visits.py
 
 .PHONY: run test test-postgresql setup lint lint-python lint-frontend types wheel
 

@@ -14,8 +14,7 @@ from flows_editor.dev_chat import DevChat
 from runtime.conversations.api.direct_route import with_direct_route
 from runtime.widget.route import with_widget
 from talkloom.accounts.language import sockets_in_authors_language
-from talkloom.accounts.rate_limit import _client as client_of
-from talkloom.accounts.rate_limit import over_limit, rate_limited
+from talkloom.accounts.rate_limit import client_of, over_limit, rate_limited
 from talkloom.accounts.sockets import same_origin_only
 from talkloom.jobs import supervisor
 from talkloom.monitoring import monitored

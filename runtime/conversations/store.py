@@ -1,5 +1,6 @@
 """The log of turns. A turn reads one row and writes one, in SQL, which costs a tenth of the ORM's building it."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -22,6 +23,8 @@ from runtime.engine.state import State
 
 EVENTS = TypeAdapter(list[Event])
 Channel = Literal["api", "widget", "openai", "studio"]
+BRANCHED = re.compile("openai-[0-9a-f]{32}")
+"""How the names of a conversation and of its live copies begin."""
 
 turns_stored = Signal()
 """Sent with live `turns`, a `cursor` and `now`, inside the transaction that stores them.

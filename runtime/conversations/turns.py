@@ -5,7 +5,7 @@ import time
 import uuid
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
 from typing import TYPE_CHECKING
@@ -59,7 +59,7 @@ class Message:
     user: Json | None = None
     """As `users.vouched` returns it. Without one, the conversation keeps the user that it has."""
     consent: str | None = None
-    ration: Callable[[Model | None], Awaitable[Model | None]] | None = None
+    ration: Callable[[Model], Awaitable[Model | None]] | None = None
     """Stands between the turn and the server's model."""
 
 
@@ -95,7 +95,15 @@ def running_turns() -> int:
     return len(_running)
 
 
-def _in_turn(address: Address) -> AbstractAsyncContextManager[None]:
+async def let_turns_of_bot_end(bot: str) -> None:
+    """Those that this server has taken on so far."""
+    for lock in [lock for address, lock in _locks.items() if address.bot == bot]:
+        async with lock:
+            pass
+
+
+def in_turn(address: Address) -> AbstractAsyncContextManager[None]:
+    """No turn of the conversation runs, on any server, while this is held."""
     own = _locks.setdefault(address, asyncio.Lock())
     return shared.holding(repr(address), own) if (shared := _shared_locks()) else own
 
@@ -112,7 +120,7 @@ def _shared_locks() -> "SharedLocks | None":
 async def _take_turn(
     address: Address, message: Message, listener: Listener, draft: Bot | None, brake: Brake | None
 ) -> Outcome:
-    async with _in_turn(address):
+    async with in_turn(address):
         position = await store.load((address, message.id))
         if position is None:
             raise NotDeployed(f"There is no bot {address.bot!r}.")
@@ -139,8 +147,10 @@ async def _run_and_store(
 
     key, now, began = repr((*address, message.id or uuid.uuid4())), datetime.now(UTC), time.monotonic()
     incoming = Incoming(address.conversation, message.text, key, message.sent_at or now, now, message.consent)
-    model = await message.ration(await current_model()) if message.ration else await current_model()
-    services = await with_values(toolbox().services(address.stage, model), bot)
+    services = await with_values(toolbox().services(address.stage, await current_model()), bot)
+    if message.ration and services.model:
+        model = await message.ration(services.model)
+        services = replace(services, model=model, is_over_budget=model is None)
     if message.user is not None:
         at.state.user = message.user
     turn = Turn(bot, at.state, incoming, services, history, listener, brake=brake)

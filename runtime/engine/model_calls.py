@@ -53,6 +53,8 @@ class ModelCall:
     async def batches(self) -> Batches:
         """The reply's text as it is written. Afterwards, `completion` holds its tool calls."""
         turn = self._turn
+        if turn.services.is_over_budget:
+            raise StepFailed("model", tr("The widget's model calls for today are used up."))
         if turn.services.model is None:
             raise StepFailed("no_model", tr("This step needs a model, and none is connected."))
         turn.count("model calls")

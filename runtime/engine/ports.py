@@ -198,3 +198,5 @@ class Services:
     web: Web
     knowledge: Knowledge
     values: ServerValues = field(default_factory=ServerValues)
+    is_over_budget: bool = False
+    """That is why there is no model."""

@@ -8,7 +8,7 @@ from channels.db import database_sync_to_async
 from django.db import transaction
 from django.db.models import QuerySet
 
-from runtime.conversations import news, turns
+from runtime.conversations import news, store, turns
 from runtime.conversations.models import Conversation
 from runtime.conversations.store import Address
 from runtime.transcripts.scrubbing import scrub_aside
@@ -37,7 +37,7 @@ async def _erase(bot: str, names: list[str]) -> list[int]:
     addresses = [Address(bot, "live", name) for name in sorted(names)]
     async with AsyncExitStack() as locks:
         for address in addresses:
-            await locks.enter_async_context(turns._in_turn(address))
+            await locks.enter_async_context(turns.in_turn(address))
         erased = await database_sync_to_async(delete)(
             Conversation.objects.filter(bot=bot, stage="live", name__in=names)
         )
@@ -48,9 +48,22 @@ async def _erase(bot: str, names: list[str]) -> list[int]:
 
 async def erase_conversation(bot: str, name: str) -> int | None:
     """Gives the id that it had, if there was one."""
-    if erased := await _erase(bot, [name]):
+    named = Conversation.objects.filter(bot=bot, stage="live", name=name).values_list("id", flat=True)
+    async with turns.in_turn(Address(bot, "live", name)):  # its first turn may be running
+        own = await database_sync_to_async(named.first)()
+    if own is not None:
+        await _erase(bot, await _with_branches(bot, name))
         await scrub_aside()
-    return next(iter(erased), None)
+    return own
+
+
+@database_sync_to_async
+def _with_branches(bot: str, name: str) -> list[str]:
+    """When an OpenAI client edits a message, the earlier turns are copied. So all the copies hold the same words."""
+    if not (root := store.BRANCHED.match(name)):
+        return [name]
+    family = Conversation.objects.filter(bot=bot, stage="live", name__startswith=root[0])
+    return list(family.values_list("name", flat=True))
 
 
 async def erase_user(bot: str, user: str) -> int:
@@ -69,6 +82,4 @@ async def _let_running_turns_end(bot: str) -> None:
     """Whose a conversation is shows only when its first turn is stored."""
     with suppress(TimeoutError):
         async with asyncio.timeout(SETTLE_SECONDS):
-            for lock in [lock for address, lock in turns._locks.items() if address[:2] == (bot, "live")]:
-                async with lock:
-                    pass
+            await turns.let_turns_of_bot_end(bot)

@@ -75,4 +75,4 @@ def _masked(stored: str, sensitive: list[str]) -> Json:
     """By the latest list of sensitive slots, which holds all earlier ones."""
     state = State.model_validate_json(stored)
     state.sensitive = sensitive
-    return Mask(state).slots(state.model_dump(mode="json"))
+    return Mask(state).slots(state.model_dump(mode="json", exclude={"salt"}))

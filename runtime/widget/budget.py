@@ -44,10 +44,8 @@ class Ration:
         self._bot = bot
         self.is_spent = False
 
-    async def __call__(self, model: Model | None) -> Model | None:
+    async def __call__(self, model: Model) -> Model | None:
         """A turn without a model goes by rules."""
-        if model is None:
-            return None
         self._model, self.is_spent = model, not await _has_calls_left(self._bot)
         return None if self.is_spent else self
 

@@ -42,7 +42,7 @@ async def over_limit(scope: dict[str, Any]) -> Reply | None:
     signs_in = scope.get("method") == "POST" and scope["path"] in SIGN_IN_PATHS
     most = settings.ANONYMOUS_RATE // SIGN_IN_SHARE if signs_in else settings.ANONYMOUS_RATE
     minute, second = divmod(int(time.time()), 60)
-    if await request_counts().allows(f"{'sign-in' if signs_in else 'other'}:{_client(scope)}", minute, most):
+    if await request_counts().allows(f"{'sign-in' if signs_in else 'other'}:{client_of(scope)}", minute, most):
         return None
     author_language.set(chosen_language(_cookies(scope)))
     wait = 60 - second
@@ -60,7 +60,7 @@ async def over_limit(scope: dict[str, Any]) -> Reply | None:
     return reply._replace(headers=reply.headers | {"Retry-After": str(wait)})
 
 
-def _client(scope: dict[str, Any]) -> str:
+def client_of(scope: dict[str, Any]) -> str:
     """One household or server has a whole /64."""
     address = parsed((scope.get("client") or [""])[0])
     return str(IPv6Network((int(address), 64), strict=False) if isinstance(address, IPv6Address) else address)

@@ -6,11 +6,14 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
 
 COMMAND = os.environ.get("TALKLOOM") or str(Path(sys.executable).with_name("talkloom"))
+DATABASE = "talkloom.sqlite3"
 
 
 class Installation:
@@ -28,9 +31,21 @@ class Installation:
         return done
 
 
+@cache
+def _migrated_database():
+    """Each server would spend over a second on the same migrations. The tests of commands still begin with nothing."""
+    with TemporaryDirectory() as folder:
+        Installation(Path(folder)).run("export", "nothing", "nowhere", check=False)
+        return Path(folder, "home", DATABASE).read_bytes()
+
+
 class Server(Installation):
     def __init__(self, folder, **variables):
         super().__init__(folder, **variables)
+        if "DATABASE_URL" not in variables and not (home := Path(self.environment["TALKLOOM_HOME"])).exists():
+            home.mkdir(0o700, parents=True)
+            (home / DATABASE).touch(0o600)
+            (home / DATABASE).write_bytes(_migrated_database())
         self.start()
 
     def start(self, port=0):

@@ -209,6 +209,8 @@ def test_regenerating_books_once_and_editing_branches(client):
     assert chat.say("terrace").startswith("Ada 5 terrace ")
     assert (chat.user_said(), chat.conversation.partition(".")[0]) == (["/book", "Ada", "5", "terrace"], first)
     assert (before.say("say: on"), before.user_said()) == ("ON", ["/book", "Ada", "4", "inside", "say: on"])
+    client.delete(f"/bots/bot/conversations/{chat.conversation}", cast_to=object)
+    assert "messages" not in before.stored(), "the copy and its origin hold the same words, so both are erased"
 
 
 def test_regenerating_asks_the_model_again_if_nothing_else_was_done(client, model_server):

@@ -107,7 +107,7 @@ async def test_an_export_holds_every_turn_and_no_sensitive_value(live):
     assert [turn["state"]["slots"].get("item") for turn in one["turns"]] == [None, "tea", "tea", "tea"]
     whole = (await live.get("/user-data", user="u/1")).decode()
     assert [found["name"] for found in json.loads(whole)["conversations"]] == ["one", "two"]
-    assert ("FailureEvent" in whole, "secretpin" in whole) == (True, False)
+    assert ("FailureEvent" in whole, "secretpin" in whole, "salt" in whole) == (True, False, False)
 
 
 async def test_programs_export_and_erase_within_their_keys_scope(live):
