@@ -11,12 +11,14 @@ import classes from "./team.module.css";
 const INPUTS = ["Autocomplete", "MultiSelect", "NumberInput", "Select", "TagsInput"];
 const withProps = (names: string[], defaultProps: object) =>
   Object.fromEntries(names.map((name) => [name, { defaultProps }]));
+const OFF = { defaultProps: { disabled: true }, classNames: { root: classes.off } };
 const READ_ONLY = {
   components: {
     ...withProps([...INPUTS, "Textarea", "TextInput"], { readOnly: true, variant: "filled" }),
     ...withProps(["SegmentedControl"], { readOnly: true }),
     ...withProps(["Checkbox", "CloseButton", "Switch"], { disabled: true }),
-    ...withProps(["ActionIcon", "Button"], { disabled: true, className: classes.off }),
+    ActionIcon: OFF,
+    Button: OFF,
   },
 };
 const AS_IT_IS = {};

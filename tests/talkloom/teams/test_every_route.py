@@ -5,7 +5,7 @@ from pathlib import Path
 
 import httpx2
 import pytest
-from asgiref.sync import async_to_sync
+from asgiref.sync import async_to_sync, sync_to_async
 from channels.testing import WebsocketCommunicator
 from django.contrib.auth.models import User
 from django.urls import URLResolver, get_resolver
@@ -161,6 +161,17 @@ async def test_the_routes_that_stand_before_django(credentials, method, path, le
             who: await http.request(method, path, json={"text": "/go"}, headers=credentials[who]) for who in EVERYONE
         }
     assert {who for who in EVERYONE if answers[who].status_code not in (401, 403)} == admitted(least, path)
+
+
+@pytest.mark.parametrize("method", ["GET", "POST"])
+async def test_the_visitors_api_opens_to_a_visitors_token_alone_and_only_once_published(credentials, ada, method):
+    senders = credentials | {"visitor": {"Authorization": f"Bearer {'0' * 64}"}}
+    transport = httpx2.ASGITransport(asgi.application)
+    async with httpx2.AsyncClient(transport=transport, base_url="http://localhost/api/widget") as http:
+        for published, expected in [(False, set()), (True, {"visitor"})]:
+            await sync_to_async(ada)("put", "/bots/bot/widget/publication", published=published)
+            answers = {who: await http.request(method, "/bot/conversation", headers=senders[who]) for who in senders}
+            assert {who for who in senders if answers[who].status_code not in (401, 404)} == expected
 
 
 def test_no_socket_opens_from_another_origin(credentials):
