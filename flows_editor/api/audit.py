@@ -78,6 +78,6 @@ def _page(rows: QuerySet[AuditEntry], wanted: AuditFilter) -> AuditPage:
 
 
 def _choices(rows: QuerySet[AuditEntry]) -> AuditChoices:
-    found = list(rows.values_list("actor", "action", "bot").distinct())  # one pass, not three
-    actors, actions, bots = (sorted({row[column] for row in found} - {""}) for column in range(3))
+    found = list(rows.values_list("bot", "action", "actor").distinct())  # one pass through one index
+    bots, actions, actors = (sorted({row[column] for row in found} - {""}) for column in range(3))
     return AuditChoices(actors=actors, actions=actions, bots=bots)

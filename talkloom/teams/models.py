@@ -54,7 +54,10 @@ class AuditEntry(models.Model):
     subject = models.TextField(blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=[name, "id"], name=f"audit_by_{name}") for name in ("actor", "action", "bot")]
+        indexes = [
+            *(models.Index(fields=[name, "id"], name=f"audit_by_{name}") for name in ("actor", "action", "bot")),
+            models.Index(fields=["bot", "action", "actor", "at"], name="audit_choices"),
+        ]
 
     def __str__(self) -> str:
         return self.action

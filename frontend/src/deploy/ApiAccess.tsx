@@ -23,7 +23,8 @@ export function ApiAccess({ children }: PropsWithChildren) {
   const { id } = useBot();
   const mayMakeKey = useMay("publisher");
   const createKey = useMutation({
-    mutationFn: () => unwrap(api.POST("/api/editor/bots/{bot}/keys", { ...forBot(id), body: {} })),
+    mutationFn: () =>
+      unwrap(api.POST("/api/editor/bots/{bot}/keys", { ...forBot(id), body: { reads_transcripts: false } })),
     gcTime: 0,
   });
   const key = createKey.data?.key;
