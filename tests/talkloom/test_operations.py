@@ -80,7 +80,7 @@ def test_djangos_checks_for_production_find_nothing(server):
 
 
 def test_the_url_turns_on_all_that_https_needs(server):
-    assert ["Secure" in cookie for cookie in server.signed_in.headers.get_list("Set-Cookie")] == [True, True]
+    assert ["Secure" in cookie for cookie in server.signed_in.headers.get_list("Set-Cookie")] == [True] * 3
     assert server.signed_in.headers["Strict-Transport-Security"] == "max-age=31536000"
     assert http.get(f"{server.url}/bots?a=b").headers["Location"] == f"{URL}/bots?a=b"
     assert ask(server, "GET", "/api/editor/session", {"Host": "other.test"}).status_code == 400
