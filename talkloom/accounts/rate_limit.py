@@ -39,7 +39,7 @@ def rate_limited(others: Application) -> Application:
 async def over_limit(scope: dict[str, Any]) -> Reply | None:
     """Counts a stranger's request, and gives the refusal if it is one too many."""
     # Signing in has a count of its own, so that a tab whose login has lapsed cannot use it up.
-    signs_in = scope.get("method") == "POST" and scope["path"] in SIGN_IN_PATHS
+    signs_in = _signs_in(scope)
     most = settings.ANONYMOUS_RATE // SIGN_IN_SHARE if signs_in else settings.ANONYMOUS_RATE
     minute, second = divmod(int(time.time()), 60)
     if await request_counts().allows(f"{'sign-in' if signs_in else 'other'}:{client_of(scope)}", minute, most):
@@ -60,6 +60,10 @@ async def over_limit(scope: dict[str, Any]) -> Reply | None:
     return reply._replace(headers=reply.headers | {"Retry-After": str(wait)})
 
 
+def _signs_in(scope: dict[str, Any]) -> bool:
+    return scope.get("method") == "POST" and scope["path"] in SIGN_IN_PATHS
+
+
 def client_of(scope: dict[str, Any]) -> str:
     """One household or server has a whole /64."""
     address = parsed((scope.get("client") or [""])[0])
@@ -73,6 +77,8 @@ def _cookies(scope: dict[str, Any]) -> dict[str, str]:
 async def _is_exempt(scope: dict[str, Any]) -> bool:
     if scope["type"] == "http" and scope["path"].startswith(settings.STATIC_URL):
         return True
+    if _signs_in(scope):  # or anyone with an account could try passwords for all others
+        return False
     try:
         # A key counts only where it is asked for, or it would let its holder guess authors' passwords.
         if scope["path"].startswith("/api/v1/") and await key_in(scope):

@@ -12,5 +12,5 @@ def test_a_new_bot_can_be_deployed_as_it_is_and_deleted(api):
 def test_the_catalog_says_which_modes_a_node_supports(api):
     catalog = api("get", "/catalog")
     modes = catalog["modes"]
-    assert catalog["defaults"] == {"max_attempts": 5, "passages": 4, "timeout": 10}
+    assert catalog["defaults"] == {"max_attempts": 5, "passages": 4, "timeout": 10, "timeout_minutes": 5}
     assert (modes["response"], modes["form"]) == (["default", "stream", "advanced_stream"], ["default", "stream"])

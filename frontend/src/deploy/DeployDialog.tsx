@@ -7,6 +7,7 @@ import { useKnowledgeProblems } from "../knowledge/queries";
 import { ReplayBeforeDeploy } from "../replay/ReplayBeforeDeploy";
 import { LackingValues } from "../secrets/LackingValues";
 import { useLackingValues } from "../secrets/queries";
+import { useMay } from "../team/roles";
 import { StateIcon } from "../tests/StateIcon";
 import { TestsBeforeDeploy } from "../tests/TestsBeforeDeploy";
 import { DialogButtons } from "../ui/DialogButtons";
@@ -41,6 +42,7 @@ export default function DeployDialog({ note, onNote, onClose }: Props) {
   const { id } = useBot();
   const problems = [...useProblems(), ...useKnowledgeProblems()];
   const warnings = useWarnings();
+  const mayDeploy = useMay("publisher");
   const lacking = useLackingValues();
   const hasWarnings = warnings.length + lacking.length > 0;
   const { data: undeployed, error, refetch } = useQuery({ ...undeployedQuery(id), refetchOnWindowFocus: false });
@@ -108,7 +110,8 @@ export default function DeployDialog({ note, onNote, onClose }: Props) {
             <ReplayBeforeDeploy digest={undeployed.digest} onJump={onClose} />
           </Part>
         )}
-        {!problems.length && (
+        {!mayDeploy && <Notice>{t("team.reviewHint")}</Notice>}
+        {mayDeploy && !problems.length && (
           <Textarea
             label={t("deploy.note")}
             placeholder={t("deploy.noteHint")}
@@ -123,7 +126,7 @@ export default function DeployDialog({ note, onNote, onClose }: Props) {
         <Box pos="sticky" bottom={0} py="sm" my="calc(-1 * var(--mantine-spacing-sm))" bg="var(--mantine-color-body)">
           <DialogButtons onCancel={onClose}>
             <Button
-              disabled={problems.length > 0 || !undeployed || testsPass === undefined}
+              disabled={!mayDeploy || problems.length > 0 || !undeployed || testsPass === undefined}
               loading={deploy.isPending}
               onClick={() => undeployed && deploy.mutate(undeployed.digest)}
             >

@@ -139,6 +139,7 @@ export const team: Translation<typeof english> = {
         taken: "entzogen",
         accepted: "angenommen",
         revoked: "widerrufen",
+        tested: "getestet",
         deployed: "bereitgestellt",
         rolled_back: "zurückgerollt",
         restored: "wiederhergestellt",

@@ -135,6 +135,7 @@ export const team = {
         taken: "taken",
         accepted: "accepted",
         revoked: "revoked",
+        tested: "tested",
         deployed: "deployed",
         rolled_back: "rolled back",
         restored: "restored",
