@@ -14,6 +14,8 @@ from runtime.translation import tr
 
 AGENT_SILENCE = timedelta(minutes=30)
 """After that, the bot takes over again, so that no user is left with someone who has gone home."""
+MOST_TIMEOUTS = 10
+"""Or a timeout edge that leads back to a handover would call people for ever, for a user who has long gone."""
 
 
 def _clock(turn: Turn) -> datetime:
@@ -30,10 +32,15 @@ def _node(turn: Turn) -> HandoverNode | None:
     return node if isinstance(node, HandoverNode) else None
 
 
-def begin(turn: Turn, text: str = "", minutes: float = TIMEOUT_MINUTES) -> None:
+def begin(turn: Turn, text: str = "", minutes: float = TIMEOUT_MINUTES) -> bool:
+    """Says whether it has."""
+    if turn.state.timeouts >= MOST_TIMEOUTS:
+        turn.say(turn.phrases.no_person)
+        return False
     turn.say(text or turn.phrases.getting_a_person)
     turn.state.handover = Handover(since=_clock(turn), until=_clock(turn) + timedelta(minutes=minutes))
     _record(turn, events.HandoverStep(did="began"))
+    return True
 
 
 def is_overdue(turn: Turn) -> bool:
@@ -42,6 +49,7 @@ def is_overdue(turn: Turn) -> bool:
 
 def time_out(turn: Turn) -> None:
     """An agent who has answered and then gone has only forgotten to hand back."""
+    turn.state.timeouts += 1
     end(turn, "handed_back" if _open(turn).answered else "timed_out")
 
 

@@ -41,6 +41,7 @@ async def run_turn(turn: Turn, intervention: Intervention | None = None) -> Turn
     if turn.message.consent is not None:
         turn.record(events.ConsentEvent(payload=events.Text(text=turn.message.consent)))
     if turn.message.text is not None:
+        turn.state.timeouts = 0
         turn.mask.covers_message = _holds_something_sensitive(turn)
         turn.record(events.UserMessageEvent(payload=events.Text(text=turn.message.text)))
     try:
@@ -48,7 +49,11 @@ async def run_turn(turn: Turn, intervention: Intervention | None = None) -> Turn
         if turn.escalates and not turn.state.handover:
             await _or_recover(turn, _escalate(turn))
         if not turn.state.handover:
+            turn.escalates = False
             await _failure_of(turn, _listen(turn))
+            # Not as a handover ends, or neither the user nor the agent could get out of it.
+            if turn.escalates and not any(event.type == "HandoverEvent" for event in turn.events):
+                await _or_recover(turn, _escalate(turn))
     except _Stopped:
         _come_to_rest(turn)
     turn.finish(keep_buttons=intervention is not None and not turn.said)
@@ -66,8 +71,9 @@ async def _escalate(turn: Turn) -> None:
     turn.escalates = False
     if flow := turn.bot.settings.handover_flow:
         stack.start_flow(turn, flow)
-        return await _advance(turn, Offer())
-    return handover.begin(turn)
+        await _advance(turn, Offer())
+    else:
+        handover.begin(turn)
 
 
 async def _intervene(turn: Turn, intervention: Intervention) -> None:

@@ -93,6 +93,8 @@ class State(BaseModel):
     user: dict[str, Any] | None = None
     """Who the caller or the site says that the user is. It is no slot, so no message or script can set it."""
     handover: Handover | None = None
+    timeouts: int = 0
+    """Of handovers, since the user last wrote."""
     salt: str | None = None
     """Of the fingerprints in the log. It is shown to no one, so that they give no masked value away."""
 

@@ -83,6 +83,7 @@ async def wait(visit: Visit, node: WaitNode) -> Step:
 
 async def hand_over(visit: Visit, node: HandoverNode) -> Step:
     visit.put_values_aside()
-    handover.begin(visit.turn, visit.turn.render(node.text), node.timeout_minutes)
+    if not handover.begin(visit.turn, visit.turn.render(node.text), node.timeout_minutes):
+        return None
     visit.frame.waits_for = "person"
     return Stop.FOR_USER

@@ -121,3 +121,23 @@ async def test_flows_and_scripts_read_the_user_and_cannot_set_it(chat_with):
     assert "signed-in customer" in (await chat.send("/set")).failure.message
     assert "signed-in customer" in (await chat.send("/sneak")).failure.message
     assert (await chat.send("/restart", "/who")).texts == ["[Ada]", "{'id': '7', 'name': 'Ada'}"]
+
+
+@pytest.mark.parametrize("error_flow", [None, "help"])
+async def test_timeouts_stop_calling_people_for_a_user_who_has_gone(chat_with, error_flow):
+    again = flow({"type": "handover", "id": "call", "on_timeout": "call"})
+    chat = chat_with(make_bot({"help": again}, error_flow=error_flow), model=False)
+    for _ in range(2):
+        await chat.send("/help", *[TimeOut(early=True)] * 9, "still here")
+        assert (await chat.send(*[TimeOut(early=True)] * 9)).texts == [CALLING]
+        assert (await chat.send(TimeOut(early=True))).texts == [NOBODY]
+        assert (chat.conversation.state.handover, chat.conversation.state.stack) == (None, [])
+
+
+async def test_the_listen_flow_can_escalate_but_not_undo_a_hand_back(chat_with):
+    flows = {"go": flow(text("noted")), "watch": flow(run("a.py"), examples=None)}
+    bot = make_bot(flows, {"a.py": action("api.set_slot('escalate_to_human', True)")}, listen_flow="watch")
+    chat = chat_with(bot, model=False)
+    assert (await chat.send("/go")).texts == ["noted", CALLING]
+    await chat.send(HandBack("ada"))
+    assert chat.conversation.state.handover is None
