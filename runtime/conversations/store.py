@@ -47,6 +47,7 @@ _MESSAGES = f"""
     SELECT messages FROM conversations_turn WHERE conversation_id = ({_CONVERSATION}) AND number >= %s ORDER BY number
 """
 _ADD_CONVERSATION = "INSERT INTO conversations_conversation (bot_id, stage, name) VALUES (%s, %s, %s) RETURNING id"
+_HOLD = "SELECT FROM conversations_conversation WHERE id = ANY(%s) ORDER BY id FOR KEY SHARE"
 _ADD_TURN = """
     INSERT INTO conversations_turn (
         conversation_id, number, message_id, deployment_id, rollbacks, history_from, messages, state, events, created_at
@@ -151,6 +152,11 @@ def _append(turns: list[NewTurn]) -> list[None]:
     now = timezone.now()
     written_now = connection.ops.adapt_datetimefield_value(now)
     with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql" and (
+            known := [turn.at.conversation_id for turn in turns if turn.at.turns]
+        ):
+            # The commit would take these locks last, when it holds rows that a deletion of them is waiting for.
+            cursor.execute(_HOLD, [known])
         for turn in turns:
             if turn.at.conversation_id is None:
                 cursor.execute(_ADD_CONVERSATION, turn.address)

@@ -16,10 +16,15 @@ from runtime.transcripts.scrubbing import scrub_aside
 AT_ONCE, PAUSE_SECONDS, SETTLE_SECONDS = 200, 0.025, 10
 
 
+def lock(conversations: QuerySet[Conversation]) -> list[int]:
+    """In the order in which the store does, until the transaction ends."""
+    return list(conversations.select_for_update(of=["self"]).order_by("id").values_list("id", flat=True))
+
+
 @transaction.atomic
 def delete(conversations: QuerySet[Conversation]) -> list[int]:
     """Locks them first, so that nothing comes to refer to them meanwhile. A turn that tries is not stored."""
-    ids = list(conversations.select_for_update(of=["self"]).order_by("id").values_list("id", flat=True))
+    ids = lock(conversations)
     Conversation.objects.filter(id__in=ids).delete()
     return ids
 

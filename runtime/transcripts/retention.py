@@ -4,7 +4,8 @@ import asyncio
 from datetime import timedelta
 
 from channels.db import database_sync_to_async
-from django.db.models import QuerySet
+from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from runtime.conversations.models import Conversation
@@ -31,13 +32,25 @@ def expired(bot: str, days: int) -> QuerySet[Summary]:
     return Summary.objects.filter(bot=bot, last_at__lt=timezone.now() - timedelta(days=days), open_handover=False)
 
 
+def _abandoned_copies(bot: str, days: int) -> QuerySet[Conversation]:
+    """A copy has no summary until it has a turn of its own, which may have failed."""
+    copies = Conversation.objects.filter(bot=bot, stage="live", summary=None)
+    return copies.exclude(turns__created_at__gte=timezone.now() - timedelta(days=days))
+
+
 def _delete_some(bot: str) -> int:
     """Asks for the period each time, so that a mistake can be taken back while the sweep runs."""
     if (days := days_of(bot)) is None:
         return 0
     ids = list(expired(bot, days).order_by("last_at").values_list("conversation", flat=True)[: erasing.AT_ONCE])
-    still_idle = expired(bot, days).filter(conversation__in=ids).values("conversation")
-    return len(erasing.delete(Conversation.objects.filter(id__in=still_idle))) if ids else 0
+    ids = ids or list(_abandoned_copies(bot, days).values_list("id", flat=True)[: erasing.AT_ONCE])
+    if not ids:
+        return 0
+    with transaction.atomic():
+        # Only a statement after the lock sees the turn that the lock has waited for.
+        erasing.lock(chosen := Conversation.objects.filter(id__in=ids))
+        still_idle = Q(id__in=expired(bot, days).filter(conversation__in=ids).values("conversation")) | Q(summary=None)
+        return len(erasing.delete(chosen.filter(still_idle)))
 
 
 async def sweep() -> None:

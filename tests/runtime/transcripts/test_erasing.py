@@ -14,7 +14,7 @@ from django.utils import timezone
 from flows_editor.bots import delete_bot
 from runtime.conversations.keys import create_key
 from runtime.conversations.models import Conversation, Turn
-from runtime.conversations.store import Address
+from runtime.conversations.store import Address, copy_beginning
 from runtime.conversations.turns import Message, start_turn
 from runtime.engine.ports import Listener
 from runtime.transcripts import erasing, retention
@@ -78,19 +78,20 @@ async def test_no_table_keeps_a_trace_of_an_erased_conversation_or_user(live):
 
 
 @pytest.mark.parametrize("earlier", [[], ["hello"]])
-async def test_an_erasure_waits_for_a_running_turn_and_takes_that_too(live, earlier):
+async def test_an_erasure_waits_for_a_running_turn_and_takes_that_too(live, earlier, monkeypatch):
     for erase, what in [(erasing.erase_conversation, "one"), (erasing.erase_user, "u1")]:
         for message in earlier:
             await live.say("one", message, user="u1")
         running, go_on = asyncio.Event(), asyncio.Event()
 
-        async def hold(model, running=running, go_on=go_on):
+        async def hold(running=running, go_on=go_on):
             running.set()
             await go_on.wait()
 
-        message = Message(MARKER, user={"id": "u1"}, ration=hold)
-        turn = start_turn(Address("bot", "live", "one"), message, Listener())
-        await running.wait()
+        with monkeypatch.context() as patch:
+            patch.setattr("runtime.conversations.turns.current_model", hold)
+            turn = start_turn(Address("bot", "live", "one"), Message(MARKER, user={"id": "u1"}), Listener())
+            await asyncio.wait_for(running.wait(), 60)
         erasure = asyncio.create_task(erase("bot", what))
         assert len(await live.names()) == len(earlier)
         go_on.set()
@@ -149,6 +150,18 @@ async def test_retention_deletes_what_it_announced_and_spares_handovers(live, mo
     await retention.sweep()
     assert {found.name async for found in Conversation.objects.all()} == {"waiting", "revived", "foreign"}
     assert await tables_with(MARKER) == set()
+
+
+async def test_retention_takes_a_copy_that_never_had_a_turn_of_its_own(live):
+    for name, message in {"old": MARKER, "new": "hi"}.items():
+        await live.say(name, message)
+        await sync_to_async(copy_beginning)(Address("bot", "live", name), 1, f"{name}.copy")
+    long_ago = timezone.now() - timedelta(days=31)
+    await Summary.objects.filter(conversation__name="old").aupdate(last_at=long_ago)
+    await Turn.objects.filter(conversation__name__startswith="old").aupdate(created_at=long_ago)
+    await sync_to_async(retention.keep_for)("bot", 30)
+    await retention.sweep()
+    assert {found.name async for found in Conversation.objects.all()} == {"new", "new.copy"}
 
 
 async def test_deleting_a_bot_loads_few_conversations_at_once_and_clears_the_index(live, monkeypatch):
