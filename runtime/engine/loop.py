@@ -12,7 +12,7 @@ from runtime.engine.commands import parse_command
 from runtime.engine.dispatch import asks_for_something_sensitive, dispatch, hear
 from runtime.engine.entities import find_entities
 from runtime.engine.forms.offer import Offer
-from runtime.engine.interventions import Intervention
+from runtime.engine.interventions import Intervention, SetSlot, StartAt
 from runtime.engine.nodes import BEHAVIOURS
 from runtime.engine.nodes.form import clear_requested_slot
 from runtime.engine.nodes.step import Stop, Visit
@@ -77,7 +77,8 @@ async def _escalate(turn: Turn) -> None:
 
 
 async def _intervene(turn: Turn, intervention: Intervention) -> None:
-    await _start_session_if_due(turn)  # or the next message would start one, and that may undo the intervention
+    if turn.state.handover or isinstance(intervention, SetSlot | StartAt):  # any other is refused, so nothing may run
+        await _start_session_if_due(turn)  # or the next message would start one, and that may undo the intervention
     if intervention.apply(turn):
         await _advance(turn, Offer())
 

@@ -141,3 +141,12 @@ async def test_the_listen_flow_can_escalate_but_not_undo_a_hand_back(chat_with):
     assert (await chat.send("/go")).texts == ["noted", CALLING]
     await chat.send(HandBack("ada"))
     assert chat.conversation.state.handover is None
+
+
+@pytest.mark.parametrize("late", [Attend("ada"), HandBack("ada"), TimeOut()])
+async def test_who_comes_too_late_runs_no_flow_of_a_new_session(chat_with, late):
+    flows = {"hello": flow(run("a.py"), examples=None)}
+    chat = chat_with(make_bot(flows, {"a.py": action("api.set_slot('ran', 1)")}, session_start_flow="hello"))
+    with pytest.raises(Impossible):
+        await chat.send(late)
+    assert chat.conversation.state.slots == {}
