@@ -3,14 +3,13 @@
 from functools import partial
 
 from asgiref.sync import sync_to_async
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 from ninja.errors import HttpError
 from pydantic import BaseModel
 
 from runtime.conversations.api.direct_route import beyond_key
 from runtime.conversations.api.schemas import Refusal
-from runtime.conversations.api.views import chat_api
-from runtime.conversations.keys import Key
+from runtime.conversations.api.views import as_response, chat_api, key_of
 from runtime.conversations.models import ApiKey, Bot
 from runtime.transcripts import erasing, exporting
 from runtime.transcripts.downloads import download
@@ -24,10 +23,9 @@ class Erased(BaseModel):
     conversations: int
 
 
-async def _refusal(request: HttpRequest, bot: str, name: str) -> HttpResponse | None:
-    key: Key = request.auth  # type: ignore[attr-defined]
-    if refused := await beyond_key(key, bot):
-        return HttpResponse(refused.body, status=refused.status, headers=refused.headers)
+async def _refusal(request: HttpRequest, bot: str, name: str) -> HttpResponseBase | None:
+    if refused := await beyond_key(key := key_of(request), bot):
+        return as_response(refused)
     if not key.reads_transcripts:
         raise HttpError(403, "This key is for chatting only, and neither exports nor erases.")
     if not (bot.isprintable() and await Bot.objects.filter(id=bot).aexists()):
@@ -39,7 +37,7 @@ async def _refusal(request: HttpRequest, bot: str, name: str) -> HttpResponse | 
 
 @sync_to_async
 def _record(request: HttpRequest, action: str, bot: str, subject: str = "") -> None:
-    key = ApiKey.objects.filter(id=request.auth.id).first()  # type: ignore[attr-defined]
+    key = ApiKey.objects.filter(id=key_of(request).id).first()
     audit.record(f"{key.beginning if key else 'tl_'}…", action, bot, subject)
 
 
@@ -49,7 +47,7 @@ def _record(request: HttpRequest, action: str, bot: str, subject: str = "") -> N
     tags=["privacy"],
     operation_id="erase_conversation",
 )
-async def erase_conversation(request: HttpRequest, bot: str, conversation: str) -> Erased | HttpResponse:
+async def erase_conversation(request: HttpRequest, bot: str, conversation: str) -> Erased | HttpResponseBase:
     """With its submissions and all else that holds its words. A turn that is running ends first."""
     if refused := await _refusal(request, bot, conversation):
         return refused
@@ -77,7 +75,7 @@ async def export_user(request: HttpRequest, bot: str, user: str) -> HttpResponse
 @chat_api.delete(
     "/bots/{bot}/users/{path:user}", response={200: Erased, **REFUSALS}, tags=["privacy"], operation_id="erase_user"
 )
-async def erase_user(request: HttpRequest, bot: str, user: str) -> Erased | HttpResponse:
+async def erase_user(request: HttpRequest, bot: str, user: str) -> Erased | HttpResponseBase:
     """Each conversation whose `user` has this id. There need not be any."""
     if refused := await _refusal(request, bot, user):
         return refused

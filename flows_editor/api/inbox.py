@@ -18,13 +18,13 @@ from runtime.conversations.api.messages import NOT_STORED
 from runtime.conversations.api.schemas import MessageText
 from runtime.conversations.models import Conversation
 from runtime.conversations.turns import Message, Stopping, start_turn
-from runtime.engine.events import BotMessageEvent, HandoverEvent, UserMessageEvent
 from runtime.engine.handover import Attend, HandBack
 from runtime.engine.masking import shown_slots
 from runtime.engine.ports import Impossible, Listener
 from runtime.engine.state import Handover
 from runtime.engine.users import name_of
 from runtime.inbox.models import OpenHandover
+from runtime.transcripts.exporting import SEEN_BY_USER
 from runtime.translation import tr
 from talkloom.teams.guards import Needs
 from talkloom.teams.roles import bots_of
@@ -121,7 +121,7 @@ async def follow_conversation(
 
 
 def _messages_only(turn: store.Outcome) -> DevTurn:
-    shown = [event for event in turn.events if isinstance(event, UserMessageEvent | BotMessageEvent | HandoverEvent)]
+    shown = [event for event in turn.events if event.type in SEEN_BY_USER]
     return DevTurn(number=turn.number, id=None, events=[*shown])
 
 

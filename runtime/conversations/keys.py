@@ -1,7 +1,6 @@
 """API keys. Only their hashes are stored."""
 
 import secrets
-import time
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
@@ -15,7 +14,7 @@ from django.utils import timezone
 
 from runtime.conversations.models import ApiKey, Bot
 from runtime.conversations.recent import Recent
-from runtime.conversations.request_counts import request_counts
+from runtime.conversations.request_counts import seconds_to_wait
 
 
 class Key(NamedTuple):
@@ -31,10 +30,7 @@ class Key(NamedTuple):
 
     async def seconds_to_wait(self) -> int:
         """Counts one request. Zero, unless it is one too many for this key."""
-        if self.per_minute is None:
-            return 0
-        minute, second = divmod(int(time.time()), 60)
-        return 0 if await request_counts().allows(f"key:{self.id}", minute, self.per_minute) else 60 - second
+        return 0 if self.per_minute is None else await seconds_to_wait(f"key:{self.id}", self.per_minute)
 
 
 @database_sync_to_async

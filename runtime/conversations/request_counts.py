@@ -57,6 +57,12 @@ def _increase(shared: BaseCache, key: str) -> int:
     return 1 if shared.add(key, 1, timeout=120) else shared.incr(key)
 
 
+async def seconds_to_wait(client: str, most_a_minute: int) -> int:
+    """Counts one request. Zero, unless it is one too many."""
+    minute, second = divmod(int(time.time()), 60)
+    return 0 if await request_counts().allows(client, minute, most_a_minute) else 60 - second
+
+
 @cache
 def request_counts() -> RequestCounts:
     # Django's `cache` would connect anew for each request.

@@ -17,8 +17,8 @@ from runtime.bot.model import Bot as Snapshot
 from runtime.conversations.batching import Batcher
 from runtime.conversations.deployments import snapshot_of
 from runtime.conversations.models import Conversation, Turn
-from runtime.engine.events import Event
-from runtime.engine.ports import Said
+from runtime.engine.events import Event, Place
+from runtime.engine.ports import Json, Said
 from runtime.engine.state import State
 
 EVENTS = TypeAdapter(list[Event])
@@ -47,7 +47,7 @@ _MESSAGES = f"""
     SELECT messages FROM conversations_turn WHERE conversation_id = ({_CONVERSATION}) AND number >= %s ORDER BY number
 """
 _ADD_CONVERSATION = "INSERT INTO conversations_conversation (bot_id, stage, name) VALUES (%s, %s, %s) RETURNING id"
-_HOLD = "SELECT FROM conversations_conversation WHERE id = ANY(%s) ORDER BY id FOR KEY SHARE"
+_HOLD = "SELECT FROM conversations_{} WHERE id = ANY(%s) ORDER BY id FOR KEY SHARE"
 _ADD_TURN = """
     INSERT INTO conversations_turn (
         conversation_id, number, message_id, deployment_id, rollbacks, history_from, messages, state, events, created_at
@@ -109,6 +109,17 @@ class NewTurn:
     def state_before(self) -> State:
         return State.model_validate_json(self.at.stored_state)
 
+    @cached_property
+    def completed_forms(self) -> list[tuple[Place, Json]]:
+        """Each with its masked values. The event does not name its flow."""
+        found, entered = [], None
+        for event in self.events:
+            if event.type == "NodeEnteredEvent":
+                entered = event.payload
+            elif event.type == "FormValidationSuccessEvent" and entered:
+                found.append((entered, event.payload.validated_slots))
+        return found
+
 
 def _load(wanted: list[tuple[Address, str | None]]) -> list[Position | None]:
     positions: list[Position | None] = []
@@ -152,11 +163,11 @@ def _append(turns: list[NewTurn]) -> list[None]:
     now = timezone.now()
     written_now = connection.ops.adapt_datetimefield_value(now)
     with transaction.atomic(), connection.cursor() as cursor:
-        if connection.vendor == "postgresql" and (
-            known := [turn.at.conversation_id for turn in turns if turn.at.turns]
-        ):
+        if connection.vendor == "postgresql":
             # The commit would take these locks last, when it holds rows that a deletion of them is waiting for.
-            cursor.execute(_HOLD, [known])
+            cursor.execute(_HOLD.format("bot"), [list({turn.address.bot for turn in turns})])
+            if known := [turn.at.conversation_id for turn in turns if turn.at.turns]:
+                cursor.execute(_HOLD.format("conversation"), [known])
         for turn in turns:
             if turn.at.conversation_id is None:
                 cursor.execute(_ADD_CONVERSATION, turn.address)

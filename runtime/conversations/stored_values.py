@@ -23,7 +23,7 @@ _recent: dict[str, Recent[ServerValues]] = {}
 @transaction.atomic
 def set_value(bot_id: str, kind: Kind, name: str, value: str, author: str) -> None:
     """Adds or replaces it. Raises BadValue."""
-    rows = _TABLES[kind].objects.filter(bot=Bot.objects.select_for_update().get(id=bot_id))
+    rows = _TABLES[kind].objects.filter(bot=Bot.objects.select_for_update(no_key=True).get(id=bot_id))
     value = checked_value(kind, name, value, len(set(rows.values_list("name", flat=True)) - {name}))
     stored = {"encrypted_value": encrypt("secrets", value)} if kind == "secret" else {"value": value}
     rows.update_or_create(bot_id=bot_id, name=name, defaults={"author": author, **stored})

@@ -14,12 +14,12 @@ from runtime.engine.state import State
 from runtime.transcripts.models import Submission, Summary
 
 TURNS_AT_ONCE = 100
-_SEEN_BY_USER = ("UserMessageEvent", "BotMessageEvent", "HandoverEvent", "ConsentEvent")
+SEEN_BY_USER = ("UserMessageEvent", "BotMessageEvent", "HandoverEvent", "ConsentEvent")
 
 
 def events_of(stored: str, traced: bool) -> list[Json]:
     """Without the trace, only what the user has seen or done: no prompts, no logs and no tracebacks."""
-    return [event for event in from_json(stored) if traced or event["type"] in _SEEN_BY_USER]
+    return [event for event in from_json(stored) if traced or event["type"] in SEEN_BY_USER]
 
 
 def latest_state(conversation: int) -> State:

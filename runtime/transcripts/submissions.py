@@ -37,19 +37,12 @@ def _form(bot: Snapshot | None, flow: str, node: str) -> FormNode | None:
 
 
 def _completed(turn: NewTurn) -> Iterator[tuple[str | int | None, ...]]:
-    for index, event in enumerate(turn.events):
-        if event.type != "FormValidationSuccessEvent":
-            continue
-        node, values = event.payload.form_name, event.payload.validated_slots
-        # The event does not name its flow, and the form's scripts may have run other flows since it was entered.
-        places = (before.payload for before in reversed(turn.events[:index]) if before.type == "NodeEnteredEvent")
-        for place in places:
-            if place.node == node and (form := _form(turn.at.snapshot, place.flow, node)):
-                answers = {field.name: values[field.name] for field in form.fields if field.name in values}
-                extras = [name for name in values if name not in answers]
-                written = to_json(answers | values).decode(), to_json(extras).decode() if extras else ""
-                yield turn.conversation_id, turn.address.bot, place.flow, node, turn.at.deployment_id, *written
-                break
+    for place, values in turn.completed_forms:
+        if form := _form(turn.at.snapshot, place.flow, place.node):
+            answers = {field.name: values[field.name] for field in form.fields if field.name in values}
+            extras = [name for name in values if name not in answers]
+            written = to_json(answers | values).decode(), to_json(extras).decode() if extras else ""
+            yield turn.conversation_id, turn.address.bot, place.flow, place.node, turn.at.deployment_id, *written
 
 
 class Form(NamedTuple):

@@ -11,7 +11,7 @@ from django.utils import timezone
 from pydantic_core import to_json
 
 from runtime.conversations.store import NewTurn
-from runtime.engine.events import FormValidationSuccessEvent, HandoverEvent, NodeEnteredEvent
+from runtime.engine.events import HandoverEvent
 from runtime.engine.masking import shown_slots
 from runtime.engine.ports import Json
 from runtime.engine.users import id_of
@@ -52,14 +52,10 @@ def add_test(webhook: Webhook) -> Delivery:
 
 def _events_of(turn: NewTurn) -> Iterator[tuple[EventName, Json]]:
     """The turn has masked its events."""
-    flow = None
+    for place, values in turn.completed_forms:
+        yield "form.completed", {"flow": place.flow, "form": place.node, "values": values}
     for event in turn.events:
-        if type(event) is NodeEnteredEvent:
-            flow = event.payload.flow
-        elif type(event) is FormValidationSuccessEvent:
-            form = event.payload
-            yield "form.completed", {"flow": flow, "form": form.form_name, "values": form.validated_slots}
-        elif type(event) is HandoverEvent and event.payload.did == "began":
+        if type(event) is HandoverEvent and event.payload.did == "began":
             yield "handover.started", {"slots": shown_slots(turn.state)}
 
 

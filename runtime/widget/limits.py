@@ -1,13 +1,12 @@
 """How much one visitor, and one address, may ask. These counts are apart from those of other strangers."""
 
-import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
 
-from runtime.conversations.request_counts import request_counts
+from runtime.conversations.request_counts import seconds_to_wait
 from runtime.widget.refusals import Code, Refused
 
 MESSAGES_A_VISITOR = 30
@@ -30,9 +29,7 @@ async def count_conversation(client: str) -> None:
 
 
 async def _count(what: str, whose: str, name: str, most: int, code: Code = "too_fast") -> None:
-    minute, second = divmod(int(time.time()), 60)
-    if not await request_counts().allows(f"widget-{what.split()[-1]}:{name}", minute, most):
-        wait = 60 - second
+    if wait := await seconds_to_wait(f"widget-{what.split()[-1]}:{name}", most):
         raise Refused(429, code, f"Too many {what}: {whose} has {most} a minute. Try again in {wait} s.", wait=wait)
 
 

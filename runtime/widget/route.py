@@ -4,7 +4,7 @@ It takes no cookies and allows no other origin, so only the chat page can call i
 """
 
 import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -12,9 +12,9 @@ from django.db import Error
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from runtime.conversations.api.direct_route import Application, Receive, Send, send_reply
+from runtime.conversations.api.direct_route import Application, Receive, Send, read_body, send_reply
 from runtime.conversations.api.json_api import explain, not_json
-from runtime.conversations.api.messages import EVENT_STREAM, JSON, Reply
+from runtime.conversations.api.messages import EVENT_STREAM, JSON, Reply, as_events
 from runtime.engine.ports import Json
 from runtime.sdk.values import json_object
 from runtime.widget import limits
@@ -59,22 +59,13 @@ async def _reply(scope: dict[str, Any], receive: Receive, client: str) -> Reply:
         asked = Reading.model_validate(dict(parse_qsl(scope["query_string"].decode("latin-1"))))
         return Reply(200, JSON, to_json(await visit.read(asked)))
     frames = await visit.write(Writing.model_validate(await _body(receive)))
-    return Reply(200, EVENT_STREAM, b"", _as_events(frames))
+    return Reply(200, EVENT_STREAM, b"", (as_events(batch) async for batch in frames))
 
 
 async def _body(receive: Receive) -> Json:
-    body, more = b"", True
-    while more:
-        part = await receive()
-        body, more = body + part.get("body", b""), part.get("more_body", False)
-        if len(body) > MAX_BODY_BYTES:
-            raise Refused(413, "invalid", f"A message holds at most {MAX_CHARACTERS} characters.")
+    if (body := await read_body(receive, MAX_BODY_BYTES)) is None:
+        raise Refused(413, "invalid", f"A message holds at most {MAX_CHARACTERS} characters.")
     try:
         return json_object(body)
     except ValueError as error:
         raise Refused(400, "invalid", not_json(error)) from None
-
-
-async def _as_events(batches: AsyncIterator[list[Json]]) -> AsyncIterator[bytes]:
-    async for frames in batches:
-        yield b"".join(b"data: %b\n\n" % to_json(frame, inf_nan_mode="null") for frame in frames)

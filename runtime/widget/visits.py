@@ -4,13 +4,13 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
-from hashlib import sha256
 
 from channels.db import database_sync_to_async
 from pydantic import BaseModel, Field
 
 from runtime.conversations import news, store, tally
 from runtime.conversations.api.messages import NOT_STORED
+from runtime.conversations.keys import digest_of
 from runtime.conversations.store import Address, Outcome, Position
 from runtime.conversations.turns import Message, Stopping, start_turn
 from runtime.engine.events import FailureEvent
@@ -47,7 +47,7 @@ class Writing(BaseModel):
 
 def name_for(token: str) -> str:
     """Staff and key holders see names, from which no token can be worked out."""
-    return f"widget-{sha256(token.encode()).hexdigest()[:32]}"
+    return f"widget-{digest_of(token)[:32]}"
 
 
 @dataclass(frozen=True, slots=True)

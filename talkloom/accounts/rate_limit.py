@@ -13,7 +13,7 @@ from django.http import parse_cookie
 
 from runtime.conversations.api.direct_route import Application, Receive, Send, key_in, send_reply
 from runtime.conversations.api.messages import Reply, refusal
-from runtime.conversations.request_counts import request_counts
+from runtime.conversations.request_counts import seconds_to_wait
 from runtime.translation import author_language, tr
 from talkloom.accounts.language import chosen_language
 from talkloom.proxies import parsed
@@ -41,11 +41,9 @@ async def over_limit(scope: dict[str, Any]) -> Reply | None:
     # Signing in has a count of its own, so that a tab whose login has lapsed cannot use it up.
     signs_in = _signs_in(scope)
     most = settings.ANONYMOUS_RATE // SIGN_IN_SHARE if signs_in else settings.ANONYMOUS_RATE
-    minute, second = divmod(int(time.time()), 60)
-    if await request_counts().allows(f"{'sign-in' if signs_in else 'other'}:{client_of(scope)}", minute, most):
+    if not (wait := await seconds_to_wait(f"{'sign-in' if signs_in else 'other'}:{client_of(scope)}", most)):
         return None
     author_language.set(chosen_language(_cookies(scope)))
-    wait = 60 - second
     if signs_in:
         detail = tr(
             "Too many attempts to sign in: at most {most} a minute. Try again in {wait} s.", most=most, wait=wait

@@ -71,15 +71,17 @@ def test_messages_that_wait_on_different_servers_run_in_the_order_of_arrival(cha
     assert [said["text"] for said in chats[0].stored()["messages"][::2]] == [f"message {n}" for n in range(6)]
 
 
-def test_a_turn_holds_nothing_that_an_erasure_needs_while_it_waits_for_one(chats):
-    chats[0].send("/count")
+@pytest.mark.parametrize(("deleted", "earlier"), [("conversation", 1), ("bot", 0)])
+def test_a_turn_holds_nothing_that_an_erasure_needs_while_it_waits_for_one(chats, deleted, earlier):
+    for _ in range(earlier):
+        chats[0].send("/count")
     url = chats[0].server.environment["DATABASE_URL"]
     with ThreadPoolExecutor() as pool, psycopg.connect(url) as erasure:
-        erasure.execute("SELECT FROM conversations_conversation FOR UPDATE")
+        erasure.execute(f"SELECT FROM conversations_{deleted} FOR UPDATE")
         turn = pool.submit(chats[0].send, "/count")
         eventually(lambda: erasure.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount)
-        erasure.execute("SELECT FROM transcripts_summary FOR UPDATE NOWAIT")
-    assert turn.result()["slots"]["n"] == 2
+        erasure.execute("SELECT FROM transcripts_summary, insights_count FOR UPDATE NOWAIT")
+    assert turn.result()["slots"]["n"] == earlier + 1
 
 
 def test_a_deployment_reaches_the_other_server_with_its_next_turn(servers, chats):

@@ -61,12 +61,8 @@ async def _reply(scope: dict[str, Any], receive: Receive, over_limit: Limit, bot
         return refusal(503, NOT_STORED)
     if refused := await beyond_key(key, bot):
         return refused
-    body, more = b"", True
-    while more:
-        part = await receive()
-        body, more = body + part.get("body", b""), part.get("more_body", False)
-        if len(body) > MAX_BODY_BYTES:
-            return refusal(413, f"A request holds at most {BODY_LIMITS}.")
+    if (body := await read_body(receive, MAX_BODY_BYTES)) is None:
+        return refusal(413, f"A request holds at most {BODY_LIMITS}.")
     try:
         posted = NewMessage.model_validate(json_object(body))
     except ValidationError as error:
@@ -74,6 +70,15 @@ async def _reply(scope: dict[str, Any], receive: Receive, over_limit: Limit, bot
     except ValueError as error:
         return refusal(400, not_json(error))
     return await answer(bot, conversation, posted)
+
+
+async def read_body(receive: Receive, most_bytes: int) -> bytes | None:
+    """None as soon as it is longer."""
+    body, more = b"", True
+    while more and len(body) <= most_bytes:
+        part = await receive()
+        body, more = body + part.get("body", b""), part.get("more_body", False)
+    return body if len(body) <= most_bytes else None
 
 
 async def send_reply(reply: Reply, send: Send) -> None:

@@ -96,7 +96,7 @@ def _summary(outcome: Outcome) -> Json:
 
 
 def as_events(frames: list[Json]) -> bytes:
-    text = b"".join(b"data: %b\n\n" % to_json(frame) for frame in frames)
+    text = b"".join(b"data: %b\n\n" % to_json(frame, inf_nan_mode="null") for frame in frames)
     # Many clients cut lines at these too.
     for separator in () if text.isascii() else "\x85\u2028\u2029":
         text = text.replace(separator.encode(), b"\\u%04x" % ord(separator))

@@ -84,7 +84,9 @@ async def _published(transactional_db, monkeypatch, chat_model, model_server):
         return chat_model
 
     monkeypatch.setattr(turns, "current_model", scripted)
-    monkeypatch.setattr(limits, "time", SimpleNamespace(time=lambda: 45))  # so that no minute ends within a test
+    monkeypatch.setattr(
+        "runtime.conversations.request_counts.time", SimpleNamespace(time=lambda: 45)
+    )  # so that no minute ends within a test
     request_counts.cache_clear()
     await sync_to_async(import_and_deploy)("bot", bot_files(FLOWS, start_flow="hello", fallback_flow="chat"), "ada")
     await change(published=True, sites=["https://example.com"])

@@ -57,7 +57,7 @@ def test_a_key_does_not_pass_to_a_later_bot_with_the_same_id(ada, chat):
 def test_a_key_has_a_limit_and_an_end_only_if_given_one(ada, chat, monkeypatch):
     limited, free = ada("post", "/keys", per_minute=2, days=1), ada("post", "/keys")
     start_of_minute = time.time() // 60 * 60
-    monkeypatch.setattr(keys, "time", SimpleNamespace(time=lambda: start_of_minute + 15))
+    monkeypatch.setattr("runtime.conversations.request_counts.time", SimpleNamespace(time=lambda: start_of_minute + 15))
     assert [chat(key).status_code for key in (limited, free) for _ in range(3)] == [200, 200, 429, 200, 200, 200]
     assert chat(limited).headers["Retry-After"] == "45"
     later = timezone.now() + timedelta(days=1)
