@@ -12,6 +12,7 @@ from flows_editor.drafts import replace_draft
 from flows_editor.replay import replay
 from runtime.bot.knowledge_files import digest_of
 from runtime.conversations import connections, turns
+from runtime.conversations.deployments import snapshot_of
 from runtime.conversations.models import Bot, Conversation
 from runtime.conversations.store import Address
 from runtime.conversations.stored_values import set_value
@@ -99,6 +100,7 @@ async def site():
 @pytest.fixture(scope="module")
 def db(django_db_setup, django_db_blocker):
     """In place of pytest-django's, without a transaction, since turns are stored from a thread of their own."""
+    snapshot_of.cache_clear()  # a module's fixtures run before the one that does this for each test
     with django_db_blocker.unblock():
         yield
         Bot.objects.all().delete()
