@@ -18,7 +18,7 @@ function ForAdministrators() {
       <Button component={Link} href={paths.administration} variant="default" leftSection={<IconUsers size={16} />}>
         {t("team.administration")}
       </Button>
-      <Button component={Link} href={paths.model} variant="default" leftSection={<Plug size={16} />}>
+      <Button component={Link} href={paths.model} variant="default" visibleFrom="xs" leftSection={<Plug size={16} />}>
         {model ? t("model.named", { model }) : t("model.connect")}
       </Button>
     </>

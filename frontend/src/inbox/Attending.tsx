@@ -1,9 +1,12 @@
-import { Box, Button, Text, Title } from "@mantine/core";
+import { ActionIcon, Box, Button, Text, Title } from "@mantine/core";
+import { IconArrowLeft } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
+import { Link } from "wouter";
 import { queryClient } from "../api/client";
 import { sessionQuery } from "../api/queries";
 import type { Schemas } from "../api/types";
+import { paths } from "../app/paths";
 import { Messages } from "../chat/Messages";
 import { useFollow } from "../chat/useFollow";
 import { ErrorNotice, Notice } from "../ui/Notice";
@@ -47,10 +50,13 @@ export function Attending(opened: Opened) {
     <div className={classes.attending}>
       <section className={classes.talk}>
         <PaneHeader>
+          <ActionIcon component={Link} href={paths.inbox()} aria-label={t("handover.title")} className={classes.back}>
+            <IconArrowLeft size={16} />
+          </ActionIcon>
           <Title order={2} size="h3" lineClamp={1}>
             {nameOf(customer, opened.id)}
           </Title>
-          <Text size="xs" c="dimmed" flex={1} truncate>
+          <Text size="xs" c="dimmed" className={classes.standing} truncate>
             {handover?.agent && handover.agent !== me && `${t("handover.inbox.with", { agent: handover.agent })} · `}
             {handover && t("handover.inbox.resumes", { when: fromNow(handover.until, now) })}
           </Text>

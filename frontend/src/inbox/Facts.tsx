@@ -7,6 +7,11 @@ import { paths } from "../app/paths";
 import classes from "./inbox.module.css";
 import type { Opened } from "./queries";
 
+function worded(value: unknown) {
+  if (typeof value === "boolean") return t(value ? "conversations.submissions.yes" : "conversations.submissions.no");
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
 function Values({ title, values }: { title: string; values: Record<string, unknown> }) {
   const filled = Object.entries(values).filter(([, value]) => value !== null);
   return (
@@ -17,7 +22,7 @@ function Values({ title, values }: { title: string; values: Record<string, unkno
         {filled.map(([name, value]) => (
           <Fragment key={name}>
             <dt>{name}</dt>
-            <dd>{typeof value === "string" ? value : JSON.stringify(value)}</dd>
+            <dd>{worded(value)}</dd>
           </Fragment>
         ))}
       </dl>

@@ -26,7 +26,7 @@ export default function InboxPage() {
   return (
     <Shell bar={<HomeBar />}>
       {data ? (
-        <div className={classes.inbox}>
+        <div className={classes.inbox} data-listing={(!open && data.total > 0) || undefined}>
           <InboxList inbox={data} open={open?.id} />
           {open ? (
             <Attending key={open.id} {...open} />
@@ -35,7 +35,7 @@ export default function InboxPage() {
               <EmptyState
                 icon={<IconInbox />}
                 title={t(data.total ? "handover.inbox.choose" : "handover.inbox.empty")}
-                description={t("handover.inbox.emptyHint")}
+                description={t(data.total ? "handover.inbox.chooseHint" : "handover.inbox.emptyHint")}
                 maw={420}
               />
             </Center>

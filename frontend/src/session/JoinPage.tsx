@@ -22,7 +22,7 @@ function Offer({ token, invitation, username }: Props & { token: string; invitat
   async function join(credentials?: Schemas["Credentials"]) {
     await unwrap(api.POST("/api/editor/join", { body: { token, credentials } }));
     // Anew, since it may be another account now. The link leaves the browser's history.
-    location.replace(bot ? paths.bot(bot) : paths.home);
+    location.replace(role === "agent" ? paths.inbox() : bot ? paths.bot(bot) : paths.home);
     await new Promise(() => undefined);
   }
   const accept = useMutation({ mutationFn: () => join() });

@@ -22,6 +22,7 @@ export const handover: Translation<typeof english> = {
       emptyHint:
         "Ein Gespräch landet hier, wenn es einen Übergabe-Knoten erreicht oder ein Skript den Slot escalate_to_human setzt.",
       choose: "Wählen Sie ein Gespräch",
+      chooseHint: "Mit der ersten Antwort nehmen Sie es an. Der Bot schweigt, bis Sie es zurückgeben.",
       groups: { mine: "Ihre", waiting: "Wartend", others: "Bei anderen" },
       more: "und %{count} weitere",
       visitor: "Gast %{id}",
@@ -38,7 +39,7 @@ export const handover: Translation<typeof english> = {
       noSlots: "Bisher keine.",
       conversation: "Gespräch",
       details: "Details",
-      transcript: "Ganzes Protokoll",
+      transcript: "Ganzer Verlauf",
     },
     did: {
       began: "Der Bot hat einen Menschen gerufen",

@@ -19,6 +19,7 @@ export const handover = {
       emptyHint:
         "A conversation comes here when it reaches a handover node, or when a script sets the slot escalate_to_human.",
       choose: "Choose a conversation",
+      chooseHint: "Your first answer takes it. The bot stays silent until you hand back.",
       groups: { mine: "Yours", waiting: "Waiting", others: "With others" },
       more: "and %{count} more",
       visitor: "Visitor %{id}",
