@@ -30,6 +30,7 @@ import { withQuery } from "./filters";
 import { Flags, More } from "./parts";
 import { transcriptQuery } from "./queries";
 import { useDownload } from "./useDownload";
+import { useSoughtTurn } from "./useSoughtTurn";
 
 type Page = Schemas["TranscriptPage"];
 
@@ -78,11 +79,16 @@ function Slots({ slots }: Pick<Page, "slots">) {
   );
 }
 
-export function Reading({ conversation }: { conversation: number }) {
+export function Reading({ conversation, found }: { conversation: number; found: string[] }) {
   const { id: bot } = useBot();
   const [traced, mayErase] = [useMay("author"), useMay("publisher")];
   const transcript = useInfiniteQuery(transcriptQuery(bot, conversation));
   const turns = useMemo(() => transcript.data?.pages.flatMap((page) => page.turns) ?? [], [transcript.data]);
+  useSoughtTurn(
+    turns,
+    found,
+    transcript.hasNextPage && transcript.isSuccess && !transcript.isFetching && transcript.fetchNextPage,
+  );
   const [inspected, inspect] = useState<Inspected | null>(null);
   const actions = useMemo(() => (traced ? { inspect } : {}), [traced]);
   // The cause takes its room from the messages, which then wrap anew.

@@ -70,6 +70,7 @@ export function Transcripts({ chosen }: { chosen?: number }) {
     ?.count;
   const rows = list.data?.pages.flatMap((page) => page.conversations);
   const total = list.hasNextPage ? count : rows?.length;
+  const found = rows?.find((row) => row.id === chosen)?.excerpt.filter((_, index) => index % 2) ?? [];
   const hasNone = rows?.length === 0 && !list.isPlaceholderData;
   return (
     <div className={classes.split}>
@@ -102,7 +103,7 @@ export function Transcripts({ chosen }: { chosen?: number }) {
         </div>
       </section>
       {chosen ? (
-        <Reading key={chosen} conversation={chosen} />
+        <Reading key={chosen} conversation={chosen} found={found} />
       ) : (
         <Center p="lg" bg="var(--sunken)">
           <EmptyState

@@ -70,7 +70,12 @@ export function Finding({ value, finding, onJump }: Props) {
                   {t("replay.node")}
                 </Anchor>
               )}
-              <Anchor component={Link} size="xs" href={paths.conversations(id, example.conversation)} onClick={onJump}>
+              <Anchor
+                component={Link}
+                size="xs"
+                href={`${paths.conversations(id, example.conversation)}#turn-${example.turn}`}
+                onClick={onJump}
+              >
                 {t("replay.transcript", { turn: example.turn })}
               </Anchor>
               {examples.length > 1 && (

@@ -87,6 +87,11 @@ export function ReplayBeforeDeploy({ digest, onJump }: Props) {
           onChange={(event) => setConversations(Number(event.target.value))}
         />
       </Group>
+      {!!report?.different && report.findings.some(({ verdict }) => verdict === "not_replayable") && (
+        <Text c="dimmed" size="xs">
+          {t("replay.countedOnce")}
+        </Text>
+      )}
       {!!report?.findings.length && (
         <ScrollArea.Autosize mah="45vh" scrollbars="y" className={classes.findings}>
           <Accordion

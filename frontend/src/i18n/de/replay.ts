@@ -11,6 +11,7 @@ export const replay: Translation<typeof english> = {
     same: "%{count} gleich",
     different: "%{count} anders",
     notReplayable: "%{count} nicht nachspielbar",
+    countedOnce: "Ein abweichendes Gespräch zählt als anders, auch wenn einzelne Runden nicht nachspielbar sind.",
     unfinished: "Für %{count} weitere blieb keine Zeit.",
     shortened: "%{count} wegen ihrer Länge nur zum Teil nachgespielt.",
     more: "Und %{count} weitere.",
@@ -24,7 +25,7 @@ export const replay: Translation<typeof english> = {
     stopped: "Danach endete das Nachspielen. %{reason}",
     withheld: "Dieses Gespräch enthält einen vertraulichen Wert. Einzelheiten sieht nur, wer bereitstellen darf.",
     node: "Knoten öffnen",
-    transcript: "Protokoll, Runde %{turn}",
+    transcript: "Verlauf, Runde %{turn}",
     previous: "Voriges Beispiel",
     next: "Nächstes Beispiel",
     aspects: {

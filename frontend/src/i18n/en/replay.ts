@@ -8,6 +8,7 @@ export const replay = {
     same: "%{count} same",
     different: "%{count} different",
     notReplayable: "%{count} not replayable",
+    countedOnce: "A conversation that differs counts as different, even if some of its turns are not replayable.",
     unfinished: "No time was left for %{count} more.",
     shortened: "%{count} replayed only in part, being very long.",
     more: "And %{count} more.",
