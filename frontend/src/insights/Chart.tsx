@@ -74,14 +74,15 @@ export function Chart({ title, overview, series, lines, format = whole, height =
     pick(to && within(to));
   }
 
-  /** A lone value has no line, so each stretch begins with a dot. */
+  /** Such a value has no line, so it gets a dot. */
+  const isLone = (index: number, at: number) =>
+    [index - 1, index + 1].every((beside) => (rows[beside]?.values[at] ?? null) === null);
+
   const path = (at: number) =>
     rows
       .map(({ values }, index) => {
         const [value, before] = [values[at] ?? null, rows[index - 1]?.values[at] ?? null];
-        return value === null
-          ? ""
-          : `${before === null ? "M" : "L"}${x(index)} ${y(value)}${before === null ? "h0" : ""}`;
+        return value === null ? "" : `${before === null ? "M" : "L"}${x(index)} ${y(value)}`;
       })
       .join("");
 
@@ -128,7 +129,7 @@ export function Chart({ title, overview, series, lines, format = whole, height =
                 )}
                 {series.map(({ label, tone }, at) => {
                   const [value, below] = [values[at] ?? null, sum(values.slice(0, at))];
-                  if (value === null || (lines && index !== picked)) return null;
+                  if (value === null || (lines && index !== picked && !isLone(index, at))) return null;
                   if (lines) return <circle key={label} data-tone={tone} cy={y(value)} r={3.5} />;
                   const size = { x: -bar / 2, width: bar, y: y(below + value), height: y(0) - y(value) };
                   return <rect key={label} data-tone={tone} {...size} />;

@@ -92,7 +92,9 @@ function Steps({ funnel: { begun, completed, steps } }: { funnel: Funnel }) {
               />
               <Count count={step.reached} />
               <Count count={step.asked} />
-              <td data-worst={isWorst}>{whole(stopped)}</td>
+              <td data-worst={isWorst} className={classes.stopped}>
+                {whole(stopped)}
+              </td>
               <td data-worst={isWorst}>{percent(share(stopped, step.asked))}</td>
               {endings.map((ending) => (
                 <Count key={ending} count={step[ending]} />
