@@ -18,7 +18,7 @@ export function BotCard({ bot, onDelete }: { bot: Schemas["BotSummary"]; onDelet
   return (
     <article className={classes.card}>
       <Group gap="sm" wrap="nowrap">
-        <Avatar name={bot.name} color="iris" radius="md" aria-hidden />
+        <Avatar name={bot.name.replace(/ [&+–-] /g, " ")} color="iris" radius="md" aria-hidden />
         <div className={classes.heading}>
           <Link href={paths.bot(bot.id)} className={classes.name}>
             {bot.name || bot.id}

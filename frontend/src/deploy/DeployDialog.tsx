@@ -68,7 +68,7 @@ export default function DeployDialog({ note, onNote, onClose }: Props) {
   }
   const number = undeployed?.live_deployment;
   return (
-    <Modal opened onClose={onClose} title={t("deploy.title")} size={920}>
+    <Modal opened onClose={onClose} title={t(mayDeploy ? "deploy.title" : "team.review")} size={920}>
       <Stack>
         <Part title={number ? t("deploy.changed", { number }) : t("deploy.changes")}>
           {undeployed ? (

@@ -138,7 +138,7 @@ export function showPage(chat: Chat, frame: Framing) {
     staysAtEnd = true;
     if (chat.phase === "consent") gate.focus();
     else if (hasKeyboard()) composer.focus();
-    else scroller.focus();
+    else scroller.focus({ focusVisible: false } as FocusOptions); // or a ring surrounds a chat that has just loaded
   }
 
   function drawBars() {

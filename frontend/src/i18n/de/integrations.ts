@@ -14,7 +14,7 @@ export const integrations: Translation<typeof english> = {
       example: "Beispiel in Python",
     },
     webhooks: "Webhooks",
-    webhooksLead: "Signierte Anfragen an Ihre URL, etwa einen Tag lang wiederholt. Der Testchat sendet keine.",
+    webhooksLead: "Signierte Anfragen an Ihre URL, etwa einen Tag lang wiederholt. Der Entwicklungs-Chat sendet keine.",
     empty: "Noch keine. Ein Webhook bringt jedes ausgefüllte Formular in Ihr CRM oder meldet Ihrem Team eine Übergabe.",
     add: "Webhook hinzufügen",
     edit: "Webhook bearbeiten",
