@@ -155,7 +155,6 @@ export const team: Translation<typeof english> = {
         failed: "fehlgeschlagen",
         succeeded: "gelungen",
         recorded: "als Test erfasst",
-        tested: "getestet",
         dismissed: "ausgeblendet",
         sent_again: "erneut gesendet",
         published: "veröffentlicht",

@@ -151,7 +151,6 @@ export const team = {
         failed: "failed",
         succeeded: "succeeded",
         recorded: "saved as a test",
-        tested: "tested",
         dismissed: "dismissed",
         sent_again: "sent again",
         published: "published",
