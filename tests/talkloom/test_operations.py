@@ -162,6 +162,21 @@ def test_signing_in_has_a_tenth_of_the_limit_also_with_a_key(server, path):
     assert "Anmeldeversuche: höchstens 2 pro Minute" in answers[-1].json()["detail"]
 
 
+@pytest.mark.django_db(transaction=True)
+async def test_an_account_is_no_way_round_the_limit_on_signing_in(settings, async_client, admin_user):
+    settings.ANONYMOUS_RATE, reached = 10, []
+    await async_client.aforce_login(admin_user)
+    cookie = f"talkloom_session={async_client.cookies['talkloom_session'].value}".encode()
+    scope = {"type": "http", "method": "POST", "client": [next(addresses), 0], "headers": [(b"cookie", cookie)]}
+
+    async def note(*arguments):
+        reached.append(arguments[0].get("path"))
+
+    for path in ["/api/editor/bots", "/api/editor/session"] * 5:
+        await rate_limited(note)(scope | {"path": path}, None, note)
+    assert (reached.count("/api/editor/bots"), reached.count("/api/editor/session") <= 2) == (5, True)
+
+
 async def test_a_sockets_handshake_is_limited(settings):
     settings.ANONYMOUS_RATE, sent = 1, []
 
