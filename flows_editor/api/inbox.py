@@ -122,7 +122,7 @@ async def follow_conversation(
 
 def _messages_only(turn: store.Outcome) -> DevTurn:
     shown = [event for event in turn.events if event.type in SEEN_BY_USER]
-    return DevTurn(number=turn.number, id=None, events=[*shown])
+    return DevTurn(number=turn.number, id=None, events=[*shown], at=turn.state.last_active)
 
 
 @router.post("/bots/{bot}/inbox/{conversation}", response={204: None})

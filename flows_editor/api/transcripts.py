@@ -122,8 +122,8 @@ def read_transcript(request: HttpRequest, bot: str, conversation: int, query: Qu
     traced, state = has_role(request.user, bot, "author"), exporting.latest_state(conversation)
     rows = Turn.objects.filter(conversation=conversation, number__gt=query.after).order_by("number")
     turns = [
-        DevTurn.model_validate({"number": number, "id": id_, "events": exporting.events_of(events, traced)})
-        for number, id_, events in rows.values_list("number", "message_id", "events")[:TURNS_A_PAGE]
+        DevTurn.model_validate({"number": number, "id": id_, "at": at, "events": exporting.events_of(events, traced)})
+        for number, id_, at, events in rows.values_list("number", "message_id", "created_at", "events")[:TURNS_A_PAGE]
     ]
     return TranscriptPage(summary=summaries[0], turns=turns, slots=shown_slots(state), user=state.user)
 

@@ -1,5 +1,6 @@
 """A stored conversation as the dev chat shows it."""
 
+from datetime import datetime
 from typing import Any
 
 from flows_editor.api.schemas import Schema
@@ -15,6 +16,8 @@ class DevTurn(Schema):
     id: str | None
     """Of the request that it answers."""
     events: list[Event]
+    at: datetime | None = None
+    """In a live conversation."""
 
     @classmethod
     def of(cls, outcome: Outcome) -> "DevTurn":

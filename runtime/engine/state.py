@@ -85,7 +85,7 @@ class State(BaseModel):
     stack: list[Frame] = Field(default_factory=list)
     """The last frame is the one that runs. Between turns, every frame waits."""
     buttons: dict[str, str] = Field(default_factory=dict)
-    """The payloads of the latest turn's buttons, by their titles in lower case."""
+    """The payloads of the latest turn's buttons, by their titles."""
     sensitive: list[str] = Field(default_factory=list)
     """The slots to mask, whichever deployment reads this state."""
     last_active: datetime | None = None
@@ -97,6 +97,15 @@ class State(BaseModel):
     """Of handovers, since the user last wrote."""
     salt: str | None = None
     """Of the fingerprints in the log. It is shown to no one, so that they give no masked value away."""
+
+    def payload_of(self, text: str) -> str:
+        """The title of a button, in any letter case, counts as a press of it."""
+        typed = text.strip().casefold()
+        return next((payload for title, payload in self.buttons.items() if title.casefold() == typed), text)
+
+    def title_of(self, text: str) -> str:
+        """What the user saw, if the text is a button's payload."""
+        return next((title for title, payload in self.buttons.items() if payload == text), text)
 
     @property
     def place(self) -> Place | None:

@@ -73,7 +73,7 @@ class Turn:
         self._history, self._listener = history, listener
         self.phrases = PHRASES[bot.settings.language]
         self.events: list[Event] = []
-        self.text = state.buttons.get((message.text or "").strip().casefold(), message.text or "")
+        self.text = state.payload_of(message.text or "")
         """The message; for the title of a button, that button's payload."""
         self.intent: str | None = None
         self.entities: dict[str, list[object]] = {}
@@ -140,7 +140,7 @@ class Turn:
         if keep_buttons:
             return
         sent = (event.payload for event in self.events if isinstance(event, events.BotMessageEvent))
-        self.state.buttons = {button.title.casefold(): button.payload for said in sent for button in said.buttons}
+        self.state.buttons = {button.title: button.payload for said in sent for button in said.buttons}
 
     def set_slots(self, values: Mapping[str, object]) -> None:
         slots, values = self.state.slots, self.mask.values_without_secrets(values)

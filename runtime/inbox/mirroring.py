@@ -28,7 +28,10 @@ def _columns(turn: NewTurn, handover: Handover) -> Json:
     }
     for event in turn.events:
         if isinstance(event, UserMessageEvent):
-            columns |= {"latest_message": event.payload.text[:EXCERPT_CHARACTERS], "unanswered": True}
+            columns |= {
+                "latest_message": turn.state_before.title_of(event.payload.text)[:EXCERPT_CHARACTERS],
+                "unanswered": True,
+            }
         elif isinstance(event, BotMessageEvent) and event.payload.human:
             columns["unanswered"] = False
     return columns

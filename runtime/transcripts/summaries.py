@@ -61,5 +61,5 @@ def _row(turn: NewTurn) -> tuple[str | int | None, ...]:
 def _users_message(turn: NewTurn) -> str:
     text = next((said["content"] for said in turn.said if said["role"] == "user"), "")
     if turn.number == 2 and text.startswith("/"):  # a button of the greeting, whose title says more than its payload
-        text = next((title for title, payload in turn.state_before.buttons.items() if payload == text), text)
+        text = turn.state_before.title_of(text)
     return clean_text(text.strip()[:SHOWN_CHARACTERS])

@@ -20,6 +20,11 @@ POLICY = (
 )
 BUILT = settings.EDITOR_DIR / "widget"
 
+NO_SUCH_CHAT = (
+    '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><title>No such chat</title>'
+    '<p>There is no such chat.<p lang="de">Diesen Chat gibt es nicht.'
+)
+
 
 @require_safe
 @cache_control(no_cache=True)
@@ -27,7 +32,7 @@ BUILT = settings.EDITOR_DIR / "widget"
 async def chat(request: HttpRequest, bot: str) -> HttpResponse:
     if widget := await public_widget(bot):
         return _page({"bot": bot, "look": widget.look}, widget.sites)
-    return HttpResponseNotFound("There is no such chat.", content_type="text/plain")
+    return HttpResponseNotFound(NO_SUCH_CHAT)
 
 
 @require_safe

@@ -2,6 +2,7 @@
 import { t } from "i18next";
 import { memo, Suspense } from "react";
 import { lazily } from "../ui/lazily";
+import { formatTime } from "../ui/time";
 import classes from "./chat.module.css";
 import { buttonsOf, payloadsOf, replyOf, type Turn } from "./conversation";
 import { Entries, type Actions, type Inspected } from "./Entries";
@@ -16,11 +17,14 @@ interface TurnProps {
   /** The title of the button that sent the turn's message. */
   button?: string;
   before?: string;
+  /** Shown above it. */
+  time?: string;
 }
 
-const TurnView = memo(function TurnView({ turn, before, ...shown }: TurnProps) {
+const TurnView = memo(function TurnView({ turn, before, time, ...shown }: TurnProps) {
   return (
     <div className={classes.turn} data-turn={turn.number}>
+      {time && <time className={classes.time}>{formatTime(time)}</time>}
       <Entries events={turn.events} turn={turn} {...shown} />
       {before !== undefined && (
         <figure className={classes.changed}>
@@ -44,6 +48,12 @@ function pressedButtons(turns: Turn[]) {
   });
 }
 
+const PAUSE_MS = 120_000;
+
+function timeAfterPause({ at }: Turn, previous?: Turn) {
+  return at && !(previous?.at && Date.parse(at) - Date.parse(previous.at) < PAUSE_MS) ? at : undefined;
+}
+
 interface Props {
   turns: Turn[];
   /** Keep this object the same, or every turn is drawn again. */
@@ -65,6 +75,7 @@ export function Messages({ turns, actions, inspected, before }: Props) {
           inspected={inspected?.turn === turn.number ? inspected.event : undefined}
           button={pressed[index]}
           before={before?.(turn)}
+          time={timeAfterPause(turn, turns[index - 1])}
         />
       ))}
     </div>

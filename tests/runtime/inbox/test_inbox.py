@@ -7,6 +7,8 @@ from tests.support.bots import bot_files, flow, text
 from tests.support.clients import ApiConversation, Author, http, import_bot
 from tests.support.product import Server
 
+MENU = flow(text("Hello", buttons=[{"title": "Ask Bo", "payload": "/help"}]))
+
 
 def help_flow(minutes):
     nodes = flow({"type": "handover", "timeout_minutes": minutes, "on_timeout": "late"}, text("Bye {{ user.name }}"))
@@ -18,7 +20,7 @@ def help_flow(minutes):
 def server(tmp_path_factory):
     running = Server(tmp_path_factory.mktemp("server"))
     running.agent = Author(running)
-    import_bot(running, "bot", bot_files({"help": help_flow(5), "soon": help_flow(0.01)}), "--deploy")
+    import_bot(running, "bot", bot_files({"help": help_flow(5), "soon": help_flow(0.01), "menu": MENU}), "--deploy")
     running.key = running.run("key").stdout.strip()
     yield running
     running.kill()
@@ -39,7 +41,9 @@ def act(agent, entry, **deed):
 
 
 def test_a_person_answers_an_api_caller_and_hands_back(server, chat):
+    chat.send("/menu")
     handover = chat.send("/help", user={"id": 7, "name": "Bo"})["handover"]
+    assert server.agent.call("GET", "/inbox")["entries"][0]["latest_message"] == "Ask Bo"
     assert chat.send("my parcel", sent_at="2090-01-01T00:00:00")["messages"] == []
     (entry,) = server.agent.call("GET", "/inbox")["entries"]
     assert (handover["status"], entry["customer"], entry["latest_message"]) == ("waiting", "Bo", "my parcel")
@@ -51,13 +55,13 @@ def test_a_person_answers_an_api_caller_and_hands_back(server, chat):
             act(server.agent, entry, id="1", do="attend", text="It comes today.")
     assert waiting.result() == {
         "messages": [{"text": "It comes today.", "buttons": [], "human": True}],
-        "handover": {"status": "joined", "turn": 3},
+        "handover": {"status": "joined", "turn": 4},
     }
     seen = server.agent.call("GET", f"/bots/bot/inbox/{entry['id']}")
-    assert (len(seen["turns"]), seen["standing"]["user"]) == (3, {"id": "7", "name": "Bo"})
+    assert (len(seen["turns"]), seen["standing"]["user"]) == (4, {"id": "7", "name": "Bo"})
 
     act(server.agent, entry, id="2", do="hand_back")
-    assert news(chat, {"turn": 3}) == {"messages": [{"text": "Bye Bo", "buttons": []}], "handover": None}
+    assert news(chat, {"turn": 4}) == {"messages": [{"text": "Bye Bo", "buttons": []}], "handover": None}
     assert server.agent.call("GET", "/inbox")["entries"] == []
     with pytest.raises(httpx2.HTTPStatusError, match="409"):
         act(server.agent, entry, id="3", do="attend", text="Too late")
