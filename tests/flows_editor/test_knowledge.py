@@ -192,11 +192,11 @@ def test_a_zip_carries_the_files_byte_for_byte(admin_client, upload):
     assert admin_client.get("/api/editor/bots/bot-2/knowledge/file", {"name": "Preise/ä.csv"}).content == content
 
 
-def test_deleting_a_bot_deletes_its_index(api, upload, read, django_capture_on_commit_callbacks):
+@pytest.mark.django_db(transaction=True)
+def test_deleting_a_bot_deletes_its_index(api, upload, read):
     upload("a.txt")
     read()
-    with django_capture_on_commit_callbacks(execute=True):
-        api("delete", BOT, 204)
+    api("delete", BOT, 204)
     with toolbox().library.storage.opened("bot", "en") as index:
         assert index.documents() == {}
 

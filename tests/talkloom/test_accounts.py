@@ -22,7 +22,7 @@ def set_up(client, **changes):
 
 def routes():
     for path, methods in editor_api.get_openapi_schema()["paths"].items():
-        yield from ((method, re.sub(r"\{\w+\}", "x", path)) for method in methods)
+        yield from ((method, re.sub(r"\{\w+\}", "1", path)) for method in methods)
 
 
 def test_the_link_works_once_signs_in_and_brings_the_examples(client):

@@ -47,10 +47,10 @@ def using(*usages):
             yield ["Hello."]
             yield Completion([], *left.pop(0))
 
-    async def ration(model):
+    async def current_model():
         return Model()
 
-    return ration
+    return current_model
 
 
 async def unclaimed(read, **query):
@@ -77,11 +77,12 @@ async def test_days_are_those_of_the_bot_also_when_the_clocks_change(read):
     assert weeks[-2:] == [("2026-03-23", "2026-03-29", 4), ("2026-03-30", "2026-03-31", 1)]
 
 
-async def test_tokens_are_unknown_where_no_usage_was_reported(read):
+async def test_tokens_are_unknown_where_no_usage_was_reported(read, monkeypatch):
+    monkeypatch.setattr("runtime.conversations.turns.current_model", using((100, 7), (10**30, -1), *[(None, None)] * 2))
     await deploy(FLOWS, SCRIPTS)
-    await talk("/ask", "/ask", "/ask", ration=using((100, 7), (10**30, -1), (None, None)))
+    await talk("/ask", "/ask", "/ask")
     await deploy(FLOWS, SCRIPTS, name="Second")
-    await talk("/ask", ration=using((None, None)))
+    await talk("/ask")
     keys = ("number", "model_calls", "calls_without_usage", "prompt_tokens", "completion_tokens")
     found = await read(deployment=2)
     assert [[row[key] for key in keys] for row in found["deployments"]] == [
