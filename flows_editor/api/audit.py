@@ -1,21 +1,21 @@
 """The audit log: all of it for administrators, and one bot's for its publishers."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Query, Router
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import BaseModel, Field
 
 from flows_editor.api.bots import existing_bot
 from flows_editor.api.schemas import Schema
+from runtime.transcripts.finding import Moment
 from talkloom.teams.guards import Needs
 from talkloom.teams.models import AuditEntry
 
 router = Router(tags=["audit"], auth=Needs("administrator"))
 PAGE = 50
-EARLIEST, LATEST = datetime(2000, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 Name = Annotated[str, Field(max_length=150, pattern=r"^[^\x00]*$")]
 
 
@@ -23,7 +23,7 @@ class AuditFilter(BaseModel):
     actor: Name | None = None
     action: Name | None = None
     of_bot: Name | None = None
-    until: Annotated[AwareDatetime, Field(ge=EARLIEST, le=LATEST)] | None = None
+    until: Moment | None = None
     before: int | None = None
     """The id of the last entry of the page before."""
 

@@ -1,12 +1,10 @@
 """The `talkloom` command. Each subcommand imports only what it needs, so that all of them start quickly."""
 
 import argparse
+import gc
 import importlib
 import sys
 from pathlib import Path
-
-from runtime.bot.problems import FaultyBot
-from runtime.toolbox import BadSetting
 
 
 class CommandError(Exception):
@@ -89,6 +87,10 @@ def _parser() -> argparse.ArgumentParser:
 def main() -> None:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     arguments = vars(_parser().parse_args())
+    gc.set_threshold(50_000, 20, 20)  # imports make little garbage, and looking for it took a quarter of a command
+    from runtime.bot.problems import FaultyBot
+    from runtime.toolbox import BadSetting
+
     module, name = arguments.pop("function").split(".")
     try:
         getattr(importlib.import_module(f"talkloom.cli.{module}"), name)(**arguments)
@@ -98,3 +100,5 @@ def main() -> None:
         sys.exit(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        gc.freeze()  # spares the last collection, of what the end of the process frees anyway
