@@ -7,6 +7,7 @@ from runtime.bot.documents import SETTINGS_PATH, Files, flow_path, parse_bot, sc
 from runtime.bot.language import COMMANDS
 from runtime.bot.model import Bot, Flow
 from runtime.bot.nodes import CallNode, FormNode, HandoverNode, HttpNode, JumpNode, Node, ReaskNode, WaitNode
+from runtime.bot.nodes.http import ActionServer
 from runtime.bot.parts import Faults, Location, Reference, Referring
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.bot.script_checks import script_problems
@@ -17,6 +18,13 @@ from runtime.translation import tr
 FLOWS_THAT_CANNOT_WAIT = ("session_start_flow", "extract_slots_flow", "listen_flow")
 
 Names = dict[str, Container[str]]
+
+
+class _AnyName:
+    """Only the action server knows which actions it has."""
+
+    def __contains__(self, name: object) -> bool:
+        return True
 
 
 def runnable_bot(bot_id: str, files: Files) -> Bot:
@@ -35,6 +43,8 @@ def find_problems(bot: Bot) -> list[Problem]:
         "entity": {entity.name for entity in bot.settings.entities},
         "form": {form.id for form in forms},
         "field": {field.name for form in forms for field in form.fields},
+        "response": bot.responses,
+        "action": _AnyName() if bot.settings.action_server else (),
     }
     found = [*_problems_in(bot, bot.settings, names, SETTINGS_PATH), *_waiting_overrides(bot)]
     for flow_id, flow in bot.flows.items():
@@ -73,7 +83,10 @@ def _problems_in(
     bot: Bot, whole: Referring, names: Names, file: str, node: str | None = None, under: Location = ()
 ) -> Iterator[Problem]:
     for outer, part in whole.with_inner_parts(under):
-        for inner, message in (*_faults(bot, part, names), *naming_faults(part, isinstance(whole, HttpNode))):
+        for inner, message in (
+            *_faults(bot, part, names),
+            *naming_faults(part, isinstance(whole, HttpNode) or isinstance(part, ActionServer)),
+        ):
             yield Problem(file=file, node=node, location=(*outer, *inner), message=message)
         for use in part.scripts():
             if use.switch.active and use.switch.script in bot.scripts:
@@ -115,6 +128,10 @@ def _missing(reference: Reference) -> str:
             return tr("there is no form {name!r}", name=reference.name)
         case "field":
             return tr("there is no field {name!r}", name=reference.name)
+        case "response":
+            return tr("there is no response {name!r}", name=reference.name)
+        case "action":
+            return tr("{name!r} needs an `action_server` in the bot's settings", name=reference.name)
 
 
 def _waiting_overrides(bot: Bot) -> Iterator[Problem]:

@@ -1,5 +1,6 @@
 """The one sandboxed language of templates and conditions: a bounded subset of Jinja over slots."""
 
+import json
 import re
 import string
 from collections.abc import Callable, Iterator, Mapping
@@ -76,6 +77,7 @@ def _new_environment(finalizer: Callable[[Any], str]) -> Environment:
 
 
 _text, _url = _new_environment(printed), _new_environment(_in_url)
+_json_text = _new_environment(lambda value: json.dumps(printed(value), ensure_ascii=False)[1:-1])
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +152,11 @@ def render_url(template: str, slots: Slots) -> str:
     """What the author wrote is encoded only where a URL cannot hold it."""
     scheme, _, host, *rest = render(template, slots, _url).split("/", 3)
     return "/".join([scheme, "", host, *(quote(part, safe=string.punctuation) for part in rest)])
+
+
+def render_payload(template: str, slots: Slots) -> str:
+    """In a command's JSON, a quotation mark in a slot must not end its text."""
+    return render(template, slots, _json_text if template.startswith("/") else _text)
 
 
 def holds(condition: str, slots: Slots) -> bool:

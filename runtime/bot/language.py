@@ -1,16 +1,24 @@
 """What a bot recognises in messages: intents, entities, and the triggers of flows."""
 
+import re
 from collections.abc import Iterator
 from typing import Annotated
 
 from pydantic import Field
 
 from runtime.bot.parts import AnyCase, Faults, Located, Part, Reference, Referring
-from runtime.bot.slots import FieldType, slot_name_faults
+from runtime.bot.slots import FieldType
 from runtime.translation import tr
 
 COMMANDS = ("cancel", "restart")
 ENTITY_TYPES: tuple[FieldType, ...] = ("integer", "number", "date", "time", "datetime", "email", "phone")
+NAME = re.compile(r"[^\W_][\w./+-]{0,119}")
+"""Of an intent or an entity. The intent `faq/hours` counts as `faq`, with the topic `hours`."""
+
+
+def _name_faults(name: str) -> Faults:
+    if not NAME.fullmatch(name):
+        yield ("name",), tr("{name!r} is no name: use letters, digits and _ - . + /, and no spaces", name=name)
 
 
 class Intent(Referring):
@@ -20,9 +28,7 @@ class Intent(Referring):
     examples: list[str] = Field(default_factory=list)
 
     def faults(self) -> Faults:
-        yield from slot_name_faults("name", self.name)
-        if self.name.lower() in COMMANDS:
-            yield ("name",), tr("/{command} is a built-in command; give the intent another name", command=self.name)
+        yield from _name_faults(self.name)
 
 
 class EntityValue(Part):
@@ -42,9 +48,7 @@ class Entity(Referring):
         yield ("pattern",), self.pattern or None
 
     def faults(self) -> Faults:
-        yield from slot_name_faults("name", self.name)
-        if not (self.type or self.pattern or self.values):
-            yield (), tr("an entity needs a `type`, a `pattern` or `values`")
+        yield from _name_faults(self.name)
         if self.type and self.type not in ENTITY_TYPES:
             yield ("type",), tr("a {type} cannot be found in a message; use `pattern` or `values`", type=self.type)
 

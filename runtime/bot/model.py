@@ -1,6 +1,6 @@
 """A whole bot: its settings, flows and scripts."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cached_property
 from hashlib import sha256
 from typing import Annotated, Literal
@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from runtime.bot.language import Entity, Intent, Trigger
 from runtime.bot.nodes import FormNode, Node
+from runtime.bot.nodes.http import ActionServer
 from runtime.bot.parts import (
     AnyCase,
     Faults,
@@ -24,7 +25,8 @@ from runtime.bot.parts import (
     twins,
 )
 from runtime.bot.redaction import RedactRule, excess
-from runtime.bot.slots import Slot
+from runtime.bot.responses import Response, json_or_text
+from runtime.bot.slots import BotSlot, Slot
 from runtime.sdk.redaction import Redactor, redactor_for
 from runtime.translation import tr
 
@@ -51,6 +53,8 @@ class Settings(Referring):
     """Opens every prompt of this bot."""
     understanding: Annotated[Understanding, AnyCase] = "auto"
     """With `rules`, forms and routing never call the model."""
+    close_calls: Annotated[Literal["ask", "best"], AnyCase] = "ask"
+    """Without a model, when several intents fit about equally: ask the user which, or take the best."""
     start_flow: str | None = None
     """Runs when a chat window opens."""
     fallback_flow: str | None = None
@@ -76,8 +80,12 @@ class Settings(Referring):
     session: Session = Field(default_factory=Session)
     intents: list[Intent] = Field(default_factory=list)
     entities: list[Entity] = Field(default_factory=list)
-    slots: list[Slot] = Field(default_factory=list)
+    slots: list[BotSlot] = Field(default_factory=list)
     """Slots that any message can fill, and the questions that forms fall back on."""
+    responses: list[Response] = Field(default_factory=list)
+    action_server: ActionServer | None = None
+    slot_validation_action: str | None = None
+    """Runs on the action server after each message, to check and extract the bot's own slots."""
 
     @property
     def active_agent(self) -> str | None:
@@ -94,6 +102,7 @@ class Settings(Referring):
 
     def references(self) -> Iterator[Reference]:
         yield from (Reference((key,), "flow", flow or None) for key, flow in self if key.endswith("_flow"))
+        yield Reference(("slot_validation_action",), "action", self.slot_validation_action or None)
 
     def faults(self) -> Faults:
         if not self.name.strip():
@@ -106,7 +115,7 @@ class Settings(Referring):
             yield ("session", "expires_after_minutes"), tr("this cannot be less than 0")
         if too_many := excess(self.redact):
             yield ("redact",), too_many
-        for key in ("intents", "entities", "slots"):
+        for key in ("intents", "entities", "slots", "responses"):
             yield from twins(key, (part.name for part in getattr(self, key)))
 
     @field_validator("format")
@@ -163,8 +172,19 @@ class Bot(Part):
         return redactor_for(rules) if rules else None
 
     @cached_property
-    def declared_slots(self) -> dict[str, Slot]:
+    def declared_slots(self) -> dict[str, BotSlot]:
         return {slot.name: slot for slot in self.settings.slots}
+
+    @cached_property
+    def responses(self) -> dict[str, Response]:
+        return {response.name: response for response in self.settings.responses}
+
+    @cached_property
+    def _initial_texts(self) -> dict[str, str]:
+        return {slot.name: slot.initial for slot in self.settings.slots if slot.initial is not None}
+
+    def initial_slots(self, but: Container[str] = ()) -> dict[str, object]:
+        return {name: json_or_text(text) for name, text in self._initial_texts.items() if name not in but}
 
     @cached_property
     def field_names(self) -> frozenset[str]:

@@ -10,7 +10,7 @@ from runtime.translation import tr
 
 Mode = Literal["default", "stream", "advanced_stream"]
 Understanding = Literal["auto", "rules"]
-NamedParts = Literal["fields", "intents", "entities", "slots"]
+NamedParts = Literal["fields", "intents", "entities", "slots", "responses"]
 Location = tuple[str | int, ...]
 Located = Iterator[tuple[Location, str | None]]
 Faults = Iterator[tuple[Location, str]]
@@ -81,7 +81,7 @@ class ScriptUse(NamedTuple):
 
 class Reference(NamedTuple):
     location: Location
-    kind: Literal["node", "flow", "intent", "entity", "form", "field"]
+    kind: Literal["node", "flow", "intent", "entity", "form", "field", "response", "action"]
     name: str | None
     """None refers to nothing."""
 
@@ -141,6 +141,8 @@ def _named_twice(key: NamedParts, name: str) -> str:
             return tr("two entities are named {name!r}", name=name)
         case "slots":
             return tr("two slots are named {name!r}", name=name)
+        case "responses":
+            return tr("two responses are named {name!r}", name=name)
 
 
 class Button(Referring):
@@ -150,6 +152,7 @@ class Button(Referring):
 
     def templates(self) -> Located:
         yield ("title",), self.title
+        yield ("payload",), self.payload
 
     def faults(self) -> Faults:
         if not self.title.strip():

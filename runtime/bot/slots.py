@@ -58,11 +58,16 @@ class ChoicesFrom(Referring):
 class Mapping(Referring):
     """One way in which a message fills a slot."""
 
-    source: Annotated[Literal["entity", "text", "intent", "trigger_intent", "script"], AnyCase]
+    source: Annotated[Literal["entity", "text", "intent", "trigger_intent", "script", "action"], AnyCase]
     entity: str | None = None
+    role: str | None = None
+    """Only a value that has this role; by default only one that has none. So it is with `group`."""
+    group: str | None = None
     value: str | None = None
     """What `intent` and `trigger_intent` put into the slot."""
     script: str | None = None
+    action: str | None = None
+    """Of the action server; it runs on every message. Without one, other actions fill the slot."""
     intents: list[str] = Field(default_factory=list)
     """If any are listed, the message must have one of them."""
     not_intents: list[str] = Field(default_factory=list)
@@ -77,11 +82,14 @@ class Mapping(Referring):
     def references(self) -> Iterator[Reference]:
         if self.source == "entity" and self.entity:
             yield Reference(("entity",), "entity", self.entity)
+        if self.source == "action" and self.action:
+            yield Reference(("action",), "action", self.action)
         for key in ("intents", "not_intents"):
             yield from (Reference((key,), "intent", name) for name in getattr(self, key))
 
     def faults(self) -> Faults:
-        needed = {"entity": ["entity"], "script": ["script"], "text": []}.get(self.source, ["intents", "value"])
+        needed = {"entity": ["entity"], "script": ["script"], "text": [], "action": []}.get(self.source, ["value"])
+        needed += ["intents"] if "value" in needed and not (self.not_intents or self.when) else []
         for key in needed:
             if not getattr(self, key):
                 yield (key,), tr("a mapping from {source} needs `{key}`", source=self.source, key=key)
@@ -96,6 +104,10 @@ class Slot(Referring):
     """The question, sent as written. Without one, the model words it."""
     ask_script: str | None = None
     """An action that asks, in place of `ask`."""
+    ask_response: str | None = None
+    """A named response that asks, in place of `ask`."""
+    ask_action: str | None = None
+    """An action of the action server that asks, in place of `ask`."""
     why: str | None = None
     """The answer to "why do you ask?"."""
     description: str | None = None
@@ -113,12 +125,22 @@ class Slot(Referring):
     """Today counts as both."""
     sensitive: bool = False
     """Masked in logs, traces, transcripts and answers of the API."""
+    as_given: bool = False
+    """Takes a value as it comes, without reading it by its type. A mapping's `value` is then JSON, or else text."""
     mappings: list[Mapping] = Field(default_factory=list)
     validator: ScriptSwitch | None = None
 
     @property
     def title(self) -> str:
         return self.label or self.name.replace("_", " ")
+
+    @property
+    def has_question(self) -> bool:
+        return bool(self.ask or self.ask_script or self.ask_response or self.ask_action)
+
+    def references(self) -> Iterator[Reference]:
+        yield Reference(("ask_response",), "response", self.ask_response or None)
+        yield Reference(("ask_action",), "action", self.ask_action or None)
 
     def templates(self) -> Located:
         yield from (((key,), getattr(self, key)) for key in ("ask", "why", "min", "max"))
@@ -175,6 +197,11 @@ def read_bound(kind: FieldType, text: str) -> Any:
             )
         ) from None
     return moment.date() if kind == "date" else moment
+
+
+class BotSlot(Slot):
+    initial: str | None = None
+    """Its value at the start and after a restart: JSON, or else text."""
 
 
 class FormField(Slot):

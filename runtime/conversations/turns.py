@@ -58,6 +58,7 @@ class Message:
     channel: Channel = "studio"
     user: Json | None = None
     """As `users.vouched` returns it. Without one, the conversation keeps the user that it has."""
+    metadata: Json | None = None
     consent: str | None = None
     ration: Callable[[Model], Awaitable[Model | None]] | None = None
     """Stands between the turn and the server's model."""
@@ -146,7 +147,9 @@ async def _run_and_store(
         return await store.messages_from((address, first)) if at.turns else []
 
     key, now, began = repr((*address, message.id or uuid.uuid4())), datetime.now(UTC), time.monotonic()
-    incoming = Incoming(address.conversation, message.text, key, message.sent_at or now, now, message.consent)
+    incoming = Incoming(
+        address.conversation, message.text, key, message.sent_at or now, now, message.consent, message.metadata
+    )
     services = await with_values(toolbox().services(address.stage, await current_model()), bot)
     if message.ration and services.model:
         model = await message.ration(services.model)

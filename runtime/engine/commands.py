@@ -2,12 +2,14 @@
 
 import json
 import re
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from runtime.sdk.values import json_object
 
-_COMMAND = re.compile(r"/([\w-]{1,80})\s*([{\[].*)?", re.DOTALL)
+_COMMAND = re.compile(r"/([\w./+-]{1,120})(?:@[\d.]{1,20})?\s*([{\[].*)?", re.DOTALL)
+_PLAIN_NAME = re.compile(r"[\w-]{1,80}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,8 +19,9 @@ class Command:
     """None if they cannot be read."""
 
 
-def parse_command(text: str) -> Command | None:
-    if not (match := _COMMAND.fullmatch(text.strip())):
+def parse_command(text: str, intents: Container[str] = ()) -> Command | None:
+    """A name such as `faq/hours` makes a command only if it is among the intents, since /etc/hosts may be an answer."""
+    if not (match := _COMMAND.fullmatch(text.strip())) or not (match[1] in intents or _PLAIN_NAME.fullmatch(match[1])):
         return None
     try:
         return Command(match[1], json_object(match[2] or "{}"))
@@ -26,5 +29,5 @@ def parse_command(text: str) -> Command | None:
         return Command(match[1], None)
 
 
-def command_text(name: str, **values: object) -> str:
+def command_text(name: str, values: Mapping[str, object] | None = None) -> str:
     return f"/{name}{json.dumps(values) if values else ''}"

@@ -32,7 +32,17 @@ def asks_for_something_sensitive(turn: Turn) -> bool:
 
 
 async def hear(turn: Turn, command: Command | None) -> Offer:
-    """Finds the message's intent and values, with at most one model call, and changes nothing else."""
+    """Finds the message's intent and values, and leaves an optional wait that the message passes by."""
+    offer = await _hear(turn, command)
+    if isinstance(waiting := _waiting(turn), WaitNode) and waiting.optional and not chosen_option(turn, waiting):
+        stack.leave_errand(turn)
+        if isinstance(form := _waiting(turn), OpenForm) and not turn.intent and not form.node.follows_mappings:
+            return await _hear(turn, command)
+    return offer
+
+
+async def _hear(turn: Turn, command: Command | None) -> Offer:
+    """With at most one model call."""
     waiting, intents = _waiting(turn), intents_of(turn.bot)
     if command:
         return _hear_command(turn, command, waiting if isinstance(waiting, OpenForm) else None)
@@ -44,6 +54,8 @@ async def hear(turn: Turn, command: Command | None) -> Offer:
         turn.understood(intent, "example")
         return Offer()
     if isinstance(waiting, WaitNode):
+        if waiting.optional:
+            return await classify(turn, intents.available(turn))
         if by_rules.wants_to_cancel(turn.text):
             return Offer(wish="cancel")
         own = [option.intent for option in waiting.options if option.intent]
@@ -64,7 +76,8 @@ def _hear_command(turn: Turn, command: Command, form: OpenForm | None) -> Offer:
 
 def _is_button_of_another_flow(form: OpenForm) -> bool:
     own = (button.payload for button in buttons_for(form, form.asked))
-    return form.turn.text in form.turn.state.buttons.values() and form.turn.text not in own and not form.asks_by_script
+    is_foreign = form.turn.text in form.turn.state.buttons.values() and form.turn.text not in own
+    return is_foreign and not (form.asks_by_script or form.node.follows_mappings)
 
 
 def _fallback_can_route(turn: Turn) -> bool:
@@ -81,9 +94,9 @@ def _fallback_can_route(turn: Turn) -> bool:
 async def dispatch(turn: Turn, command: Command | None, offer: Offer) -> Offer:
     """Puts the flow that is to run on top of the stack, and returns what the message brings to it."""
     waiting, name = _waiting(turn), command and command.name.lower()
-    if name == "restart":
+    if "restart" in (name, turn.intent):
         return _restart(turn)
-    if name == "cancel" or offer.wish == "cancel":
+    if (name == "cancel" and not turn.intent) or offer.wish == "cancel":
         return _cancel(turn)
     if command and command.values is None and intents_of(turn.bot).named(turn, command.name):
         turn.say(turn.phrases.bad_values)
@@ -119,6 +132,9 @@ def _fall_back(turn: Turn, offer: Offer) -> Offer:
 async def _to_form(form: OpenForm, flow: str | None, offer: Offer) -> Offer:
     """A message may answer the form and ask for another flow. The answers are taken, and then that flow runs."""
     turn = form.turn
+    if form.node.follows_mappings and not offer.calls:  # it decides itself whether the message is for it
+        with suppress(Declined):
+            return Offer({} if turn.intent in form.node.ignored_intents else await mapped_values(form), is_reply=True)
     errand = stack.errands(turn.state.stack)[-1]
     elsewhere = flow if all(open_flow.flow != flow for open_flow in errand) else None
     try:
@@ -130,7 +146,7 @@ async def _to_form(form: OpenForm, flow: str | None, offer: Offer) -> Offer:
     if form.state.asked and not form.asked and not turn.intent:
         return Offer()  # the field that it answers has been edited away
     if not elsewhere or (form.state.asked in mapped and turn.intent != elsewhere):
-        offer.values |= mapped
+        offer.values = mapped | offer.values if form.node.follows_mappings else offer.values | mapped
         offer.is_reply = flow is None or bool(offer.values)
         return offer
     if offer.calls:  # the model read these values for this form; a command's are for the flow that it names

@@ -9,16 +9,17 @@ from runtime.engine.answers.mentions import mentions
 from runtime.engine.answers.spelling import fold
 from runtime.engine.commands import Command
 from runtime.engine.intents import words_of
+from runtime.engine.mentions import EntityMention
 from runtime.engine.turn import Turn
 
 
-def find_entities(turn: Turn, command: Command | None) -> dict[str, list[object]]:
+def find_entities(turn: Turn, command: Command | None) -> list[EntityMention]:
     """A command such as /inform{"city": "Bonn"} names its entities itself."""
-    found = {}
+    found = []
     for entity in turn.bot.settings.entities:
         given = (command.values or {}).get(entity.name) if command else _in_text(turn, entity)
-        if given not in (None, []):
-            found[entity.name] = given if isinstance(given, list) else [given]
+        for value in given if isinstance(given, list) else () if given is None else [given]:
+            found.append(EntityMention(entity.name, value, 0, len(turn.text)))
     return found
 
 

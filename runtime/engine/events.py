@@ -48,6 +48,10 @@ class BotMessage(Record):
     """Where a knowledge node found this answer."""
     data: Any = Field(default=None, exclude_if=lambda data: data is None)
     """An object from a script's structured stream; such a message has no text."""
+    image: str | None = Field(default=None, exclude_if=lambda image: image is None)
+    """A URL from an author or the action server, never from a model. Such a message has no text."""
+    attachment: Any = Field(default=None, exclude_if=lambda attachment: attachment is None)
+    """Likewise: a URL, or an object for the client."""
     human: bool = Field(default=False, exclude_if=lambda human: not human)
     """A person of the team has written it, during a handover."""
 
@@ -170,6 +174,8 @@ class IntentEvent(TimedEvent):
 
 
 class HttpCall(Fingerprinted):
+    action: str | None = Field(default=None, exclude_if=lambda action: action is None)
+    """If it went to the action server."""
     method: str
     url: str
     status: int

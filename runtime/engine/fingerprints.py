@@ -36,7 +36,9 @@ def telling_settings(settings: LlmSettings) -> Json:
 
 def of_web_request(request: WebRequest) -> str:
     headers = [f"{name}: {value}" for name, value in sorted(request.headers.items()) if name != IDEMPOTENCY_HEADER]
-    return "\n".join([f"{request.method} {request.url}", *headers, (request.body or b"").decode()]).strip()
+    return "\n".join(
+        [f"{request.method} {request.url}", *headers, (request.gist or request.body or b"").decode()]
+    ).strip()
 
 
 def of_script_job(job: ScriptJob) -> str:

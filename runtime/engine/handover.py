@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from runtime.bot.nodes import HandoverNode
-from runtime.bot.nodes.handover import TIMEOUT_MINUTES, Rehearsed
+from runtime.bot.nodes.handover import LONGEST_TIMEOUT_MINUTES, TIMEOUT_MINUTES, Rehearsed
 from runtime.engine import events, stack
 from runtime.engine.ports import Impossible
 from runtime.engine.state import Handover
@@ -38,6 +38,10 @@ def begin(turn: Turn, text: str = "", minutes: float = TIMEOUT_MINUTES) -> bool:
         turn.say(turn.phrases.no_person)
         return False
     turn.say(text or turn.phrases.getting_a_person)
+    pause(turn, minutes)
+
+
+def pause(turn: Turn, minutes: float = LONGEST_TIMEOUT_MINUTES) -> None:
     turn.state.handover = Handover(since=_clock(turn), until=_clock(turn) + timedelta(minutes=minutes))
     _record(turn, events.HandoverStep(did="began"))
     return True

@@ -8,10 +8,14 @@ from datetime import timedelta
 
 from runtime.bot.language import COMMANDS
 from runtime.engine import defaults, events, handover, stack
+from runtime.engine.action_server import effects
+from runtime.engine.action_server.tracker import extend_trail
 from runtime.engine.commands import parse_command
 from runtime.engine.dispatch import asks_for_something_sensitive, dispatch, hear
 from runtime.engine.entities import find_entities
+from runtime.engine.extraction import extract_slots
 from runtime.engine.forms.offer import Offer
+from runtime.engine.intents import intents_of
 from runtime.engine.interventions import Intervention, SetSlot, StartAt
 from runtime.engine.nodes import BEHAVIOURS
 from runtime.engine.nodes.form import clear_requested_slot
@@ -57,6 +61,8 @@ async def run_turn(turn: Turn, intervention: Intervention | None = None) -> Turn
     except _Stopped:
         _come_to_rest(turn)
     turn.finish(keep_buttons=intervention is not None and not turn.said)
+    if turn.bot.settings.action_server:
+        extend_trail(turn)
     return turn
 
 
@@ -81,6 +87,7 @@ async def _intervene(turn: Turn, intervention: Intervention) -> None:
         await _start_session_if_due(turn)  # or the next message would start one, and that may undo the intervention
     if intervention.apply(turn):
         await _advance(turn, Offer())
+    await _follow_up(turn)
 
 
 def _come_to_rest(turn: Turn) -> None:
@@ -106,18 +113,40 @@ def _holds_something_sensitive(turn: Turn) -> bool:
 async def _answer(turn: Turn) -> None:
     settings = turn.bot.settings
     await _start_session_if_due(turn)
-    command = parse_command(turn.text)
+    command = parse_command(turn.text, intents_of(turn.bot).by_name)
     if turn.state.handover:
         return await _during_handover(turn, command.name.lower() if command else None)
     if turn.message.text is None:
         stack.start_flow(turn, settings.start_flow)
-        return await _advance(turn, Offer())
-    turn.entities = find_entities(turn, command)
+        await _advance(turn, Offer())
+    else:
+        turn.next_text = turn.text
+    return await _follow_up(turn)
+
+
+async def _follow_up(turn: Turn) -> None:
+    """Handles the message, and then whatever the action server has asked for."""
+    while not turn.state.handover:
+        if action := turn.follow_up:
+            turn.follow_up, top = None, turn.state.stack[-1:]
+            await effects.follow_up(turn, action, None)
+            if turn.state.stack[-1:] != top:
+                await _advance(turn, Offer(opens_flow=True))
+        elif turn.next_text is not None:
+            turn.text, turn.next_text, turn.intent, turn.topic = turn.next_text, None, None, ""
+            await _handle_text(turn)
+        else:
+            return
+
+
+async def _handle_text(turn: Turn) -> None:
+    command = parse_command(turn.text, intents_of(turn.bot).by_name)
+    turn.mentions = find_entities(turn, command)
     offer = await hear(turn, command)
     is_way_out = command and command.name.lower() in COMMANDS  # these work whatever is broken
-    if not is_way_out and not await _run_inside(turn, settings.extract_slots_flow):
-        await defaults.extract_slots(turn)
-    return await _advance(turn, await dispatch(turn, command, offer))
+    if not is_way_out and not await _run_inside(turn, turn.bot.settings.extract_slots_flow):
+        await extract_slots(turn)
+    await _advance(turn, await dispatch(turn, command, offer))
 
 
 async def _during_handover(turn: Turn, command: str | None) -> None:
@@ -140,7 +169,9 @@ async def _start_session_if_due(turn: Turn) -> None:
     if turn.state.handover:
         return
     expired = last and minutes and (turn.message.sent_at - last) / timedelta(minutes=1) > minutes
-    if (expired or not last) and not await _run_inside(turn, turn.bot.settings.session_start_flow) and expired:
+    turn.opens_session = bool(expired or not last)
+    turn.set_slots(turn.bot.initial_slots(but=turn.state.slots))
+    if turn.opens_session and not await _run_inside(turn, turn.bot.settings.session_start_flow) and expired:
         defaults.start_session(turn)
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from runtime.bot.expressions import Slots
+from runtime.bot.expressions import Slots, slots_in
+from runtime.bot.responses import json_or_text
 from runtime.bot.slots import Mapping, Slot
 from runtime.engine.script_calls import ScriptCall
+from runtime.engine.slot_values import as_given
 from runtime.engine.turn import Turn
 
 
@@ -15,38 +17,50 @@ class Situation:
     asked: bool = True
     """Outside a form no slot is asked, so each counts as if it were."""
     form_begins: bool = False
-    shared_entities: frozenset[str] = frozenset()
+    shared_entities: frozenset[tuple[str | None, ...]] = frozenset()
     """Those that several fields of the form take; they go to the asked one alone."""
+
+
+def entity_of(mapping: Mapping) -> tuple[str | None, ...]:
+    return mapping.entity, mapping.role, mapping.group
 
 
 async def mapped_value(turn: Turn, slot: Slot, mappings: Sequence[Mapping], situation: Situation) -> object:
     for mapping in mappings:
-        if _applies(turn, mapping, situation) and (value := await _value(turn, slot, mapping, situation)) is not None:
+        if applies(turn, mapping, situation) and (value := await _value(turn, slot, mapping, situation)) is not None:
             return value
     return None
 
 
-def _applies(turn: Turn, mapping: Mapping, situation: Situation) -> bool:
+def applies(turn: Turn, mapping: Mapping, situation: Situation) -> bool:
     if (mapping.intents and turn.intent not in mapping.intents) or turn.intent in mapping.not_intents:
         return False
     if mapping.source == "trigger_intent" and not situation.form_begins:
         return False
     if mapping.when:
-        return turn.holds(mapping.when, situation.slots)
+        return turn.holds(mapping.when, situation.slots) and (situation.asked or not _is_contested(mapping, situation))
     # With no condition of their own, these would put every message into every field.
-    only_when_asked = mapping.source in ("text", "intent") or mapping.entity in situation.shared_entities
+    only_when_asked = mapping.source in ("text", "intent") or entity_of(mapping) in situation.shared_entities
     return situation.asked or not only_when_asked
+
+
+def _is_contested(mapping: Mapping, situation: Situation) -> bool:
+    """A condition on the form alone does not say which of its fields an entity is for."""
+    return entity_of(mapping) in situation.shared_entities and slots_in(mapping.when or "") == {"active_form"}
 
 
 async def _value(turn: Turn, slot: Slot, mapping: Mapping, situation: Situation) -> object:
     match mapping.source:
         case "entity":
-            values = turn.entities.get(mapping.entity or "")
-            return values if slot.type == "list" or not values else values[-1]
+            wanted = entity_of(mapping)
+            values = [found.value for found in turn.mentions if (found.entity, found.role, found.group) == wanted]
+            return (values or None) if slot.type == "list" or not values else values[-1]
         case "text":
-            return None if turn.text.startswith("/") else turn.text.strip() or None
+            return None if turn.text.startswith("/") and not as_given(turn, slot) else turn.text.strip() or None
+        case "action":
+            return None
         case "script":
             return await ScriptCall(
                 turn, "extractor", mapping.script or "", slots=situation.slots, field=slot.name
             ).run()
-    return mapping.value
+    return json_or_text(mapping.value) if as_given(turn, slot) else mapping.value

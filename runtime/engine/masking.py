@@ -42,6 +42,8 @@ _FREE_TEXT = {
     "url",
     "title",
     "data",
+    "image",
+    "attachment",
     "content",
     "written",
     "input",

@@ -168,6 +168,10 @@ class WebRequest:
     headers: Mapping[str, str]
     body: bytes | None
     seconds: float
+    action: str | None = None
+    """If it is for the action server."""
+    gist: bytes | None = None
+    """The part of the body that decides the answer, if not all of it does."""
 
 
 class Web(Protocol):

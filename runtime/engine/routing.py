@@ -44,7 +44,7 @@ async def by_similarity(turn: Turn, among: Collection[str]) -> Offer:
         found = [inside]
     else:
         found = await turn.services.matcher.match(turn.text, intents.examples, among, turn.bot.settings.language)
-    if len(found) != 1:
+    if len(found) != 1 and not (found and turn.bot.settings.close_calls == "best"):
         return Offer(unsure_between=found)
     turn.understood(found[0], "similarity")
     form = _first_form(turn, found[0])

@@ -43,6 +43,10 @@ def expected(turn: Turn, slot: Slot, choices: Choices, slots: Slots, near: date 
     )
 
 
+def as_given(turn: Turn, slot: Slot) -> bool:
+    return slot.as_given or bool((declared := turn.bot.declared_slots.get(slot.name)) and declared.as_given)
+
+
 def typed(turn: Turn, slot: Slot, offered: object, choices: Choices, wanted: Expected) -> object:
     """The value in the slot's type; of a choice, its label."""
     if slot.name in turn.mask.names:
@@ -51,7 +55,10 @@ def typed(turn: Turn, slot: Slot, offered: object, choices: Choices, wanted: Exp
     try:
         if isinstance(offered, Unreadable):
             raise offered
-        given = read_value(_as_labels(offered, choices), wanted)
+        if as_given(turn, slot):
+            given = [offered] if slot.type == "list" and not isinstance(offered, list) else offered
+        else:
+            given = read_value(_as_labels(offered, choices), wanted)
     except Unreadable as unreadable:
         hint = turn.phrases.expected["choice" if choices else slot.type].format(choices=", ".join(choices))
         value = None if isinstance(offered, Unreadable) else offered
@@ -86,7 +93,7 @@ async def accepted(turn: Turn, slot: Slot, given: Any, choices: Choices, slots: 
 
 def chosen(slot: Slot, given: Any, choices: Choices) -> object:
     """Values in place of labels."""
-    if not choices:
+    if not choices or slot.as_given:
         return given
     return [choices[label] for label in given] if slot.type == "list" else choices[given]
 

@@ -52,6 +52,8 @@ class FormState(BaseModel):
     rejections: int = 0
     failures_in_a_row: int = 0
     model_failed: bool = False
+    added: list[str] = Field(default_factory=list, exclude_if=lambda added: not added)
+    """Slots that the action server has had the form ask for, although they are none of its fields."""
 
 
 class Frame(BaseModel):
@@ -95,6 +97,10 @@ class State(BaseModel):
     handover: Handover | None = None
     timeouts: int = 0
     """Of handovers, since the user last wrote."""
+    variations: dict[str, int] = Field(default_factory=dict, exclude_if=lambda sent: not sent)
+    """How often each response with several variations has been sent."""
+    trail: list[dict[str, Any]] = Field(default_factory=list, exclude_if=lambda trail: not trail)
+    """The latest events, as an action server reads them."""
     salt: str | None = None
     """Of the fingerprints in the log. It is shown to no one, so that they give no masked value away."""
 

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 from zoneinfo import ZoneInfo
 
 from pydantic_core import to_json, to_jsonable_python
@@ -22,8 +22,9 @@ from runtime.engine import events
 from runtime.engine.brake import Brake
 from runtime.engine.events import BotMessage, Event, MessageButton, Source
 from runtime.engine.masking import Mask
+from runtime.engine.mentions import EntityMention
 from runtime.engine.phrases import PHRASES
-from runtime.engine.ports import History, Listener, Said, Services, StepFailed
+from runtime.engine.ports import History, Json, Listener, Said, Services, StepFailed
 from runtime.engine.server_values import NotSet
 from runtime.engine.state import State
 from runtime.sdk.redaction import Redaction, RedactionFailed
@@ -53,6 +54,8 @@ class Incoming:
     """By the server's clock, where the caller has said when the message was sent."""
     consent: str | None = None
     """The privacy notice that the user has just agreed to."""
+    metadata: Json | None = None
+    """What the client has sent along for the action server."""
 
 
 class Turn:
@@ -76,7 +79,15 @@ class Turn:
         self.text = state.payload_of(message.text or "")
         """The message; for the title of a button, that button's payload."""
         self.intent: str | None = None
-        self.entities: dict[str, list[object]] = {}
+        self.topic = ""
+        """Of the intent `faq/hours`, the part after the slash."""
+        self.mentions: list[EntityMention] = []
+        self.opens_session = False
+        self.slots_before = dict(state.slots)
+        self.follow_up: str | None = None
+        """An action that the action server wants run once the form has asked."""
+        self.next_text: str | None = None
+        """A message that the action server has put into the user's mouth."""
         self.model = services.model
         """For forms and routing. None after a failure, so that they can end the turn by rules."""
         self.restarted = False
@@ -91,6 +102,17 @@ class Turn:
     @property
     def now(self) -> datetime:
         return self.message.sent_at.astimezone(ZoneInfo(self.bot.settings.timezone))
+
+    @property
+    def entities(self) -> dict[str, list[object]]:
+        found: dict[str, list[object]] = {}
+        for mention in self.mentions:
+            found.setdefault(mention.entity, []).append(mention.value)
+        return found
+
+    @property
+    def active_form(self) -> str | None:
+        return next((frame.node for frame in reversed(self.state.stack) if frame.form), None)
 
     @property
     def place(self) -> events.Place | None:
@@ -126,7 +148,7 @@ class Turn:
         log.warning("%s, %s: %s", self.bot.id, where, failure.traceback or failure.message)
 
     def understood(self, intent: str, by: Literal["command", "example", "model", "similarity"]) -> None:
-        self.intent = intent
+        self.intent, _, self.topic = intent.partition("/")
         self.record(events.IntentEvent(payload=events.Understood(intent=intent, by=by)))
 
     def unclaimed(self) -> None:
@@ -169,7 +191,7 @@ class Turn:
         for frame in self.state.stack:
             node = self.bot.flows[frame.flow].by_id[frame.node]
             for name, value in values.items():
-                if frame.form and isinstance(node, FormNode) and node.field(name):
+                if frame.form and isinstance(node, FormNode) and (node.field(name) or name in frame.form.added):
                     if value is None:
                         frame.form.answers.pop(name, None)
                     else:
@@ -184,8 +206,13 @@ class Turn:
         with_secrets: bool = False,
     ) -> Result:
         """Applies one of the functions of `expressions`."""
-        waiting = next((frame.node for frame in reversed(self.state.stack) if frame.form), None)
-        scope = {"latest_intent": self.intent, "active_form": waiting, **(self.state.slots if slots is None else slots)}
+        scope = {
+            "latest_intent": self.intent,
+            "latest_entities": self.entities,
+            "is_first_message": self.opens_session,
+            "active_form": self.active_form,
+            **(self.state.slots if slots is None else slots),
+        }
         # Only the values that it names, so that no slot can stand in for them or choose among them.
         scope |= {**dict.fromkeys(KINDS), USER: self.state.user}
         if used := named_in(source, how is expressions.holds):
@@ -235,14 +262,13 @@ class Turn:
             async for ready in self._redaction().stream(all_pieces()):
                 yield ready
 
-    def say(
-        self, text: str, buttons: Sequence[MessageButton] = (), data: object = None, *, human: bool = False
-    ) -> None:
-        if not (text or buttons) and data is None:
+    def say(self, text: str, buttons: Sequence[MessageButton] = (), data: object = None, **others: Any) -> None:
+        """`others` are further keys of a BotMessage."""
+        if not (text or buttons or others.get("image") or others.get("attachment")) and data is None:
             return
         self.count("messages")
         _check_length(len(text))
-        message = BotMessage(text=self.mask.text(text), buttons=list(buttons), data=data, human=human)
+        message = BotMessage(text=self.mask.text(text), buttons=list(buttons), data=data, **others)
         if self._held_back is None:
             self._send(message)
         else:
@@ -327,8 +353,8 @@ def _past_limit(what: str) -> str:
 
 
 def _content(message: events.Text | BotMessage) -> str:
-    data = getattr(message, "data", None)
-    return message.text if data is None else to_json(data).decode()
+    data = getattr(message, "attachment", None) or getattr(message, "data", None)
+    return message.text or getattr(message, "image", None) or "" if data is None else to_json(data).decode()
 
 
 def _differ(old: object, new: object) -> bool:

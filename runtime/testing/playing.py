@@ -10,9 +10,8 @@ from zoneinfo import ZoneInfo
 from runtime.bot.conversation_tests import ConversationTest, Step
 from runtime.bot.model import Bot
 from runtime.engine.events import Event
-from runtime.engine.forms.open_form import ATTEMPTS_SLOT, REJECTED_SLOT
+from runtime.engine.forms.open_form import ATTEMPTS_SLOT, REJECTED_SLOT, REQUESTED_SLOT
 from runtime.engine.memory import MemoryConversation
-from runtime.engine.nodes.form import REQUESTED_SLOT
 from runtime.engine.ports import Impossible, Listener, Services
 from runtime.testing.given import as_slots, user_of
 from runtime.testing.happenings import take_step

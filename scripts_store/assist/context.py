@@ -7,8 +7,7 @@ from runtime.bot.model import Bot
 from runtime.bot.nodes import FormNode, HttpNode, SetNode
 from runtime.bot.slots import FieldType, FormField, Slot
 from runtime.bot.uses import script_uses
-from runtime.engine.forms.open_form import ATTEMPTS_SLOT
-from runtime.engine.nodes.form import REQUESTED_SLOT
+from runtime.engine.forms.open_form import ATTEMPTS_SLOT, REQUESTED_SLOT
 from runtime.engine.nodes.http import STATUS_SLOT
 from scripts_store.assist.messages import KnownSlot, ScriptContext
 

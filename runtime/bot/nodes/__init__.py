@@ -11,7 +11,7 @@ from runtime.bot.nodes.handover import HandoverNode
 from runtime.bot.nodes.http import HttpNode
 from runtime.bot.nodes.knowledge import KnowledgeNode
 from runtime.bot.nodes.talk import ResponseNode, WaitNode
-from runtime.bot.nodes.work import ActionNode, SetNode
+from runtime.bot.nodes.work import ActionNode, ServerActionNode, SetNode
 
 __all__ = [
     "NODE_TYPES",
@@ -29,6 +29,7 @@ __all__ = [
     "Node",
     "ReaskNode",
     "ResponseNode",
+    "ServerActionNode",
     "SetNode",
     "WaitNode",
 ]
@@ -38,6 +39,7 @@ _AnyNode = (
     | FormNode
     | KnowledgeNode
     | ActionNode
+    | ServerActionNode
     | ConditionNode
     | SetNode
     | WaitNode

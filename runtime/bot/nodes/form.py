@@ -39,6 +39,14 @@ class FormNode(LlmNode):
     """The node that then follows; without one, the error flow runs."""
     ignored_intents: list[str] = Field(default_factory=list)
     """A message with one of these fills no field."""
+    follows_mappings: bool = False
+    """By rules, only mappings fill fields. A message that fills none goes to its flow or the fallback."""
+    keeps_answers: bool = False
+    """They stay in their slots when the form is left."""
+    closes_other_forms: bool = False
+    """They do not resume after this one."""
+    validation_action: str | None = None
+    """Runs on the action server after each message. It checks and extracts values, and may choose the next question."""
 
     def field(self, name: object) -> FormField | None:
         return next((field for field in self.fields if field.name == name), None)
@@ -55,6 +63,7 @@ class FormNode(LlmNode):
     def references(self) -> Iterator[Reference]:
         yield from super().references()
         yield Reference(("on_give_up",), "node", self.on_give_up)
+        yield Reference(("validation_action",), "action", self.validation_action or None)
         yield from (Reference(("ignored_intents",), "intent", name) for name in self.ignored_intents)
 
     def faults(self) -> Faults:

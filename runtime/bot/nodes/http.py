@@ -41,19 +41,13 @@ class Saving(Referring):
         yield from slot_name_faults("slot", self.slot)
 
 
-class HttpNode(BaseNode):
-    type: Literal["http"]
-    method: Annotated[Literal["GET", "POST", "PUT", "PATCH", "DELETE"], _UpperCase] = "GET"
+class Addressed(Referring):
+    """What sends requests."""
+
     url: str
     """A template from its path on, which percent-encodes. A variable or a secret may give all that comes before."""
-    headers: list[Header] = Field(default_factory=list)
-    body: list[Value] = Field(default_factory=list)
-    """The keys of a JSON object; a name such as guest.email nests."""
-    save: list[Saving] = Field(default_factory=list)
     timeout: float = 10
     """In seconds."""
-    on_error: str | None = None
-    """The node that follows a failed request; without one, the error flow runs."""
 
     @property
     def base(self) -> tuple[Named, str] | None:
@@ -64,16 +58,42 @@ class HttpNode(BaseNode):
     def templates(self) -> Located:
         yield ("url",), self.url
 
-    def references(self) -> Iterator[Reference]:
-        yield from super().references()
-        yield Reference(("on_error",), "node", self.on_error)
-
     def faults(self) -> Faults:
         if not (self.base or FIXED_HOST.fullmatch(self.url.strip())):
             example = tr(" or ").join(["https://example.com/orders/{{ id }}", "{{ variables.SHOP }}/orders"])
             yield ("url",), tr("write the host out, as in {example}; a slot cannot choose it", example=example)
         if not 0 < self.timeout <= MAX_SECONDS:
             yield ("timeout",), tr("a request may take up to {seconds} seconds", seconds=MAX_SECONDS)
+
+
+class ActionServer(Addressed):
+    """A server that speaks Rasa's protocol for custom actions."""
+
+    timeout: float = 60
+    """In seconds."""
+    slot_names: dict[str, str] = Field(default_factory=dict)
+    """What the server calls a slot, where that is no name which a slot can have here."""
+
+
+class _Request(BaseNode):
+    type: Literal["http"]
+    method: Annotated[Literal["GET", "POST", "PUT", "PATCH", "DELETE"], _UpperCase] = "GET"
+
+
+class HttpNode(Addressed, _Request):  # in this order, a file has `method` before `url`
+    headers: list[Header] = Field(default_factory=list)
+    body: list[Value] = Field(default_factory=list)
+    """The keys of a JSON object; a name such as guest.email nests."""
+    save: list[Saving] = Field(default_factory=list)
+    on_error: str | None = None
+    """The node that follows a failed request; without one, the error flow runs."""
+
+    def references(self) -> Iterator[Reference]:
+        yield from super().references()
+        yield Reference(("on_error",), "node", self.on_error)
+
+    def faults(self) -> Faults:
+        yield from super().faults()
         if self.body and self.method == "GET":
             yield ("body",), tr("a GET request has no body")
         names = [value.name for value in self.body]

@@ -19,7 +19,13 @@ class ResponseNode(LlmNode):
     """Sent as written, with {{ slot }} filled in."""
     prompt: str | None = None
     """Tells the model what to write, in place of `text`."""
+    response: str | None = None
+    """One of the bot's named responses, in place of `text`."""
     buttons: list[Button] = Field(default_factory=list)
+
+    def references(self) -> Iterator[Reference]:
+        yield from super().references()
+        yield Reference(("response",), "response", self.response or None)
 
     def templates(self) -> Located:
         yield ("text",), self.text
@@ -27,10 +33,14 @@ class ResponseNode(LlmNode):
 
     def faults(self) -> Faults:
         yield from super().faults()
-        if self.text is not None and self.prompt is not None:
-            yield ("prompt",), tr("a response has either `text` or `prompt`, not both")
-        elif not (self.text or self.prompt or "").strip():
-            yield ("text",) if self.prompt is None else ("prompt",), tr("the response is empty")
+        given = [key for key in ("text", "prompt", "response") if getattr(self, key) is not None]
+        if len(given) > 1:
+            yield (
+                (given[-1],),
+                tr("a response has either `{one}` or `{other}`, not both", one=given[0], other=given[-1]),
+            )
+        elif not (self.text or self.prompt or self.response or "").strip():
+            yield (given[0] if given else "text",), tr("the response is empty")
         elif self.prompt is None and self.post_processing and self.post_processing.active:
             yield ("post_processing",), tr("only an LLM response (one with `prompt`) is post-processed")
 
@@ -58,6 +68,8 @@ class WaitNode(BaseNode):
     options: list[Option] = Field(default_factory=list)
     slot: str | None = None
     """Gets the reply's text."""
+    optional: bool = False
+    """Any other reply ends the flow, and is handled as if nothing had waited."""
 
     def templates(self) -> Located:
         yield ("text",), self.text
@@ -65,3 +77,5 @@ class WaitNode(BaseNode):
     def faults(self) -> Faults:
         if self.slot:
             yield from slot_name_faults("slot", self.slot)
+        if self.optional and self.next is not None:
+            yield ("next",), tr("an optional wait ends the flow on any other reply, so nothing can follow it")

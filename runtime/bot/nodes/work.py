@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from runtime.bot.nodes.base import BaseNode, LlmNode
-from runtime.bot.parts import AnyCase, Faults, Located, Referring, ScriptUse, script_use
+from runtime.bot.parts import AnyCase, Faults, Located, Reference, Referring, ScriptUse, script_use
 from runtime.bot.slots import FieldType, slot_name_faults
+from runtime.translation import tr
 
 
 class ActionNode(LlmNode):
@@ -22,6 +23,21 @@ class ActionNode(LlmNode):
     def scripts(self) -> Iterator[ScriptUse]:
         yield from super().scripts()
         yield from script_use("script", self.script, "action")
+
+
+class ServerActionNode(BaseNode):
+    """Runs a custom action on the bot's action server."""
+
+    type: Literal["server_action"]
+    action: str
+
+    def references(self) -> Iterator[Reference]:
+        yield from super().references()
+        yield Reference(("action",), "action", self.action)
+
+    def faults(self) -> Faults:
+        if not self.action.strip():
+            yield ("action",), tr("no action is named")
 
 
 class Value(Referring):

@@ -130,7 +130,8 @@ def _one_of(lead: str, meanings: dict[str, str]) -> Json:
 
 
 def field_parameters(form: OpenForm) -> Json:
-    return {field.name: _parameter(form, field) for field in form.node.fields if not form.setting(field, "mappings")}
+    fields = (field for field in form.node.fields if form.node.follows_mappings or not form.setting(field, "mappings"))
+    return {field.name: _parameter(form, field) for field in fields}
 
 
 def _parameter(form: OpenForm, field: FormField) -> Json:

@@ -13,15 +13,28 @@ from runtime.engine.stack import errands, node_of
 from runtime.engine.state import FormState, Frame
 from runtime.engine.turn import Turn
 
+REQUESTED_SLOT = "requested_slot"
 REJECTED_SLOT = "__form__"
 ATTEMPTS_SLOT = "form_failed_attempts"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class OpenForm:
     turn: Turn
     node: FormNode
     state: FormState
+
+    def __post_init__(self) -> None:
+        for name in self.state.added:
+            self.add_field(name)
+
+    def add_field(self, name: str) -> None:
+        """Its question and mappings are those of the bot's slot."""
+        if not self.node.field(name):
+            kind = "list" if (slot := self.turn.bot.declared_slots.get(name)) and slot.type == "list" else "text"
+            field = FormField.model_validate({"name": name, "type": kind, "required": False})
+            self.node = self.node.model_copy(update={"fields": [*self.node.fields, field]})
+            self.state.added = list(dict.fromkeys([*self.state.added, name]))
 
     @classmethod
     def begin(cls, turn: Turn, node: FormNode) -> "OpenForm":
@@ -43,7 +56,9 @@ class OpenForm:
 
     @property
     def asks_by_script(self) -> bool:
-        return bool(self.asked and self.setting(self.asked, "ask_script"))
+        return bool(
+            self.asked and any(self.setting(self.asked, key) for key in ("ask_script", "ask_response", "ask_action"))
+        )
 
     @property
     def is_refused(self) -> bool:

@@ -6,6 +6,7 @@ from runtime.bot.slots import FormField
 from runtime.engine.answers import Unreadable
 from runtime.engine.commands import command_text
 from runtime.engine.events import MessageButton
+from runtime.engine.forms import by_server
 from runtime.engine.forms.buttons import buttons_for
 from runtime.engine.forms.by_model import form_function, progress
 from runtime.engine.forms.offer import Offer, Unsure
@@ -15,6 +16,7 @@ from runtime.engine.masking import MASK
 from runtime.engine.model_calls import ModelCall, conversation, function_name, quoted, today, tool_exchange
 from runtime.engine.output import EmptyReply, Output
 from runtime.engine.ports import FunctionCall, ModelRequest, Rejection
+from runtime.engine.responses import wording_of
 from runtime.engine.script_calls import ScriptCall
 from runtime.engine.slot_values import Misfit
 
@@ -36,6 +38,16 @@ async def answer_aside(form: OpenForm, offer: Offer, asked: FormField | None) ->
 
 
 async def ask_next(form: OpenForm, field: FormField | None, offer: Offer, verdict: Verdict) -> None:
+    asker = field and (field if field.has_question else form.turn.bot.declared_slots.get(field.name))
+    if asker and (asker.ask_response or asker.ask_action) and asker.name not in form.state.guesses:
+        say_refusals(form, verdict)
+        if asker.ask_action:
+            return await by_server.ask(form, asker.ask_action)
+        return wording_of(form.turn, asker.ask_response or "", form.slots).say(form.turn)
+    return await _ask_in_own_words(form, field, offer, verdict)
+
+
+async def _ask_in_own_words(form: OpenForm, field: FormField | None, offer: Offer, verdict: Verdict) -> None:
     buttons = buttons_for(form, field)
     script, question = _ways_to_ask(form, field)
     # What rules could not read has cost no model call, and asking again costs none either.

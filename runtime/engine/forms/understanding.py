@@ -8,7 +8,7 @@ from runtime.engine.forms.by_model import ask_model
 from runtime.engine.forms.offer import Offer
 from runtime.engine.forms.open_form import OpenForm
 from runtime.engine.intents import intents_of
-from runtime.engine.mappings import Situation, mapped_value
+from runtime.engine.mappings import Situation, entity_of, mapped_value
 from runtime.engine.ports import StepFailed
 from runtime.engine.routing import by_similarity
 
@@ -16,6 +16,12 @@ from runtime.engine.routing import by_similarity
 async def understand(form: OpenForm) -> Offer:
     """Also sets the turn's intent, if the message has one."""
     turn, intents = form.turn, intents_of(form.turn.bot)
+    if form.node.follows_mappings and not (form.uses_model and not turn.mask.covers_message):
+        if intent := intents.with_example(turn):
+            turn.understood(intent, "example")
+        else:
+            await by_similarity(turn, intents.available(turn))
+        return Offer()
     bare = by_rules.bare_answer(form)
     if (intent := intents.with_example(turn)) and (bare is None or intent in _watched_intents(form)):
         turn.understood(intent, "example")
@@ -54,7 +60,7 @@ def _watched_intents(form: OpenForm) -> list[str]:
 
 async def mapped_values(form: OpenForm, *, form_begins: bool = False) -> dict[str, Any]:
     mapped = [(field, mappings) for field in form.node.fields if (mappings := form.setting(field, "mappings"))]
-    taken = [entity for _, mappings in mapped for entity in {m.entity for m in mappings if m.source == "entity"}]
+    taken = [entity for _, mappings in mapped for entity in {entity_of(m) for m in mappings if m.source == "entity"}]
     shared = frozenset(entity for entity in taken if taken.count(entity) > 1)
     values = {}
     for field, mappings in mapped:

@@ -8,6 +8,7 @@ from pydantic_core import to_jsonable_python
 from runtime.bot.slots import FormField
 from runtime.engine import events, slot_values
 from runtime.engine.answers import Unreadable
+from runtime.engine.forms import by_server
 from runtime.engine.forms.hooks import compute_required_fields, fetch_choices
 from runtime.engine.forms.offer import Offer, Unsure
 from runtime.engine.forms.open_form import REJECTED_SLOT, OpenForm
@@ -23,12 +24,14 @@ class Verdict:
     accepted: list[str] = dataclasses.field(default_factory=list)
     refusals: dict[str, Rejection] = dataclasses.field(default_factory=dict)
     """By field, or for `__form__`."""
+    declined: bool = False
+    """The message is for another flow, or the fallback."""
 
 
 async def decide(form: OpenForm, offer: Offer) -> Verdict:
     state, before, was_read_back = form.state, dict(form.state.answers), form.state.phase == "confirming"
     verdict = await _apply(form, offer)
-    if verdict.refusals or state.phase not in ("asking", "confirming") or form.next_field():
+    if verdict.declined or verdict.refusals or state.phase not in ("asking", "confirming") or form.next_field():
         return verdict
     if state.phase == "asking":
         return await _decide_on_whole(form, verdict)
@@ -53,7 +56,8 @@ async def _apply(form: OpenForm, offer: Offer) -> Verdict:
         state.answers.pop(name, None)
     form.drop_stale_answers()
     await _take(form, offer.values, verdict)
-    await compute_required_fields(form)
+    if form.node.required_fields_script or not form.node.validation_action:
+        await compute_required_fields(form)
     if state.answers != before:
         state.result = {}
     settled = [*verdict.accepted, *withdrawn, *([asked] if offer.wish == "keep" and asked else [])]
@@ -63,8 +67,21 @@ async def _apply(form: OpenForm, offer: Offer) -> Verdict:
         state.reopened = [] if moved_on else [name for name in state.reopened if name not in settled]
         state.phase = "confirming" if state.result else "asking"
     _turn_back(form, offer, verdict)
+    if form.node.validation_action:
+        await _let_server_judge(form, offer, verdict, before)
+    elif form.node.follows_mappings and offer.is_reply and asked:
+        verdict.declined = not (verdict.accepted or verdict.refusals or offer.wish or offer.reopen or offer.calls)
     form.mirror()
     return verdict
+
+
+async def _let_server_judge(form: OpenForm, offer: Offer, verdict: Verdict, before: dict[str, Answer]) -> None:
+    try:
+        verdict.declined = not await by_server.judge(form, verdict.accepted, offer.is_reply and not offer.calls)
+    except BaseException:
+        form.state.answers = before  # no unchecked value stays
+        form.mirror()
+        raise
 
 
 def _turn_back(form: OpenForm, offer: Offer, verdict: Verdict) -> None:
@@ -144,7 +161,7 @@ async def _decide_on_whole(form: OpenForm, verdict: Verdict, *, confirmed: bool 
         state.phase, state.result = "asking", {}
         return _reject(form, rejection, verdict)
     if confirmed or not form.node.confirm:
-        return _complete(form, state.result)
+        return complete(form, state.result)
     state.phase = "confirming"
     return verdict
 
@@ -159,7 +176,7 @@ def _check_limits_again(form: OpenForm) -> None:
                 raise Misfit(rejection.message, field.name) from None
 
 
-def _complete(form: OpenForm, values: dict[str, object]) -> Verdict:
+def complete(form: OpenForm, values: dict[str, object]) -> Verdict:
     form.store(values)
     success = events.FormValidationSuccess(form_name=form.node.id, validated_slots=to_jsonable_python(values))
     form.turn.record(events.FormValidationSuccessEvent(payload=success))

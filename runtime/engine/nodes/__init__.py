@@ -14,6 +14,7 @@ BEHAVIOURS: dict[str, Callable[[Visit, Any], Awaitable[Step]]] = {
     "form": form.fill_in,
     "reask": form.reask,
     "action": work.act,
+    "server_action": work.act_on_server,
     "set": work.set_slots,
     "http": http.request,
     "condition": control.branch,

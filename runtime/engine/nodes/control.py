@@ -4,6 +4,7 @@ from itertools import takewhile
 
 from runtime.bot.nodes import BuiltinNode, CallNode, ConditionNode, JumpNode
 from runtime.engine import defaults, events, stack
+from runtime.engine.extraction import extract_slots
 from runtime.engine.nodes.step import Step, Stop, Visit
 
 
@@ -47,5 +48,5 @@ async def do_default(visit: Visit, node: BuiltinNode) -> Step:
         case "fallback":
             defaults.fall_back(turn)
         case "extract_slots":
-            await defaults.extract_slots(turn)
+            await extract_slots(turn)
     return node.next

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from runtime.bot.nodes import FormNode, ReaskNode
 from runtime.bot.slots import FormField
-from runtime.engine import events, stack
+from runtime.engine import defaults, events, stack
 from runtime.engine.forms.hooks import fetch_choices
 from runtime.engine.forms.offer import Offer
-from runtime.engine.forms.open_form import OpenForm
+from runtime.engine.forms.open_form import REQUESTED_SLOT, OpenForm
 from runtime.engine.forms.replies import answer_aside, ask_next, say_refusals
 from runtime.engine.forms.understanding import mapped_values
-from runtime.engine.forms.validation import Verdict, decide
+from runtime.engine.forms.validation import Verdict, complete, decide
 from runtime.engine.intents import intents_of
 from runtime.engine.nodes.step import Step, Stop, Visit
 from runtime.engine.ports import Declined, StepFailed
@@ -19,32 +19,46 @@ from runtime.engine.state import FormState
 from runtime.engine.turn import Turn
 from runtime.translation import tr
 
-REQUESTED_SLOT = "requested_slot"
-
 
 async def fill_in(visit: Visit, node: FormNode) -> Step:
     """Begins, answers or resumes the form; the offer is empty when the message was about something else."""
     turn, frame = visit.turn, visit.frame
-    form = OpenForm(turn, node, frame.form) if frame.form else OpenForm.begin(turn, node)
-    begins, frame.form, asked = frame.form is None, form.state, form.asked
-    answers = dict(form.state.answers)
-    if begins:
-        turn.record(events.FormEvent(payload=events.FormStep(did="began")))
+    begins = frame.form is None
+    form = OpenForm(turn, node, frame.form) if frame.form else _begin(visit, node)
+    asked, answers = form.asked, dict(form.state.answers)
     try:
         offer = await _own_offer(visit, form, begins)
         verdict = await decide(form, offer)
     except Declined:
         form.state.answers, form.state.parked = answers, {}
-        return await _decline(visit)
+        verdict = Verdict(declined=True)
+    if verdict.declined:
+        return await _decline(visit, node)
     if verdict.complete:
         return await _finish(visit, form, offer, asked)
-    if turn.escalates:  # the form asks on when the person has handed back
+    if (
+        turn.escalates or turn.state.handover or turn.follow_up == "action_restart"
+    ):  # the form asks on when the person has handed back
         say_refusals(form, verdict)
         return Stop.FOR_USER
     if _has_failed_too_often(form, offer, verdict):
         return _give_up(visit, form, verdict, node.field(next(iter(verdict.refusals), form.state.asked)))
     if not verdict.refusals:
         await answer_aside(form, offer, asked)
+    return await _ask(visit, form, offer, verdict)
+
+
+def _begin(visit: Visit, node: FormNode) -> OpenForm:
+    if node.closes_other_forms:
+        defaults.close_forms(visit.turn)
+        clear_requested_slot(visit.turn)
+    form = OpenForm.begin(visit.turn, node)
+    visit.frame.form = form.state
+    visit.turn.record(events.FormEvent(payload=events.FormStep(did="began")))
+    return form
+
+
+async def _ask(visit: Visit, form: OpenForm, offer: Offer, verdict: Verdict) -> Step:
     field = await _next_question(form)
     if field and field.choices_from and not form.choices(field):
         return _give_up(visit, form, verdict, field)
@@ -52,6 +66,11 @@ async def fill_in(visit: Visit, node: FormNode) -> Step:
         await ask_next(form, field, offer, verdict)
     finally:
         form.state.asked = field.name if field else None
+    if field and form.setting(field, "ask_action"):
+        form.mirror()
+        if form.state.required == []:  # the action has ended the form
+            complete(form, form.values)
+            return await _finish(visit, form, Offer(), None)
     return Stop.FOR_USER
 
 
@@ -61,7 +80,9 @@ async def _own_offer(visit: Visit, form: OpenForm, begins: bool) -> Offer:
     values = {field.name: kept.pop(field.name) for field in form.node.fields if field.name in kept}
     values |= {name: value for name, value in offer.values.items() if form.node.field(name)}
     visit.offer = Offer()
-    if begins and offer.opens_flow:
+    if begins and form.node.follows_mappings and visit.turn.message.text is not None:
+        values = await mapped_values(form, form_begins=True) | (values if form.uses_model else {})
+    elif begins and offer.opens_flow:
         values = await mapped_values(form, form_begins=True) | values
     return replace(offer, values=values)
 
@@ -136,14 +157,14 @@ def _give_up(visit: Visit, form: OpenForm, verdict: Verdict, at: FormField | Non
     return form.node.on_give_up
 
 
-async def _decline(visit: Visit) -> Step:
+async def _decline(visit: Visit, node: FormNode) -> Step:
     """The message goes to the flow that it asks for, or else to the fallback. Then the form asks again."""
     turn, intents = visit.turn, intents_of(visit.turn.bot)
     visit.offer = Offer()
-    if turn.intent is None:
+    if turn.intent is None and not node.follows_mappings:
         await by_similarity(turn, intents.available(turn))
     flow = intents.flow_for(turn, turn.intent)
-    if not flow or flow == visit.frame.flow:
+    if not flow or (flow == visit.frame.flow and not node.follows_mappings):
         turn.unclaimed()
         flow = turn.bot.settings.fallback_flow
     stack.start_flow(turn, flow)

@@ -1,17 +1,16 @@
 """The HTTP request node."""
 
-import time
 from typing import Any
 
 from pydantic_core import to_json
 
 from runtime.bot import expressions
 from runtime.bot.nodes import HttpNode
-from runtime.bot.nodes.http import FIXED_HOST
-from runtime.engine import events, fingerprints
+from runtime.engine import fingerprints
 from runtime.engine.nodes.step import Step, Visit
 from runtime.engine.nodes.work import value_of
 from runtime.engine.ports import StepFailed, WebRequest
+from runtime.engine.requests import send, url_of
 from runtime.engine.script_calls import idempotency_key
 from runtime.engine.slot_values import from_json_text
 from runtime.engine.turn import Turn
@@ -19,8 +18,6 @@ from runtime.sdk.values import clean_text
 from runtime.translation import tr
 
 STATUS_SLOT = "http_status"
-MAX_RECORDED_CHARACTERS = 20_000
-_ANY_ORIGIN = "https://base"
 
 
 async def request(visit: Visit, node: HttpNode) -> Step:
@@ -35,26 +32,14 @@ async def request(visit: Visit, node: HttpNode) -> Step:
 
 
 async def _exchange(turn: Turn, node: HttpNode) -> None:
-    turn.count("HTTP requests")
-    # Emptied first, so that a failure leaves no answer of an earlier request behind.
     outgoing = _request(turn, node)
+    # Emptied first, so that a failure leaves no answer of an earlier request behind.
     turn.set_slots(dict.fromkeys([STATUS_SLOT, *(saving.slot for saving in node.save)]))
-    began, fingerprint = time.monotonic(), turn.mask.fingerprint(fingerprints.of_web_request(outgoing))
-    try:
-        status, text = await turn.services.web.send(outgoing)
-    except StepFailed as error:
-        error.failure.fingerprint = fingerprint
-        raise
-    milliseconds = round((time.monotonic() - began) * 1000)
-    call = events.HttpCall(
-        method=node.method, url=outgoing.url, status=status, milliseconds=milliseconds, fingerprint=fingerprint
-    )
-    shown = _masked(turn, node, clean_text(text))
-    call.text, call.truncated = shown[:MAX_RECORDED_CHARACTERS], len(shown) > MAX_RECORDED_CHARACTERS
-    turn.record(events.HttpCallEvent(payload=call))
+    call, text = await send(turn, outgoing, lambda text: _masked(turn, node, text))
+    status = call.status
     turn.set_slots({STATUS_SLOT: status})
     if not 200 <= status < 300:
-        raise StepFailed("http", tr("The server answered {status}: {text}", status=status, text=shown[:300]))
+        raise StepFailed("http", tr("The server answered {status}: {text}", status=status, text=call.text[:300]))
     if node.save:
         answer = _parsed(text, any(saving.path for saving in node.save))
         turn.assign_slots({saving.slot: _at(answer, saving.path) for saving in node.save})
@@ -85,18 +70,9 @@ def _request(turn: Turn, node: HttpNode) -> WebRequest:
             fault = tr("The header {name} would hold a line break or a control character.", name=header.name)
             raise StepFailed("http", fault)
         headers[header.name.lower()] = text
-    return WebRequest(turn.place, node.method, _url(turn, node), headers, to_json(body) if body else None, node.timeout)
-
-
-def _url(turn: Turn, node: HttpNode) -> str:
-    if node.base is None:
-        return turn.evaluated(expressions.render_url, node.url.strip(), with_secrets=True)
-    named, rest = node.base
-    if not FIXED_HOST.fullmatch(base := turn.server_value(named)):
-        raise StepFailed("template", tr("{name} must be a URL such as https://example.com/api.", name=named.name))
-    # The base is taken as it is, neither rendered nor encoded.
-    rest = turn.evaluated(expressions.render_url, _ANY_ORIGIN + rest, with_secrets=True).removeprefix(_ANY_ORIGIN)
-    return base + (rest.removeprefix("/") if base.endswith("/") else rest)
+    return WebRequest(
+        turn.place, node.method, url_of(turn, node), headers, to_json(body) if body else None, node.timeout
+    )
 
 
 def _parsed(text: str, needs_json: bool) -> Any:

@@ -10,6 +10,7 @@ from runtime.engine.model_calls import ModelCall, conversation, today
 from runtime.engine.nodes.step import Step, Stop, Visit
 from runtime.engine.output import EmptyReply, Output
 from runtime.engine.ports import ModelRequest
+from runtime.engine.responses import rendered_buttons, wording_of
 from runtime.engine.routing import IntentFunctions
 from runtime.engine.turn import Turn
 
@@ -17,11 +18,12 @@ OR_ROUTE = "If one of the functions fits the user's last message, write nothing,
 
 
 async def respond(visit: Visit, node: ResponseNode) -> Step:
-    turn, buttons = visit.turn, []
-    for button in node.buttons:
-        title = turn.render(button.title)
-        buttons.append(MessageButton(title=title, payload=button.payload or title))
-    if node.prompt is None:
+    turn, buttons = visit.turn, rendered_buttons(visit.turn, node.buttons)
+    if node.response:
+        wording = wording_of(turn, node.response)
+        wording.buttons += buttons
+        wording.say(turn)
+    elif node.prompt is None:
         turn.say(turn.render(node.text), buttons)
     elif visit.offer.to_be_routed:
         return await _reply_or_route(visit, node, buttons)
@@ -64,6 +66,12 @@ def _same(title: str, text: str) -> bool:
     return title == text or (words_of(title) == words_of(text) != ())
 
 
+def _holds_up_a_form(turn: Turn) -> bool:
+    """A form's own handlers may do that."""
+    trigger = turn.bot.flows[stack.errands(turn.state.stack)[-1][0].flow].trigger
+    return bool(turn.active_form) and not (trigger and (trigger.form or trigger.field))
+
+
 async def wait(visit: Visit, node: WaitNode) -> Step:
     turn, frame = visit.turn, visit.frame
     if frame.waits_for and visit.offer.is_reply:
@@ -75,6 +83,9 @@ async def wait(visit: Visit, node: WaitNode) -> Step:
             return option.next if option else node.next
         turn.unclaimed()
         turn.say(turn.phrases.not_understood)
+    if node.optional and (frame.waits_for or _holds_up_a_form(turn)):
+        frame.waits_for = None
+        return None
     visit.put_values_aside()
     frame.waits_for = "reply"
     turn.say(turn.render(node.text), [MessageButton(title=o.title, payload=o.title) for o in node.options if o.title])

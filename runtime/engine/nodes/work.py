@@ -1,10 +1,12 @@
-"""The action node and the set node."""
+"""The nodes that run actions or set slots."""
 
 from runtime.bot import expressions
-from runtime.bot.nodes import ActionNode, SetNode
+from runtime.bot.nodes import ActionNode, ServerActionNode, SetNode
 from runtime.bot.nodes.work import Value
+from runtime.engine.action_server import effects
 from runtime.engine.answers import Expected, Unreadable, read_value
-from runtime.engine.nodes.step import Step, Visit
+from runtime.engine.forms.offer import Offer
+from runtime.engine.nodes.step import Step, Stop, Visit
 from runtime.engine.output import Output
 from runtime.engine.ports import StepFailed
 from runtime.engine.script_calls import ScriptCall
@@ -14,6 +16,16 @@ from runtime.engine.turn import Turn
 async def act(visit: Visit, node: ActionNode) -> Step:
     await ScriptCall(visit.turn, "action", node.script, output=Output(visit.turn, inside_script=True)).run()
     return node.next
+
+
+async def act_on_server(visit: Visit, node: ServerActionNode) -> Step:
+    turn = visit.turn
+    following = turn.bot.flows[visit.frame.flow].by_id.get(node.next or "")
+    upcoming = next(filter(None, (getattr(following, key, None) for key in ("action", "response", "flow", "id"))), None)
+    if await effects.run(turn, node.action, visit.frame, upcoming):
+        return node.next
+    visit.offer = Offer(opens_flow=True)
+    return Stop.FOR_USER if turn.state.handover or turn.next_text is not None else Stop.ELSEWHERE
 
 
 async def set_slots(visit: Visit, node: SetNode) -> Step:

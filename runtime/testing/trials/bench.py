@@ -135,7 +135,7 @@ class Run:
         services = replace(bench.services, model=self.model, scripts=self.scripts)
         self.turn = Turn(bench.bot, state, message, services, _no_history, Listener())
         if message.text:
-            self.turn.entities = find_entities(self.turn, None)
+            self.turn.mentions = find_entities(self.turn, None)
             self.turn.record(events.UserMessageEvent(payload=events.Text(text=message.text)))
 
     def open_form(self) -> OpenForm:

@@ -1,0 +1,1 @@
+"""Speaks the protocol of Rasa's action servers: what they are told, and what their answers do."""

@@ -1,0 +1,160 @@
+"""Runs an action on the server, and reads its answer. Nothing is changed here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import to_json
+
+from runtime.engine import fingerprints
+from runtime.engine.action_server.domain import domain_of
+from runtime.engine.action_server.names import SlotNames
+from runtime.engine.action_server.tracker import tracker_of
+from runtime.engine.commands import command_text
+from runtime.engine.forms.open_form import REQUESTED_SLOT
+from runtime.engine.ports import Json, StepFailed, WebRequest
+from runtime.engine.requests import send, url_of
+from runtime.engine.script_calls import idempotency_key
+from runtime.engine.slot_values import from_json_text
+from runtime.engine.turn import Turn
+from runtime.translation import tr
+
+VERSION = "3.6.21"  # the SDK warns of a caller of another major version
+
+
+class ServerEvent(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    event: str
+    name: str | None = None
+    value: Any = None
+    text: str | None = None
+    data: Json | None = None
+    parse_data: Json | None = None
+
+
+class _Body(BaseModel):
+    events: list[ServerEvent] | None = None
+    responses: list[Json] | None = Field(default=None)
+
+
+@dataclass
+class Answer:
+    """What the events add up to."""
+
+    messages: list[Json] = field(default_factory=list)
+    later_messages: list[Json] = field(default_factory=list)
+    """Those that came as events, and so follow the changes."""
+    slots: dict[str, Any] = field(default_factory=dict)
+    wipes: str | None = None
+    """The last of `restart`, `session_started`, `reset_slots` and `rewind`. `slots` holds what came after it."""
+    ends_form: bool = False
+    follow_up: str | None = None
+    next_text: str | None = None
+    rejects: bool = False
+    pauses: bool = False
+    reminders: list[ServerEvent] = field(default_factory=list)
+
+
+async def call(
+    turn: Turn, action: str, slots: Mapping[str, object] | None = None, candidates: Mapping[str, object] | None = None
+) -> Answer:
+    """Raises StepFailed."""
+    record, text = await send(
+        turn,
+        _request(turn, action, slots, candidates),
+        lambda text: _masked(turn, text),
+    )
+    if record.status == 400:
+        return Answer(rejects=True)
+    if record.status == 404:
+        raise StepFailed("http", tr("The action server has no action {name!r}, or its URL is wrong.", name=action))
+    if record.status != 200:
+        message = tr(
+            "The action {name} has failed with status {status}; see its server's log.",
+            name=action,
+            status=record.status,
+        )
+        raise StepFailed("http", message)
+    try:
+        return _read(_Body.model_validate(turn.mask.without_secrets(from_json_text(text))), SlotNames(turn.bot))
+    except (ValidationError, ValueError, TypeError, KeyError, AttributeError) as error:
+        raise StepFailed(
+            "http", tr("The answer of {name} cannot be read: {error!s:.300}", name=action, error=error)
+        ) from None
+
+
+def _request(
+    turn: Turn, action: str, slots: Mapping[str, object] | None, candidates: Mapping[str, object] | None
+) -> WebRequest:
+    if (server := turn.bot.settings.action_server) is None:
+        raise StepFailed("http", tr("{name!r} needs an `action_server` in the bot's settings", name=action))
+    tracker = tracker_of(turn, action, turn.state.slots if slots is None else slots, candidates)
+    head = {"next_action": action, "sender_id": tracker["sender_id"], "tracker": tracker, "version": VERSION}
+    body = b'%b,"domain":%b}' % (to_json(head, serialize_unknown=True)[:-1], domain_of(turn.bot))
+    said = {key: value for key, value in tracker["latest_message"].items() if key != "metadata"}
+    gist = to_json(
+        [action, said, fingerprints.of_slots(tracker["slots"]), tracker["active_loop"]], serialize_unknown=True
+    )
+    headers = {"content-type": "application/json", fingerprints.IDEMPOTENCY_HEADER: idempotency_key(turn, action)}
+    return WebRequest(turn.place, "POST", url_of(turn, server), headers, body, server.timeout, action, gist)
+
+
+def _masked(turn: Turn, text: str) -> str:
+    if not turn.mask.is_needed:
+        return text
+    try:
+        turn.mask.learn_from(_read(_Body.model_validate_json(text), SlotNames(turn.bot)).slots)
+    except (ValueError, TypeError, KeyError, AttributeError):
+        return turn.mask.text(text)
+    return turn.mask.json_text(text)
+
+
+def _read(body: _Body, names: SlotNames) -> Answer:
+    answer = Answer(messages=body.responses or [])
+    for event in body.events or ():
+        _note_change(answer, event, names)
+        _note_way_on(answer, event)
+    return answer
+
+
+def _note_change(answer: Answer, event: ServerEvent, names: SlotNames) -> None:
+    match event.event:
+        case "slot" if event.name:
+            is_request = event.name == REQUESTED_SLOT and isinstance(event.value, str)
+            answer.slots[names.ours(event.name)] = names.ours(event.value) if is_request else event.value
+        case "restart" | "session_started" | "reset_slots" | "rewind":
+            # To go back a message, or to empty the slots, is less than the restart before it.
+            is_lesser = answer.wipes in ("restart", "session_started") and event.event in ("reset_slots", "rewind")
+            answer.slots, answer.wipes = {}, answer.wipes if is_lesser else event.event
+        case "undo":
+            answer.slots = {}
+        case "bot":
+            answer.later_messages.append({**(event.data or {}), "text": event.text})
+        case "reminder" | "cancel_reminder":
+            answer.reminders.append(event)
+
+
+def _note_way_on(answer: Answer, event: ServerEvent) -> None:
+    """Events such as `action` and `loop_interrupted` only annotate Rasa's own history."""
+    match event.event:
+        case "active_loop" | "form":
+            answer.ends_form, answer.follow_up = not event.name, event.name or answer.follow_up
+        case "followup":
+            answer.follow_up = event.name
+        case "user":
+            answer.next_text = _as_text(event)
+        case "action_execution_rejected":
+            answer.rejects = True
+        case "pause" | "resume":
+            answer.pauses = event.event == "pause"
+
+
+def _as_text(event: ServerEvent) -> str | None:
+    parsed, values = event.parse_data or {}, dict[str, list[object]]()
+    if not (intent := (parsed.get("intent") or {}).get("name")):
+        return event.text
+    for entity in parsed.get("entities") or ():
+        values.setdefault(entity["entity"], []).append(entity.get("value"))
+    return command_text(str(intent), values)
