@@ -39,12 +39,12 @@ def begin(turn: Turn, text: str = "", minutes: float = TIMEOUT_MINUTES) -> bool:
         return False
     turn.say(text or turn.phrases.getting_a_person)
     pause(turn, minutes)
+    return True
 
 
 def pause(turn: Turn, minutes: float = LONGEST_TIMEOUT_MINUTES) -> None:
     turn.state.handover = Handover(since=_clock(turn), until=_clock(turn) + timedelta(minutes=minutes))
     _record(turn, events.HandoverStep(did="began"))
-    return True
 
 
 def is_overdue(turn: Turn) -> bool:

@@ -99,8 +99,8 @@ def test_a_flow_that_runs_inside_a_step_cannot_wait():
     assert "listen_flow: this flow cannot wait for the user, as go/details does" in faults(flows, listen_flow="hook")
 
 
-def test_no_intent_takes_the_name_of_a_command():
-    assert "/Cancel is a built-in command" in faults({}, intents=[{"name": "Cancel"}])
+def test_an_intents_name_can_stand_in_a_command():
+    assert "'two words' is no name" in faults({}, intents=[{"name": "two words"}, {"name": "faq/open-hours"}])
 
 
 def test_an_inactive_or_unused_script_may_be_broken():
