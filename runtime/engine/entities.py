@@ -28,8 +28,8 @@ def _in_text(turn: Turn, entity: Entity) -> list[object]:
     if entity.values:
         known = tuple((v, v) if isinstance(v, str) else (v.value, v.value, *v.synonyms) for v in entity.values)
         values += _known_values(words_of(fold(turn.text)), *_index(known))
-    if entity.pattern:
-        values += patterns.found_in(entity.pattern, turn.text)
+    for _, pattern in entity.patterns():
+        values += patterns.found_in(pattern, turn.text) if pattern else []
     if entity.type:
         typed = mentions(turn.text, Expected(entity.type, turn.bot.settings.language, turn.now))
         values += [mention.value for mention in typed if not isinstance(mention.value, Unreadable)]
