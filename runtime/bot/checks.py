@@ -43,7 +43,7 @@ def find_problems(bot: Bot) -> list[Problem]:
         "entity": {entity.name for entity in bot.settings.entities},
         "form": {form.id for form in forms},
         "field": {field.name for form in forms for field in form.fields},
-        "response": bot.responses,
+        "response": bot.response_names,
         "action": _AnyName() if bot.settings.action_server else (),
     }
     found = [*_problems_in(bot, bot.settings, names, SETTINGS_PATH), *_waiting_overrides(bot)]
@@ -101,6 +101,16 @@ def _faults(bot: Bot, part: Referring, names: Names) -> Faults:
     for use in part.scripts():
         if use.switch.script not in bot.scripts:
             yield use.location, tr("there is no script {path}", path=script_path(use.switch.script))
+    yield from _expression_faults(part)
+
+
+def faults_by_itself(whole: Referring) -> Iterator[str]:
+    """Those that do not depend on the rest of the bot."""
+    for _, part in whole.with_inner_parts():
+        yield from (message for _, message in (*part.faults(), *_expression_faults(part)))
+
+
+def _expression_faults(part: Referring) -> Faults:
     for sources, check in (
         (part.templates(), expressions.check_template),
         (part.conditions(), expressions.check_condition),

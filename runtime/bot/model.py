@@ -180,6 +180,11 @@ class Bot(Part):
         return {response.name: response for response in self.settings.responses}
 
     @cached_property
+    def response_names(self) -> frozenset[str]:
+        """With `utter_faq` if there is any `utter_faq/…`."""
+        return frozenset(one for name in self.responses for one in (name, name.partition("/")[0]))
+
+    @cached_property
     def _initial_texts(self) -> dict[str, str]:
         return {slot.name: slot.initial for slot in self.settings.slots if slot.initial is not None}
 

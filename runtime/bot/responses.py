@@ -11,6 +11,16 @@ from runtime.bot.parts import Button, Faults, Located, Referring
 from runtime.translation import tr
 
 
+class Card(Referring):
+    title: str = ""
+    subtitle: str = ""
+    buttons: list[Button] = Field(default_factory=list)
+
+    def templates(self) -> Located:
+        yield ("title",), self.title
+        yield ("subtitle",), self.subtitle
+
+
 class Variation(Referring):
     when: str | None = None
     """Those whose condition holds go before those that have none."""
@@ -22,6 +32,8 @@ class Variation(Referring):
     """A URL, or an object as JSON."""
     data: str | None = None
     """JSON for the client. Each text in it is a template."""
+    cards: list[Card] = Field(default_factory=list)
+    """Each is a further message."""
 
     def conditions(self) -> Located:
         yield ("when",), self.when or None
@@ -33,7 +45,7 @@ class Variation(Referring):
             yield from (((key,), text) for text in _texts_in(json_or_text(getattr(self, key))))
 
     def faults(self) -> Faults:
-        if not ((self.text or "").strip() or self.buttons or self.image or self.attachment or self.data):
+        if not ((self.text or "").strip() or self.buttons or self.image or self.attachment or self.data or self.cards):
             yield ("text",), tr("the response is empty")
         try:
             from_json(self.data or "null", allow_inf_nan=False)

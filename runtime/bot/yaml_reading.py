@@ -27,21 +27,24 @@ class UnreadableYaml(Exception):
 
 def load(text: str) -> Any:
     """Scalars stay text (`no`, `007`, `1.50`), and the model converts those that it wants otherwise."""
-    try:
-        return _Reader(yaml.parse(text, yaml.CBaseLoader)).document()
-    except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        cause, line = str(error.problem or error.context), mark.line + 1 if mark else None
-    except yaml.YAMLError as error:
-        cause, line = str(error).splitlines()[0], None
-    raise UnreadableYaml(tr("not valid YAML: {cause}", cause=reworded("yaml", cause)), line)
+    return Reader(text).read()
 
 
-class _Reader:
-    def __init__(self, stream: Iterator[Any]) -> None:
-        self.stream = stream
+class Reader:
+    def __init__(self, text: str) -> None:
+        self.stream: Iterator[Any] = yaml.parse(text, yaml.CBaseLoader)
         self.anchors: dict[str, tuple[Any, int]] = {}
         self.count = 0
+
+    def read(self) -> Any:
+        try:
+            return self.document()
+        except yaml.MarkedYAMLError as error:
+            mark = error.problem_mark or error.context_mark
+            cause, line = str(error.problem or error.context), mark.line + 1 if mark else None
+        except yaml.YAMLError as error:
+            cause, line = str(error).splitlines()[0], None
+        raise UnreadableYaml(tr("not valid YAML: {cause}", cause=reworded("yaml", cause)), line)
 
     def document(self) -> Any:
         found = None
@@ -73,11 +76,18 @@ class _Reader:
         if isinstance(event, events.ScalarEvent):
             if event.style:
                 return clean_text(event.value)
-            return None if event.value in NULLS else Unquoted(event.value)
+            return None if event.value in NULLS else self.unquoted(event.value)
         if depth >= MAX_DEPTH:
             raise _refusal(tr("nested more than {limit} levels deep", limit=MAX_DEPTH), event)
-        if isinstance(event, events.SequenceStartEvent):
-            return [self.value(child, depth + 1) for child in self.children()]
+        return (self.sequence if isinstance(event, events.SequenceStartEvent) else self.mapping)(event, depth)
+
+    def unquoted(self, text: str) -> Any:
+        return Unquoted(text)
+
+    def sequence(self, start: Any, depth: int) -> Any:
+        return [self.value(child, depth + 1) for child in self.children()]
+
+    def mapping(self, start: Any, depth: int) -> Any:
         mapping: dict[str, Any] = {}
         for child in self.children():
             key = self.value(child, depth + 1)

@@ -19,6 +19,11 @@ class Wording:
     data: Any = None
     image: str | None = None
     attachment: Any = None
+    cards: list["Wording"] = field(default_factory=list)
+
+    @classmethod
+    def of_card(cls, title: str, subtitle: str, buttons: list[MessageButton]) -> "Wording":
+        return cls(f"{title} : {subtitle}", buttons)
 
     def say(self, turn: Turn) -> None:
         """Each part is a message of its own."""
@@ -26,6 +31,8 @@ class Wording:
         turn.say("", data=self.data)
         turn.say("", image=self.image)
         turn.say("", attachment=self.attachment)
+        for card in self.cards:
+            card.say(turn)
 
 
 def rendered_buttons(turn: Turn, buttons: Sequence[Button], slots: Slots | None = None) -> list[MessageButton]:
@@ -47,12 +54,21 @@ def wording_of(turn: Turn, name: str, slots: Slots | None = None) -> Wording:
         data=_filled(turn, json_or_text(chosen.data), slots),
         image=turn.render(chosen.image, slots) or None,
         attachment=_filled(turn, json_or_text(chosen.attachment), slots),
+        cards=[
+            Wording.of_card(
+                turn.render(card.title, slots),
+                turn.render(card.subtitle, slots),
+                rendered_buttons(turn, card.buttons, slots),
+            )
+            for card in chosen.cards
+        ],
     )
 
 
 def _choose(turn: Turn, name: str, slots: Slots | None) -> Variation | None:
     """In turns, not by chance: no user hears one twice in a row, and tests and replays can rely on it."""
-    response = turn.bot.responses.get(f"{name}/{turn.topic}") or turn.bot.responses[name]
+    if not (response := turn.bot.responses.get(f"{name}/{turn.topic}") or turn.bot.responses.get(name)):
+        return None
     fitting = [variation for variation in response.variations if variation.when and turn.holds(variation.when, slots)]
     fitting = fitting or [variation for variation in response.variations if not variation.when]
     if len(fitting) < 2:

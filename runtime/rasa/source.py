@@ -18,3 +18,15 @@ class Item(dict[str, Any]):
 
     def at(self, key: str) -> Where:
         return Where(self.where.file, self.lines.get(key, self.where.line))
+
+
+class Listed(list[Any]):
+    """A YAML sequence."""
+
+    lines: list[int]
+
+
+def empty_item(where: Where) -> Item:
+    item = Item()
+    item.where, item.lines = where, {}
+    return item

@@ -68,7 +68,7 @@ class FormNode(LlmNode):
 
     def faults(self) -> Faults:
         yield from super().faults()
-        if not self.fields:
+        if not (self.fields or self.validation_action or self.follows_mappings):
             yield ("fields",), tr("the form has no fields")
         if self.max_attempts < 0:
             yield ("max_attempts",), tr("this cannot be less than 0")
