@@ -1,8 +1,8 @@
 """A bot's folder as a zip file. Nothing is unpacked to disk."""
 
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from io import BytesIO
 from pathlib import PurePosixPath, PureWindowsPath
@@ -35,21 +35,40 @@ def write_archive(bot_id: str, files: Files, content_of: Callable[[str], bytes])
 
 def read_archive(name: str, file: IO[bytes]) -> Folder:
     """The bot may lie at the top or in a folder, which then gives it its id. Raises FaultyBot."""
+    with _opened(name, file) as archive:
+        members = _visible_members(archive)
+        root = _root_of(members)
+        inside = {path.relative_to(root).as_posix(): m for path, m in members.items() if root in path.parents}
+        _check_readable([(path, member) for name, member in inside.items() if (path := path_in_bot(name))])
+        entries = (Entry(path, partial(archive.open, member)) for path, member in inside.items())
+        folder = read_entries(root.name or PurePosixPath(name).stem, entries)
+    folder.others.extend(str(path) for path in members if root not in path.parents)
+    return folder
+
+
+def read_texts(name: str, file: IO[bytes], is_wanted: Callable[[PurePosixPath], bool]) -> dict[PurePosixPath, bytes]:
+    """Some files of any archive, within the same limits. Raises FaultyBot."""
+    with _opened(name, file) as archive:
+        members = {path: member for path, member in _visible_members(archive).items() if is_wanted(path)}
+        _check_readable([("", member) for member in members.values()])
+        return {path: _content_of(archive, member) for path, member in members.items()}
+
+
+def _content_of(archive: ZipFile, member: ZipInfo) -> bytes:
+    with archive.open(member) as file:
+        return file.read(member.file_size + 1)  # without a size, all is unpacked first, whatever the header says
+
+
+@contextmanager
+def _opened(name: str, file: IO[bytes]) -> Iterator[ZipFile]:
     try:
         _check_size(file.seek(0, 2), MAX_MEGABYTES)
         with ZipFile(file) as archive:
-            members = _visible_members(archive)
-            root = _root_of(members)
-            inside = {path.relative_to(root).as_posix(): m for path, m in members.items() if root in path.parents}
-            _check_readable([(path, member) for name, member in inside.items() if (path := path_in_bot(name))])
-            entries = (Entry(path, partial(archive.open, member)) for path, member in inside.items())
-            folder = read_entries(root.name or PurePosixPath(name).stem, entries)
+            yield archive
     except _Unusable as cause:
         raise FaultyBot([Problem(file=name, message=str(cause))]) from None
     except (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError):
         raise FaultyBot([Problem(file=name, message=tr("this is no zip file, or it is damaged"))]) from None
-    folder.others.extend(str(path) for path in members if root not in path.parents)
-    return folder
 
 
 def _visible_members(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:

@@ -42,6 +42,10 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("--deployment", type=int, metavar="N", help="this deployment in place of the draft")
     export.add_argument("--force", action="store_true", help="overwrite changes that were never imported")
 
+    from_rasa = command("from-rasa", "rasa.from_rasa", "convert a Rasa 3.x project into a bot's folder")
+    from_rasa.add_argument("project", type=Path, metavar="PROJECT", help="its folder, or a zip file of that")
+    from_rasa.add_argument("folder", type=Path, metavar="FOLDER", help="a new or empty one")
+
     secret = command("secret", "secrets.set_secret", "set a bot's secret to what comes from standard input")
     secret.add_argument("bot", metavar="BOT")
     secret.add_argument("name", metavar="NAME")

@@ -27,7 +27,7 @@ def limit_for(path: bytes) -> tuple[int, str]:
         megabytes = HISTORY_MEGABYTES
     elif path.startswith((b"/api/v1/", b"/api/widget/")):
         return MAX_BODY_BYTES, BODY_LIMITS
-    elif re.match(rb"/api/editor/archives(\?|$)", path):
+    elif re.match(rb"/api/editor/(archives|rasa-projects)(\?|$)", path):
         megabytes = archive.MAX_MEGABYTES
     elif re.match(rb"/api/editor/bots/[^/]+/knowledge(\?|$)", path):
         megabytes = knowledge_files.MAX_FILE_MEGABYTES

@@ -1,0 +1,35 @@
+"""Tells of each difference on purpose once, at the first place where the project meets it."""
+
+import re
+from collections.abc import Iterator
+
+from runtime.rasa import shapes
+from runtime.rasa.domain import Domain
+from runtime.rasa.known import Known
+from runtime.rasa.report import Report
+from runtime.rasa.source import Item, Where
+from runtime.translation import tr
+
+
+def note_differences(domain: Domain, known: Known, report: Report) -> None:
+    noted = set[str]()
+    for where, message in _met(domain, known):
+        if message not in noted:
+            noted.add(message)
+            report.changed(where, message)
+
+
+def _met(domain: Domain, known: Known) -> Iterator[tuple[Where, str]]:
+    for name, section in domain.responses.items():
+        variations = [item for item, _ in shapes.entries(section, name) if isinstance(item, Item)]
+        if sum(not (item.get("condition") or item.get("channel")) for item in variations) > 1:
+            yield section.at(name), tr("A response's variations take turns. Rasa draws one by chance.")
+        for item in variations:
+            if not known.slots.keys().isdisjoint(re.findall(r"\{([^{}]+)\}", str(item.get("text")))):
+                yield item.at("text"), tr("An empty slot prints as nothing, not as None, and a list as `a, b`.")
+    for name, item in domain.actions.items():
+        if name in known.actions:
+            message = tr(
+                "If an action fails, the user is told so, and no unchecked value stays. Rasa goes on in silence."
+            )
+            yield item.where, message
