@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "runtime.indexing",
     "runtime.inbox",
     "runtime.insights",
+    "runtime.reminders",
     "runtime.transcripts",
     "runtime.webhooks",
     "runtime.widget",

@@ -1,6 +1,6 @@
 """What a bot does unless one of its flows overrides it. A `builtin` node does the same from inside a flow."""
 
-from runtime.engine import stack
+from runtime.engine import reminders, stack
 from runtime.engine.forms.open_form import waiting_form
 from runtime.engine.intents import intents_of
 from runtime.engine.routing import intent_buttons
@@ -13,6 +13,7 @@ SUGGESTIONS = 5
 def restart(turn: Turn, running: Frame | None = None) -> None:
     leave_behind(turn, running, slots_too=True)
     turn.state.last_active = None
+    reminders.cancel(turn)
 
 
 def start_session(turn: Turn, running: Frame | None = None) -> None:

@@ -1,5 +1,6 @@
 """The typed records of what happened in a turn. A conversation's log is made of these."""
 
+from datetime import datetime
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -7,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from runtime.sdk.kinds import ScriptKind
 
 FailureCause = Literal["script", "http", "model", "no_model", "knowledge", "template", "gave_up", "limit", "internal"]
+ReminderDeed = Literal["set", "cancelled", "due"]
 Ending = Literal["whole", "failed", "cut"]
 
 
@@ -54,6 +56,16 @@ class BotMessage(Record):
     """Likewise: a URL, or an object for the client."""
     human: bool = Field(default=False, exclude_if=lambda human: not human)
     """A person of the team has written it, during a handover."""
+
+    @property
+    def link(self) -> str | None:
+        """Of its image or attachment, for those who can show only text."""
+        return self.image or (self.attachment if isinstance(self.attachment, str) else None)
+
+    @property
+    def structured(self) -> Any:
+        """Its data, or an attachment that is no link."""
+        return self.attachment if self.data is None and not self.link else self.data
 
 
 class Text(Record):
@@ -299,6 +311,18 @@ class HandoverEvent(TimedEvent):
     payload: HandoverStep
 
 
+class ReminderStep(Record):
+    did: ReminderDeed
+    """`due` opens a turn that has no message."""
+    intent: str
+    due: datetime
+
+
+class ReminderEvent(TimedEvent):
+    type: Literal["ReminderEvent"] = "ReminderEvent"
+    payload: ReminderStep
+
+
 class UnclaimedEvent(TimedEvent):
     """No flow, form or option was for this message."""
 
@@ -389,6 +413,7 @@ Event = Annotated[
     | BranchTakenEvent
     | AuthorEvent
     | HandoverEvent
+    | ReminderEvent
     | UnclaimedEvent
     | ConsentEvent
     | FailureEvent

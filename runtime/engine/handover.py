@@ -1,7 +1,7 @@
 """While a person has the conversation, the bot only records what is said."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Literal
 
 from runtime.bot.nodes import HandoverNode
@@ -16,10 +16,6 @@ AGENT_SILENCE = timedelta(minutes=30)
 """After that, the bot takes over again, so that no user is left with someone who has gone home."""
 MOST_TIMEOUTS = 10
 """Or a timeout edge that leads back to a handover would call people for ever, for a user who has long gone."""
-
-
-def _clock(turn: Turn) -> datetime:
-    return turn.message.received_at or turn.message.sent_at
 
 
 def _record(turn: Turn, step: events.HandoverStep) -> None:
@@ -43,12 +39,12 @@ def begin(turn: Turn, text: str = "", minutes: float = TIMEOUT_MINUTES) -> bool:
 
 
 def pause(turn: Turn, minutes: float = LONGEST_TIMEOUT_MINUTES) -> None:
-    turn.state.handover = Handover(since=_clock(turn), until=_clock(turn) + timedelta(minutes=minutes))
+    turn.state.handover = Handover(since=turn.message.clock, until=turn.message.clock + timedelta(minutes=minutes))
     _record(turn, events.HandoverStep(did="began"))
 
 
 def is_overdue(turn: Turn) -> bool:
-    return bool(turn.state.handover and turn.state.handover.until <= _clock(turn))
+    return bool(turn.state.handover and turn.state.handover.until <= turn.message.clock)
 
 
 def time_out(turn: Turn) -> None:
@@ -100,7 +96,7 @@ class Attend:
         if handover.agent != self.agent:
             handover.agent = self.agent
             _record(turn, events.HandoverStep(did="joined", agent=self.agent))
-        handover.until = max(handover.until, _clock(turn) + AGENT_SILENCE)
+        handover.until = max(handover.until, turn.message.clock + AGENT_SILENCE)
         handover.answered |= bool(self.text)
         turn.say(self.text, human=True)
         return False

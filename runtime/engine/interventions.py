@@ -11,6 +11,7 @@ from runtime.engine.forms.open_form import waiting_form
 from runtime.engine.handover import Attend, HandBack, TimeOut
 from runtime.engine.masking import MASK
 from runtime.engine.ports import Impossible, Rejection
+from runtime.engine.reminders import Remind
 from runtime.engine.slot_values import Choices
 from runtime.engine.state import Frame
 from runtime.engine.turn import Turn
@@ -66,7 +67,7 @@ class StartAt:
         return True
 
 
-Intervention = SetSlot | StartAt | Attend | HandBack | TimeOut
+Intervention = SetSlot | StartAt | Attend | HandBack | TimeOut | Remind
 
 
 def _read(turn: Turn, name: str, text: str) -> object:

@@ -7,7 +7,7 @@ from collections.abc import Awaitable
 from datetime import timedelta
 
 from runtime.bot.language import COMMANDS
-from runtime.engine import defaults, events, handover, stack
+from runtime.engine import defaults, events, handover, reminders, stack
 from runtime.engine.action_server import effects
 from runtime.engine.action_server.tracker import extend_trail
 from runtime.engine.commands import parse_command
@@ -48,6 +48,8 @@ async def run_turn(turn: Turn, intervention: Intervention | None = None) -> Turn
         turn.state.timeouts = 0
         turn.mask.covers_message = _holds_something_sensitive(turn)
         turn.record(events.UserMessageEvent(payload=events.Text(text=turn.message.text)))
+        reminders.user_has_written(turn)
+    turn.state.unprompted = turn.state.unprompted + 1 if intervention else 0
     try:
         await _or_recover(turn, _intervene(turn, intervention) if intervention else _answer(turn))
         if turn.escalates and not turn.state.handover:
@@ -146,7 +148,9 @@ async def _handle_text(turn: Turn) -> None:
     is_way_out = command and command.name.lower() in COMMANDS  # these work whatever is broken
     if not is_way_out and not await _run_inside(turn, turn.bot.settings.extract_slots_flow):
         await extract_slots(turn)
-    await _advance(turn, await dispatch(turn, command, offer))
+    if flow := reminders.flow_over_form(turn):
+        stack.start_flow(turn, flow)
+    await _advance(turn, Offer(offer.values, opens_flow=True) if flow else await dispatch(turn, command, offer))
 
 
 async def _during_handover(turn: Turn, command: str | None) -> None:

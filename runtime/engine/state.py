@@ -82,6 +82,14 @@ class Handover(BaseModel):
     answered: bool = False
 
 
+class Reminder(BaseModel):
+    intent: str
+    due: datetime
+    name: str | None = None
+    entities: dict[str, Any] = Field(default_factory=dict)
+    kill_on_user_message: bool = True
+
+
 class State(BaseModel):
     slots: dict[str, Typed] = Field(default_factory=dict)
     stack: list[Frame] = Field(default_factory=list)
@@ -97,6 +105,10 @@ class State(BaseModel):
     handover: Handover | None = None
     timeouts: int = 0
     """Of handovers, since the user last wrote."""
+    unprompted: int = Field(default=0, exclude_if=lambda turns: not turns)
+    """How many turns there have been since the user last wrote."""
+    reminders: list[Reminder] = Field(default_factory=list, exclude_if=lambda reminders: not reminders)
+    """The earliest comes first."""
     variations: dict[str, int] = Field(default_factory=dict, exclude_if=lambda sent: not sent)
     """How often each response with several variations has been sent."""
     trail: list[dict[str, Any]] = Field(default_factory=list, exclude_if=lambda trail: not trail)

@@ -57,6 +57,10 @@ class Incoming:
     metadata: Json | None = None
     """What the client has sent along for the action server."""
 
+    @property
+    def clock(self) -> datetime:
+        return self.received_at or self.sent_at
+
 
 class Turn:
     def __init__(

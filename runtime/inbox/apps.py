@@ -5,8 +5,9 @@ class InboxConfig(AppConfig):
     name = "runtime.inbox"
 
     def ready(self) -> None:
-        from runtime.conversations import chores, store
-        from runtime.inbox import mirroring, timeouts
+        from runtime.conversations import chores, deadlines, store
+        from runtime.inbox import mirroring
+        from runtime.inbox.timeouts import timeouts
 
         store.turns_stored.connect(mirroring.follow)
-        chores.every(timeouts.LOOK_SECONDS, timeouts.end_overdue_handovers)
+        chores.every(deadlines.LOOK_SECONDS, timeouts.meet)

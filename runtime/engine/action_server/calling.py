@@ -10,6 +10,7 @@ from pydantic_core import to_json
 from runtime.engine import fingerprints
 from runtime.engine.action_server.domain import domain_of
 from runtime.engine.action_server.names import SlotNames
+from runtime.engine.action_server.reminding import Cancellation, reminder_change
 from runtime.engine.action_server.tracker import tracker_of
 from runtime.engine.commands import command_text
 from runtime.engine.forms.open_form import REQUESTED_SLOT
@@ -17,6 +18,7 @@ from runtime.engine.ports import Json, StepFailed, WebRequest
 from runtime.engine.requests import send, url_of
 from runtime.engine.script_calls import idempotency_key
 from runtime.engine.slot_values import from_json_text
+from runtime.engine.state import Reminder
 from runtime.engine.turn import Turn
 from runtime.translation import tr
 
@@ -54,7 +56,7 @@ class Answer:
     next_text: str | None = None
     rejects: bool = False
     pauses: bool = False
-    reminders: list[ServerEvent] = field(default_factory=list)
+    reminders: list[Reminder | Cancellation] = field(default_factory=list)
 
 
 async def call(
@@ -133,7 +135,7 @@ def _note_change(answer: Answer, event: ServerEvent, names: SlotNames) -> None:
         case "bot":
             answer.later_messages.append({**(event.data or {}), "text": event.text})
         case "reminder" | "cancel_reminder":
-            answer.reminders.append(event)
+            answer.reminders.append(reminder_change(event.model_dump()))
 
 
 def _note_way_on(answer: Answer, event: ServerEvent) -> None:

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from runtime.bot.expressions import printed
-from runtime.engine import defaults, events, handover, stack
+from runtime.engine import defaults, events, handover, reminders, stack
 from runtime.engine.action_server.calling import Answer, call
 from runtime.engine.action_server.names import SlotNames
 from runtime.engine.action_server.tracker import LISTEN
 from runtime.engine.forms.open_form import REQUESTED_SLOT
 from runtime.engine.ports import Json
 from runtime.engine.responses import Wording, wording_of
-from runtime.engine.state import Frame
+from runtime.engine.state import Frame, Reminder
 from runtime.engine.turn import Turn
 from runtime.translation import tr
 
@@ -75,6 +75,11 @@ def apply(turn: Turn, answer: Answer, running: Frame | None) -> None:
                 }
             )
     turn.assign_slots(answer.slots)
+    for change in answer.reminders:
+        if isinstance(change, Reminder):
+            reminders.schedule(turn, change)
+        else:
+            reminders.cancel(turn, *change)
     say_all(turn, answer.later_messages)
     turn.next_text = answer.next_text or turn.next_text
     if answer.pauses:

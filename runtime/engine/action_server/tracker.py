@@ -66,11 +66,19 @@ def latest_message(turn: Turn) -> Json:
 def extend_trail(turn: Turn) -> None:
     """After the turn's events have been masked."""
     stamp = {"timestamp": turn.message.sent_at.timestamp()}
-    added = [turn.mask.slots(to_jsonable_python(stamp | event)) for event in _events_of(turn, SlotNames(turn.bot))]
-    for event in added if turn.mask.covers_message else ():
-        event.pop("parse_data", None)
+    added = [_to_keep(turn, to_jsonable_python(stamp | event)) for event in _events_of(turn, SlotNames(turn.bot))]
     earlier = [] if turn.restarted else turn.state.trail
     turn.state.trail = [*earlier, *(e for e in added if len(to_json(e)) <= TRAIL_EVENT_BYTES)][-TRAIL_EVENTS:]
+
+
+def _to_keep(turn: Turn, event: Json) -> Json:
+    """Without what the log lacks too: sensitive values, and a client's metadata, which may hold a login."""
+    if event["event"] == "user":
+        parsed, found = event["parse_data"], [] if turn.mask.covers_message else event["parse_data"]["entities"]
+        entities = [turn.mask.slots({one["entity"]: one})[one["entity"]] for one in found]
+        kept = {"text": event["text"], "entities": [one for one in entities if isinstance(one, dict)], "metadata": {}}
+        return event | {"parse_data": parsed | kept, "metadata": {}}
+    return event | {"data": turn.mask.slots(event["data"])} if event["event"] == "bot" else event
 
 
 def _action(name: str) -> Json:
@@ -95,6 +103,9 @@ def _events_of(turn: Turn, names: SlotNames) -> Iterator[Json]:
                     "input_channel": "rest",
                 }
                 yield {"event": "user", **user}
+            case events.ReminderEvent(payload=events.ReminderStep(did="due", intent=intent)):
+                yield _action(LISTEN)
+                yield {"event": "user", "text": f"EXTERNAL: {intent}", "parse_data": latest_message(turn)}
             case events.BotMessageEvent(payload=sent):
                 buttons = [button.model_dump() for button in sent.buttons] or None
                 data = {"buttons": buttons, "custom": sent.data, "image": sent.image, "attachment": sent.attachment}

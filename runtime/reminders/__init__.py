@@ -1,0 +1,1 @@
+"""Brings about the turns of reminders that are due."""
