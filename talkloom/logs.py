@@ -15,6 +15,7 @@ LEVELS = ("debug", "info", "warning", "error")
 _FOLLOW_THE_LEVEL = ("talkloom", "flows_editor", "scripts_store", "runtime", "daphne", "celery")
 _FIELDS = ("bot", "conversation", "turn", "outcome", "milliseconds")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
+_TOKEN = re.compile(r"(?<=[?&]token=)[\w%-]+")  # Daphne names the whole URL of a request that it has to kill
 
 
 def _fields(record: logging.LogRecord) -> dict[str, Any]:
@@ -30,7 +31,8 @@ class TextFormatter(logging.Formatter):
         return f"{self.formatTime(record)} {record.levelname} {record.message}{fields}"
 
     def format(self, record: logging.LogRecord) -> str:
-        return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], super().format(record)).replace("\n", "\n  | ")
+        entry = _TOKEN.sub("-", super().format(record))
+        return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], entry).replace("\n", "\n  | ")
 
 
 class JsonFormatter(logging.Formatter):
@@ -44,7 +46,7 @@ class JsonFormatter(logging.Formatter):
         }
         if record.exc_info:
             entry["exception"] = self.formatException(record.exc_info)
-        return json.dumps(entry, default=str)
+        return _TOKEN.sub("-", json.dumps(entry, default=str))
 
 
 def _choice(variable: str, choices: tuple[str, ...], default: str) -> str:

@@ -11,6 +11,7 @@ from django.db import connection
 from runtime.conversations import store
 from runtime.conversations.store import Address, Outcome
 from runtime.engine.events import BotMessage, BotMessageEvent, UserMessageEvent
+from runtime.engine.state import State
 
 # Only with PostgreSQL can another server store a turn. Looking costs one row, and many looks share a trip.
 LOOK_SECONDS = {"postgresql": 1, "sqlite": 30}
@@ -22,6 +23,10 @@ _awaited: WeakValueDictionary[Address, asyncio.Event] = WeakValueDictionary()
 def tell(address: Address) -> None:
     if news := _awaited.pop(address, None):
         news.set()
+
+
+def may_come(state: State) -> bool:
+    return bool(state.handover or state.reminders)
 
 
 async def turns_after(address: Address, number: int, seconds: float) -> list[Outcome]:
@@ -39,6 +44,6 @@ async def turns_after(address: Address, number: int, seconds: float) -> list[Out
 
 
 def unasked(turns: Iterable[Outcome]) -> list[BotMessage]:
-    """An agent's messages, and the bot's when it takes over again."""
+    """An agent's messages, and the bot's when it takes over again or reminds."""
     theirs = (turn for turn in turns if not any(isinstance(event, UserMessageEvent) for event in turn.events))
     return [event.payload for turn in theirs for event in turn.events if isinstance(event, BotMessageEvent)]

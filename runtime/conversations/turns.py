@@ -11,6 +11,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
+from channels.db import database_sync_to_async
 from django.db import connection
 
 from runtime.bot.model import Bot
@@ -58,6 +59,10 @@ class Message:
     channel: Channel = "studio"
     user: Json | None = None
     """As `users.vouched` returns it. Without one, the conversation keeps the user that it has."""
+    anonymous: bool = False
+    """Anyone may have sent it, so it is refused in the conversation of a signed-in user."""
+    catches_up: bool = False
+    """The listener first hears what others have said since the user last wrote."""
     metadata: Json | None = None
     consent: str | None = None
     ration: Callable[[Model], Awaitable[Model | None]] | None = None
@@ -125,7 +130,7 @@ async def _take_turn(
         position = await store.load((address, message.id))
         if position is None:
             raise NotDeployed(f"There is no bot {address.bot!r}.")
-        if message.user is not None and id_of(position.state.user) not in (None, id_of(message.user)):
+        if _is_from_another(message, position.state.user):
             raise OtherUser("This conversation belongs to another user. Give each user a conversation of their own.")
         if position.earlier_answer:
             return _repeated(position.earlier_answer, listener)
@@ -134,7 +139,16 @@ async def _take_turn(
         opens_chat = message.text is None and message.intervention is None
         if opens_chat and (position.turns or not (bot.settings.start_flow or message.consent)):
             return Outcome([], position.state)
+        if message.catches_up and (missed := min(position.state.unprompted, news.MOST_TURNS)):
+            for said in news.unasked(await database_sync_to_async(store.latest_turns)(address, missed)):
+                listener.on_event(BotMessageEvent(payload=said))
         return await _run_and_store(address, message, listener, bot, position, brake)
+
+
+def _is_from_another(message: Message, user: Json | None) -> bool:
+    if message.user is None:
+        return message.anonymous and user is not None
+    return id_of(user) not in (None, id_of(message.user))
 
 
 async def _run_and_store(

@@ -1,17 +1,20 @@
 """Serves posted messages straight from ASGI: Django's middleware would cost more than a form turn itself.
 
-It has the same guard, schema and handler as `views.send_message`, which describes it in OpenAPI.
+Its routes have the same guards, schemas and handlers as those in `views`, which describe them in OpenAPI.
 """
 
 import re
 from collections.abc import Awaitable, Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
+from urllib.parse import parse_qsl
 
 from django.db import DatabaseError
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
+from runtime.conversations.api import rest_channel
 from runtime.conversations.api.json_api import explain, not_json
-from runtime.conversations.api.messages import NOT_STORED, Reply, answer, refusal
+from runtime.conversations.api.messages import JSON, NOT_STORED, Reply, answer, refusal
+from runtime.conversations.api.rest_channel import RestMessage
 from runtime.conversations.api.schemas import NewMessage
 from runtime.conversations.keys import Key, key_for
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
@@ -22,8 +25,13 @@ Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 Application = Callable[[Any, Any, Any], Awaitable[None]]
 Limit = Callable[[dict[str, Any]], Awaitable[Reply | None]]
 """Counts a request that has no valid key, and may refuse it."""
+Body = TypeVar("Body", bound=BaseModel)
 
 PATH = re.compile(r"/api/v1/bots/([^/]+)/conversations/([^/]+)/messages")
+REST_PATH = re.compile(r"/api/v1/bots/([^/]+)/webhooks/rest(/webhook)?/?")
+# The key is all that counts there, never a cookie, so a page of any origin may call.
+ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
+PREFLIGHT = {"Access-Control-Allow-Headers": "authorization, content-type, *", "Access-Control-Max-Age": "7200"}
 MAX_BODY_BYTES = 2**18  # the longest message, with every character escaped as a surrogate pair
 BODY_LIMITS = f"{MAX_BODY_BYTES} bytes, and a message at most {MAX_MESSAGE_CHARACTERS} characters"
 
@@ -31,11 +39,32 @@ BODY_LIMITS = f"{MAX_BODY_BYTES} bytes, and a message at most {MAX_MESSAGE_CHARA
 def with_direct_route(others: Application, over_limit: Limit) -> Application:
     async def application(scope: dict[str, Any], receive: Receive, send: Send) -> None:
         if scope.get("method") == "POST" and (match := PATH.fullmatch(scope["path"])):
-            await send_reply(await _reply(scope, receive, over_limit, *match.groups()), send)
+            bot, conversation = match.groups()
+            reply = await _refused(scope, over_limit, bot) or await _read(receive, NewMessage)
+            await send_reply(reply if isinstance(reply, Reply) else await answer(bot, conversation, reply), send)
+        elif scope["type"] == "http" and (match := REST_PATH.fullmatch(scope["path"])):
+            reply = await _rest_reply(scope, receive, over_limit, *match.groups())
+            await send_reply(reply._replace(headers=reply.headers | ANY_ORIGIN), send)
         else:
             await others(scope, receive, send)
 
     return application
+
+
+async def _rest_reply(
+    scope: dict[str, Any], receive: Receive, over_limit: Limit, bot: str, webhook: str | None
+) -> Reply:
+    method, query = "POST" if webhook else "GET", dict(parse_qsl(scope["query_string"].decode("latin-1")))
+    if scope["method"] == "OPTIONS":
+        return Reply(200, PREFLIGHT | {"Access-Control-Allow-Methods": method}, b"")
+    if scope["method"] != method:
+        return refusal(405, f"This route takes {method}.")._replace(headers=JSON | {"Allow": method})
+    if refused := await _refused(scope, over_limit, bot, query.get("token")):
+        return refused
+    posted = await _read(receive, RestMessage) if webhook else await rest_channel.status(bot)
+    if isinstance(posted, Reply):
+        return posted
+    return await rest_channel.answer(bot, posted, query.get("stream", "").lower() == "true")
 
 
 async def key_in(scope: dict[str, Any]) -> Key | None:
@@ -53,23 +82,24 @@ async def beyond_key(key: Key, bot: str) -> Reply | None:
     return None
 
 
-async def _reply(scope: dict[str, Any], receive: Receive, over_limit: Limit, bot: str, conversation: str) -> Reply:
+async def _refused(scope: dict[str, Any], over_limit: Limit, bot: str, token: str | None = None) -> Reply | None:
     try:
-        if not (key := await key_in(scope)):
+        if not (key := await key_in(scope) or (await key_for(token) if token else None)):
             return await over_limit(scope) or refusal(401, "Unauthorized")
     except DatabaseError:
         return refusal(503, NOT_STORED)
-    if refused := await beyond_key(key, bot):
-        return refused
+    return await beyond_key(key, bot)
+
+
+async def _read(receive: Receive, schema: type[Body]) -> Body | Reply:
     if (body := await read_body(receive, MAX_BODY_BYTES)) is None:
         return refusal(413, f"A request holds at most {BODY_LIMITS}.")
     try:
-        posted = NewMessage.model_validate(json_object(body))
+        return schema.model_validate(json_object(body))
     except ValidationError as error:
         return refusal(422, explain(error.errors()))
     except ValueError as error:
         return refusal(400, not_json(error))
-    return await answer(bot, conversation, posted)
 
 
 async def read_body(receive: Receive, most_bytes: int) -> bytes | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pydantic_core import to_json
 
 from runtime.conversations import tally
-from runtime.conversations.api.schemas import MAX_NAME_CHARACTERS, NewMessage, OpenHandover
+from runtime.conversations.api.schemas import MAX_NAME_CHARACTERS, NewMessage, NextReminder, OpenHandover
 from runtime.conversations.outbox import Outbox
 from runtime.conversations.store import Address, Outcome
 from runtime.conversations.turns import Message, NotDeployed, OtherUser, Stopping, start_turn
@@ -42,14 +42,17 @@ class _PublicOutbox(Outbox):
             self.put({"type": "abort"})
 
 
-async def answer(bot: str, conversation: str, posted: NewMessage) -> Reply:
-    if len(conversation) > MAX_NAME_CHARACTERS or not conversation.isprintable():
+def misnamed(address: Address) -> Reply | None:
+    if len(address.conversation) > MAX_NAME_CHARACTERS or not address.conversation.isprintable():
         return refusal(422, f"A conversation's name is at most {MAX_NAME_CHARACTERS} printable characters.")
-    if not bot.isprintable():
-        return refusal(404, f"There is no bot {bot!r}.")
+    return None if address.bot.isprintable() else refusal(404, f"There is no bot {address.bot!r}.")
+
+
+async def answer(bot: str, conversation: str, posted: NewMessage) -> Reply:
+    if refused := misnamed(address := Address(bot, "live", conversation)):
+        return refused
     outbox = _PublicOutbox() if posted.stream else None
     message = Message(posted.text, posted.id, posted.sent_at, channel="api", user=posted.user)
-    address = Address(bot, "live", conversation)
     try:
         turn = start_turn(address, message, outbox or Listener())
     except Stopping as error:
@@ -90,9 +93,12 @@ async def _rest_of(
 
 
 def _summary(outcome: Outcome) -> Json:
-    summary = {"slots": shown_slots(outcome.state), "events": [event for event in outcome.events if event.public]}
-    handover = OpenHandover.after(outcome.number, outcome.state.handover)
-    return {**summary, "handover": handover} if handover else summary
+    summary: Json = {"slots": shown_slots(outcome.state), "events": [event for event in outcome.events if event.public]}
+    to_come = {
+        "handover": OpenHandover.after(outcome.number, outcome.state.handover),
+        "reminder": NextReminder.after(outcome.number, outcome.state),
+    }
+    return summary | {key: value for key, value in to_come.items() if value}
 
 
 def as_events(frames: list[Json]) -> bytes:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
 from runtime.engine.events import BotMessage, PublicEvent
-from runtime.engine.state import Handover
+from runtime.engine.state import Handover, State
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
 from runtime.engine.users import vouched
 
@@ -43,16 +43,27 @@ class OpenHandover(BaseModel):
         return cls(status="joined" if handover.agent else "waiting", turn=turn) if handover else None
 
 
+class NextReminder(BaseModel):
+    due: datetime
+    turn: int = Field(description="Ask for the `news` after this one.")
+
+    @classmethod
+    def after(cls, turn: int, state: State) -> "NextReminder | None":
+        return cls(due=state.reminders[0].due, turn=turn) if state.reminders else None
+
+
 class TurnAnswer(BaseModel):
     messages: list[BotMessage]
     slots: dict[str, Any]
     events: list[PublicEvent]
     handover: OpenHandover | None = Field(default=None, description="Only while the bot has paused for a person.")
+    reminder: NextReminder | None = Field(default=None, description="Only while one is set.")
 
 
 class News(BaseModel):
     messages: list[BotMessage] = Field(description="Those that were no answer to a posted message.")
     handover: OpenHandover | None = Field(description="Null once the bot has the conversation again.")
+    reminder: NextReminder | None = Field(default=None, exclude_if=lambda reminder: reminder is None)
 
 
 class TranscriptMessage(BaseModel):

@@ -6,15 +6,18 @@ from typing import Annotated, cast
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from ninja import Query
 from ninja.errors import HttpError
-from ninja.security import HttpBearer
+from ninja.security import APIKeyQuery, HttpBearer
 
 from runtime.conversations import news, store
+from runtime.conversations.api import rest_channel
 from runtime.conversations.api.direct_route import beyond_key
 from runtime.conversations.api.json_api import JsonApi
 from runtime.conversations.api.messages import Reply, answer
+from runtime.conversations.api.rest_channel import RestItem, RestMessage
 from runtime.conversations.api.schemas import (
     NewMessage,
     News,
+    NextReminder,
     OpenHandover,
     Refusal,
     Transcript,
@@ -28,6 +31,13 @@ from runtime.engine.masking import shown_slots
 class ApiKey(HttpBearer):
     async def authenticate(self, request: HttpRequest, token: str) -> Key | None:
         return await key_for(token)
+
+
+class TokenInQuery(APIKeyQuery):
+    param_name = "token"
+
+    async def authenticate(self, request: HttpRequest, key: str | None) -> Key | None:
+        return await key_for(key) if key else None
 
 
 def key_of(request: HttpRequest) -> Key:
@@ -98,16 +108,44 @@ async def wait_for_news(
     after: Annotated[int, Query(ge=0)],
     wait: Annotated[float, Query(ge=0, le=60, description="Seconds to wait for something to happen.")] = 25,
 ) -> News | HttpResponseBase:
-    """During a handover: what a person answers, and what the bot says when it takes over again."""
+    """What a person answers during a handover, and what the bot says after it or for a reminder."""
     if refused := await beyond_key(key_of(request), bot):
         return as_response(refused)
     address, position = await _existing(bot, conversation)
-    later = await news.turns_after(address, after, wait if position.state.handover else 0)
+    later = await news.turns_after(address, after, wait if news.may_come(position.state) else 0)
     number, state = (later[-1].number, later[-1].state) if later else (position.turns, position.state)
     return News(
         messages=news.unasked(later),
         handover=OpenHandover.after(number, state.handover),
+        reminder=NextReminder.after(number, state),
     )
+
+
+@chat_api.post(
+    "/bots/{bot}/webhooks/rest/webhook",
+    response={200: list[RestItem], frozenset({400, 401, 403, 404, 409, 413, 422, 429, 503}): Refusal},
+    auth=[ApiKey(), TokenInQuery()],
+    tags=["Rasa's REST channel"],
+    operation_id="send_rest_message",
+    openapi_extra={"responses": {200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}}},
+)
+async def send_rest_message(
+    request: HttpRequest, bot: str, message: RestMessage, stream: bool = False
+) -> HttpResponseBase:
+    """Takes one turn. With `stream`, each item is a line of JSON, sent as soon as it is whole."""
+    return as_response(await beyond_key(key_of(request), bot) or await rest_channel.answer(bot, message, stream))
+
+
+@chat_api.get(
+    "/bots/{bot}/webhooks/rest/",
+    response={200: dict[str, str], frozenset({401, 403, 404, 429}): Refusal},
+    auth=[ApiKey(), TokenInQuery()],
+    tags=["Rasa's REST channel"],
+    operation_id="rest_status",
+)
+async def rest_status(request: HttpRequest, bot: str) -> HttpResponseBase:
+    """Answers `{"status": "ok"}` if the bot is deployed."""
+    return as_response(await beyond_key(key_of(request), bot) or await rest_channel.status(bot))
 
 
 async def _existing(bot: str, conversation: str) -> tuple[store.Address, store.Position]:

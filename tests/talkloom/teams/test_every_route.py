@@ -119,7 +119,7 @@ def gets_in(client, method, route, headers):
         return opens_socket(path_of(route), headers)
     client.cookies.clear()
     # Well-formed, since the chat API looks at a key's scope once it has read the request.
-    path, body = f"{path_of(route)}?after=0", '{"text": "/go"}' if method == "POST" else ""
+    path, body = f"{path_of(route)}?after=0", '{"text": "/go", "message": "/go"}' if method == "POST" else ""
     response = client.generic(method.replace("*", "GET"), path, body, "application/json", headers=headers)
     if route.startswith("/api/editor/") and method != "*":
         assert response.status_code in (401, 403, 404, REACHED), (method, route, response.content)
@@ -151,6 +151,8 @@ def test_each_route_lets_in_those_whom_the_table_names_and_nobody_else(client, c
         ("GET", "/healthz", "anyone"),
         ("GET", "/metrics", "key for all"),
         ("POST", "/api/v1/bots/bot/conversations/1/messages", "chat key"),
+        ("POST", "/api/v1/bots/bot/webhooks/rest/webhook", "chat key"),
+        ("GET", "/api/v1/bots/bot/webhooks/rest/", "chat key"),
     ],
 )
 async def test_the_routes_that_stand_before_django(credentials, method, path, least):
