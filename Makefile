@@ -3,6 +3,7 @@ PORT ?= 8000
 
 BIN := .venv/bin
 PYTHON_READY := .venv/.ready
+RASA_SDK_READY := .venv/rasa-sdk/.ready
 NODE_READY := frontend/node_modules/.ready
 EDITOR_PAGE := static/editor/index.html
 EDITOR_SOURCES := $(shell find frontend -name node_modules -prune -o -type f ! -name openapi.json ! -name .tsbuildinfo ! -name schema.d.ts -print)
@@ -19,7 +20,7 @@ run: setup
 
 # In file order the slow browser tests come first, so that no core idles at the end.
 test:
-	$(MAKE) --jobs 2 setup lint
+	$(MAKE) --jobs 3 setup $(RASA_SDK_READY) lint
 	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 # The storage tests once more, on PostgreSQL. It needs TALKLOOM_TEST_SERVICES.
@@ -47,11 +48,20 @@ types: $(PYTHON_READY) $(NODE_READY)
 wheel: $(PYTHON_READY)
 	$(BIN)/python -m build
 
-$(PYTHON_READY): pyproject.toml constraints.txt
+$(PYTHON_READY): pyproject.toml constraints.txt | .venv
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Talkloom needs Python 3.11 or newer: make PYTHON=python3.11 …")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
+
+# Tests run Rasa's own action server. Its dependencies conflict with ours.
+$(RASA_SDK_READY): | .venv
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check rasa-sdk==3.21.1
+	touch $@
+
+.venv:
+	mkdir $@
 
 $(NODE_READY): frontend/package-lock.json
 	npm --prefix frontend ci --no-audit --no-fund

@@ -30,6 +30,7 @@ FILTERS = {
     *("abs", "capitalize", "default", "first", "float", "int", "join", "last", "length", "list", "lower", "max"),
     *("min", "replace", "reverse", "round", "sort", "string", "sum", "title", "trim", "unique", "upper"),
 }
+_PRINTED_NAME = re.compile(r"\{\{ *(\w+)(?= *(?:\}\}|\| default))")
 _FILTER_USE = re.compile(r"(?:\||\{%[-+]?\s*filter\b)\s*(\w+)")
 
 
@@ -58,6 +59,10 @@ def _in_url(value: Any) -> str:
     return quote(text, safe="")
 
 
+def _in_json(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)[1:-1]
+
+
 def _compare_in_time(left: Any, sign: str, right: Any) -> bool:
     """Fuel counts a search through a long list as one step."""
     if thread_time() > _deadline.get():
@@ -77,7 +82,9 @@ def _new_environment(finalizer: Callable[[Any], str]) -> Environment:
 
 
 _text, _url = _new_environment(printed), _new_environment(_in_url)
-_json_text = _new_environment(lambda value: json.dumps(printed(value), ensure_ascii=False)[1:-1])
+_json_text = _new_environment(lambda value: _in_json(printed(value)))
+_python = _new_environment(lambda value: str(value))
+_python_in_json = _new_environment(lambda value: _in_json(value) if isinstance(value, str) else str(value))
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,6 +164,20 @@ def render_url(template: str, slots: Slots) -> str:
 def render_payload(template: str, slots: Slots) -> str:
     """In a command's JSON, a quotation mark in a slot must not end its text."""
     return render(template, slots, _json_text if template.startswith("/") else _text)
+
+
+def render_as_python(template: str, slots: Slots) -> str:
+    """An empty slot prints as None, and a list in brackets."""
+    return render(_with_decimal_points(template, slots), slots, _python)
+
+
+def render_payload_as_python(template: str, slots: Slots) -> str:
+    return render(_with_decimal_points(template, slots), slots, _python_in_json if template[:1] == "/" else _python)
+
+
+def _with_decimal_points(template: str, slots: Slots) -> str:
+    """The engine would hand 2.0 over as 2."""
+    return _PRINTED_NAME.sub(lambda tag: tag[0] + " | string" * isinstance(slots.get(tag[1]), float), template)
 
 
 def holds(condition: str, slots: Slots) -> bool:

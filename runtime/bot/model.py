@@ -83,6 +83,8 @@ class Settings(Referring):
     slots: list[BotSlot] = Field(default_factory=list)
     """Slots that any message can fill, and the questions that forms fall back on."""
     responses: list[Response] = Field(default_factory=list)
+    response_values: Annotated[Literal["plain", "python"], AnyCase] = "plain"
+    """How named responses print values. With `python`, an empty slot is None and a list stands in brackets."""
     action_server: ActionServer | None = None
     slot_validation_action: str | None = None
     """Runs on the action server after each message, to check and extract the bot's own slots."""

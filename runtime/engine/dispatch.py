@@ -31,6 +31,13 @@ def asks_for_something_sensitive(turn: Turn) -> bool:
     return (waiting.slot if isinstance(waiting, WaitNode) else waiting and waiting.state.asked) in turn.mask.names
 
 
+def form_that_follows_mappings(turn: Turn, offer: Offer) -> OpenForm | None:
+    """The one that waits, unless the model or its own rules have read the message for it."""
+    form, is_read = _waiting(turn), offer.calls or offer.wish or offer.reopen or offer.withdrawn
+    is_read = is_read or (offer.values and not turn.text.startswith("/"))
+    return form if isinstance(form, OpenForm) and form.node.follows_mappings and not is_read else None
+
+
 async def hear(turn: Turn, command: Command | None) -> Offer:
     """Finds the message's intent and values, and leaves an optional wait that the message passes by."""
     offer = await _hear(turn, command)
@@ -66,9 +73,11 @@ async def _hear(turn: Turn, command: Command | None) -> Offer:
 
 
 def _hear_command(turn: Turn, command: Command, form: OpenForm | None) -> Offer:
-    if command.values is not None and (intent := intents_of(turn.bot).named(turn, command.name)):
+    # A flow would miss the values that cannot be read. An intent means the same without them, as it does in Rasa.
+    is_whole = command.values is not None or any(one.name == command.name for one in turn.bot.settings.intents)
+    if is_whole and (intent := intents_of(turn.bot).named(turn, command.name)):
         turn.understood(intent, "command")
-        return Offer(command.values)
+        return Offer(command.values or {})
     if form and command.name == turn.state.stack[-1].flow:  # it is open, so it needs no trigger
         return Offer(command.values or {})
     return (form and by_rules.from_button(form, command)) or Offer()
@@ -98,14 +107,14 @@ async def dispatch(turn: Turn, command: Command | None, offer: Offer) -> Offer:
         return _restart(turn)
     if (name == "cancel" and not turn.intent) or offer.wish == "cancel":
         return _cancel(turn)
-    if command and command.values is None and intents_of(turn.bot).named(turn, command.name):
+    if command and command.values is None and not turn.intent and intents_of(turn.bot).named(turn, command.name):
         turn.say(turn.phrases.bad_values)
         return Offer()
     if offer.unsure_between:
         turn.say(turn.phrases.did_you_mean, intent_buttons(turn, offer.unsure_between))
         return Offer()
     flow = intents_of(turn.bot).flow_for(turn, turn.intent)
-    if waiting and command and not turn.intent and offer == Offer():
+    if waiting and command and not turn.intent and offer == Offer() and not form_that_follows_mappings(turn, offer):
         turn.say(turn.phrases.unknown_command)
         return Offer()
     if isinstance(waiting, OpenForm):
@@ -132,21 +141,22 @@ def _fall_back(turn: Turn, offer: Offer) -> Offer:
 async def _to_form(form: OpenForm, flow: str | None, offer: Offer) -> Offer:
     """A message may answer the form and ask for another flow. The answers are taken, and then that flow runs."""
     turn = form.turn
-    if form.node.follows_mappings and not offer.calls:  # it decides itself whether the message is for it
+    if form_that_follows_mappings(turn, offer):  # it decides itself whether the message is for it
         with suppress(Declined):
-            return Offer({} if turn.intent in form.node.ignored_intents else await mapped_values(form), is_reply=True)
+            return Offer(await mapped_values(form) if offer.mapped is None else offer.mapped, is_reply=True)
     errand = stack.errands(turn.state.stack)[-1]
     elsewhere = flow if all(open_flow.flow != flow for open_flow in errand) else None
     try:
         if turn.intent in form.node.ignored_intents or (not turn.intent and _is_button_of_another_flow(form)):
             raise Declined
-        mapped = {} if offer.wish or offer.reopen or offer.withdrawn else await mapped_values(form)
+        is_settled = offer.wish or offer.reopen or offer.withdrawn or (form.node.follows_mappings and offer.calls)
+        mapped = {} if is_settled else await mapped_values(form)
     except Declined:
         return _start(turn, elsewhere, Offer()) if elsewhere else _fall_back(turn, Offer())
     if form.state.asked and not form.asked and not turn.intent:
         return Offer()  # the field that it answers has been edited away
     if not elsewhere or (form.state.asked in mapped and turn.intent != elsewhere):
-        offer.values = mapped | offer.values if form.node.follows_mappings else offer.values | mapped
+        offer.values |= mapped
         offer.is_reply = flow is None or bool(offer.values)
         return offer
     if offer.calls:  # the model read these values for this form; a command's are for the flow that it names

@@ -2,39 +2,55 @@
 
 from contextlib import suppress
 
-from runtime.bot.slots import Slot
+from runtime.bot.expressions import slots_in
+from runtime.bot.slots import Mapping, Slot
 from runtime.engine import slot_values
 from runtime.engine.action_server import effects
 from runtime.engine.action_server.calling import call
-from runtime.engine.forms.open_form import waiting_form
+from runtime.engine.forms.open_form import OpenForm, waiting_form
+from runtime.engine.forms.understanding import mapped_values
 from runtime.engine.mappings import Situation, applies, mapped_value
 from runtime.engine.ports import Declined, Rejection, StepFailed
 from runtime.engine.turn import Turn
 
 
-async def extract_slots(turn: Turn) -> None:
-    """An open form sees to its fields itself."""
-    form = next(filter(None, (waiting_form(turn, frame) for frame in reversed(turn.state.stack))), None)
-    judge, found = turn.bot.settings.slot_validation_action, dict[str, object]()
+async def extract_slots(turn: Turn, form: OpenForm | None = None, *, form_begins: bool = False) -> dict[str, object]:
+    """An open form sees to its fields itself. For `form`, which follows its mappings, their values are returned.
+
+    When it begins, the message is read again, by the mappings that depend on a form.
+    """
+    open_form = next(filter(None, (waiting_form(turn, frame) for frame in reversed(turn.state.stack))), None)
+    is_ignored, actions = bool(open_form and open_form.ignores_message), dict[str, None]()
+    found = await mapped_values(form, form_begins=form_begins) if form else {}
+    fields = {field.name for field in form.node.fields} if form else set()
     for slot in turn.bot.settings.slots:
-        if slot.mappings and not (form and form.node.field(slot.name)):
-            value = await _value_of(turn, slot, turn.state.slots | found)
-            found |= {} if value is None else {slot.name: value}
-    mappings = (mapping for slot in turn.bot.settings.slots for mapping in slot.mappings if mapping.action)
-    situation = Situation(turn.state.slots)
-    for action in dict.fromkeys(
-        m.action or "" for m in mappings if m.source == "action" and applies(turn, m, situation)
-    ):
+        mappings = [mapping for mapping in slot.mappings if not form_begins or _depends_on_form(mapping)]
+        situation = Situation(turn.state.slots | found, form_begins=form_begins, is_ignored=is_ignored)
+        actions |= {
+            m.action: None for m in mappings if m.source == "action" and m.action and applies(turn, m, situation)
+        }
+        is_field = open_form and open_form.node.field(slot.name)
+        if mappings and not is_field and (value := await _value_of(turn, slot, mappings, situation)) is not None:
+            found[slot.name] = value
+    for action in actions:
         found |= await _from_server(turn, action, found, None)
     # Nothing is stored before the server has agreed, so that no unchecked value stays if it is down.
-    turn.assign_slots(found | await _from_server(turn, judge, found, found) if judge else found)
+    if (judge := turn.bot.settings.slot_validation_action) and (found or not form_begins):
+        found |= await _from_server(turn, judge, found, found)
+    own = {name: value for name, value in found.items() if name in fields and value is not None}
+    turn.assign_slots({name: value for name, value in found.items() if name not in own})
+    return own
 
 
-async def _value_of(turn: Turn, slot: Slot, slots: dict[str, object]) -> object:
-    choices = slot_values.written_choices(slot)
+def _depends_on_form(mapping: Mapping) -> bool:
+    return mapping.source == "trigger_intent" or bool(mapping.when and "active_form" in slots_in(mapping.when))
+
+
+async def _value_of(turn: Turn, slot: Slot, mappings: list[Mapping], situation: Situation) -> object:
+    choices, slots = slot_values.written_choices(slot), situation.slots
     with suppress(Declined):
         try:
-            if (offered := await mapped_value(turn, slot, slot.mappings, Situation(slots))) is not None:
+            if (offered := await mapped_value(turn, slot, mappings, situation)) is not None:
                 given = slot_values.typed(
                     turn, slot, offered, choices, slot_values.expected(turn, slot, choices, slots)
                 )

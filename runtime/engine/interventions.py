@@ -90,7 +90,7 @@ def _read(turn: Turn, name: str, text: str) -> object:
             raise Impossible(tr("{name} takes these: {choices}.", name=name, choices=", ".join(choices))) from None
         reason = tr("{name} has the type {type}, and this is no clear value of that type.", name=name, type=slot.type)
         raise Impossible(reason) from None
-    return slot_values.chosen(slot, given, choices)
+    return slot_values.chosen(turn, slot, given, choices)
 
 
 def _definition(turn: Turn, name: str) -> tuple[Slot | None, Choices]:

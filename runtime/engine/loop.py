@@ -11,7 +11,7 @@ from runtime.engine import defaults, events, handover, reminders, stack
 from runtime.engine.action_server import effects
 from runtime.engine.action_server.tracker import extend_trail
 from runtime.engine.commands import parse_command
-from runtime.engine.dispatch import asks_for_something_sensitive, dispatch, hear
+from runtime.engine.dispatch import asks_for_something_sensitive, dispatch, form_that_follows_mappings, hear
 from runtime.engine.entities import find_entities
 from runtime.engine.extraction import extract_slots
 from runtime.engine.forms.offer import Offer
@@ -145,9 +145,11 @@ async def _handle_text(turn: Turn) -> None:
     command = parse_command(turn.text, intents_of(turn.bot).by_name)
     turn.mentions = find_entities(turn, command)
     offer = await hear(turn, command)
-    is_way_out = command and command.name.lower() in COMMANDS  # these work whatever is broken
+    is_way_out = command and command.name.lower() in COMMANDS and turn.intent != "cancel"  # whatever is broken
     if not is_way_out and not await _run_inside(turn, turn.bot.settings.extract_slots_flow):
-        await extract_slots(turn)
+        form = form_that_follows_mappings(turn, offer)
+        mapped = await extract_slots(turn, form)
+        offer.mapped = mapped if form else None
     if flow := reminders.flow_over_form(turn):
         stack.start_flow(turn, flow)
     await _advance(turn, Offer(offer.values, opens_flow=True) if flow else await dispatch(turn, command, offer))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from runtime.bot.expressions import Slots, slots_in
+from runtime.bot.expressions import Slots
 from runtime.bot.responses import json_or_text
 from runtime.bot.slots import Mapping, Slot
 from runtime.engine.script_calls import ScriptCall
@@ -19,6 +19,8 @@ class Situation:
     form_begins: bool = False
     shared_entities: frozenset[tuple[str | None, ...]] = frozenset()
     """Those that several fields of the form take; they go to the asked one alone."""
+    is_ignored: bool = False
+    """The open form ignores the message's intent, so only a mapping that names it applies."""
 
 
 def entity_of(mapping: Mapping) -> tuple[str | None, ...]:
@@ -35,18 +37,15 @@ async def mapped_value(turn: Turn, slot: Slot, mappings: Sequence[Mapping], situ
 def applies(turn: Turn, mapping: Mapping, situation: Situation) -> bool:
     if (mapping.intents and turn.intent not in mapping.intents) or turn.intent in mapping.not_intents:
         return False
-    if mapping.source == "trigger_intent" and not situation.form_begins:
+    if (mapping.source == "trigger_intent" and not situation.form_begins) or (
+        situation.is_ignored and not mapping.intents
+    ):
         return False
     if mapping.when:
-        return turn.holds(mapping.when, situation.slots) and (situation.asked or not _is_contested(mapping, situation))
+        return turn.holds(mapping.when, situation.slots)
     # With no condition of their own, these would put every message into every field.
     only_when_asked = mapping.source in ("text", "intent") or entity_of(mapping) in situation.shared_entities
     return situation.asked or not only_when_asked
-
-
-def _is_contested(mapping: Mapping, situation: Situation) -> bool:
-    """A condition on the form alone does not say which of its fields an entity is for."""
-    return entity_of(mapping) in situation.shared_entities and slots_in(mapping.when or "") == {"active_form"}
 
 
 async def _value(turn: Turn, slot: Slot, mapping: Mapping, situation: Situation) -> object:
@@ -55,8 +54,10 @@ async def _value(turn: Turn, slot: Slot, mapping: Mapping, situation: Situation)
             wanted = entity_of(mapping)
             values = [found.value for found in turn.mentions if (found.entity, found.role, found.group) == wanted]
             return (values or None) if slot.type == "list" or not values else values[-1]
+        case "text" if as_given(turn, slot):
+            return turn.words.strip() or None
         case "text":
-            return None if turn.text.startswith("/") and not as_given(turn, slot) else turn.text.strip() or None
+            return None if turn.text.startswith("/") else turn.text.strip() or None
         case "action":
             return None
         case "script":

@@ -35,31 +35,49 @@ class Wording:
             card.say(turn)
 
 
+@dataclass(frozen=True, slots=True)
+class _Renderer:
+    turn: Turn
+    slots: Slots | None
+    as_python: bool = False
+
+    def text(self, template: str | None) -> str:
+        how = expressions.render_as_python if self.as_python else expressions.render
+        return self.turn.evaluated(how, template, self.slots) if template else ""
+
+    def buttons(self, buttons: Sequence[Button]) -> list[MessageButton]:
+        how, rendered = expressions.render_payload_as_python if self.as_python else expressions.render_payload, []
+        for button in buttons:
+            title = self.text(button.title)
+            payload = button.payload and self.turn.evaluated(how, button.payload, self.slots)
+            rendered.append(MessageButton(title=title, payload=payload or title))
+        return rendered
+
+    def json(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: self.json(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.json(item) for item in value]
+        return self.text(value) if isinstance(value, str) else value
+
+
 def rendered_buttons(turn: Turn, buttons: Sequence[Button], slots: Slots | None = None) -> list[MessageButton]:
-    rendered = []
-    for button in buttons:
-        title = turn.render(button.title, slots)
-        payload = button.payload and turn.evaluated(expressions.render_payload, button.payload, slots)
-        rendered.append(MessageButton(title=title, payload=payload or title))
-    return rendered
+    return _Renderer(turn, slots).buttons(buttons)
 
 
 def wording_of(turn: Turn, name: str, slots: Slots | None = None) -> Wording:
     """Empty if no variation fits."""
     if (chosen := _choose(turn, name, slots)) is None:
         return Wording()
+    render = _Renderer(turn, slots, turn.bot.settings.response_values == "python")
     return Wording(
-        text=turn.render(chosen.text, slots),
-        buttons=rendered_buttons(turn, chosen.buttons, slots),
-        data=_filled(turn, json_or_text(chosen.data), slots),
-        image=turn.render(chosen.image, slots) or None,
-        attachment=_filled(turn, json_or_text(chosen.attachment), slots),
+        text=render.text(chosen.text),
+        buttons=render.buttons(chosen.buttons),
+        data=render.json(json_or_text(chosen.data)),
+        image=render.text(chosen.image) or None,
+        attachment=render.json(json_or_text(chosen.attachment)),
         cards=[
-            Wording.of_card(
-                turn.render(card.title, slots),
-                turn.render(card.subtitle, slots),
-                rendered_buttons(turn, card.buttons, slots),
-            )
+            Wording.of_card(render.text(card.title), render.text(card.subtitle), render.buttons(card.buttons))
             for card in chosen.cards
         ],
     )
@@ -75,11 +93,3 @@ def _choose(turn: Turn, name: str, slots: Slots | None) -> Variation | None:
         return next(iter(fitting), None)
     sent = turn.state.variations[response.name] = turn.state.variations.get(response.name, 0) + 1
     return fitting[(sent - 1) % len(fitting)]
-
-
-def _filled(turn: Turn, value: Any, slots: Slots | None) -> Any:
-    if isinstance(value, dict):
-        return {key: _filled(turn, item, slots) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_filled(turn, item, slots) for item in value]
-    return turn.render(value, slots) if isinstance(value, str) else value

@@ -88,12 +88,13 @@ def _as_labels(offered: object, choices: Choices) -> object:
 async def accepted(turn: Turn, slot: Slot, given: Any, choices: Choices, slots: Slots) -> object:
     """Raises Rejection."""
     check_limits(turn, slot, given, slots)
-    return await validated(turn, "field_validator", slot.validator, chosen(slot, given, choices), slots, slot.name)
+    value = chosen(turn, slot, given, choices)
+    return await validated(turn, "field_validator", slot.validator, value, slots, slot.name)
 
 
-def chosen(slot: Slot, given: Any, choices: Choices) -> object:
+def chosen(turn: Turn, slot: Slot, given: Any, choices: Choices) -> object:
     """Values in place of labels."""
-    if not choices or slot.as_given:
+    if not choices or as_given(turn, slot):
         return given
     return [choices[label] for label in given] if slot.type == "list" else choices[given]
 

@@ -92,6 +92,10 @@ class Turn:
         """An action that the action server wants run once the form has asked."""
         self.next_text: str | None = None
         """A message that the action server has put into the user's mouth."""
+        self.listens = False
+        """The action server has ended the turn, so an open form does not ask again."""
+        self.server_has_failed = False
+        """A form does not try the action server again in this turn."""
         self.model = services.model
         """For forms and routing. None after a failure, so that they can end the turn by rules."""
         self.restarted = False
@@ -106,6 +110,13 @@ class Turn:
     @property
     def now(self) -> datetime:
         return self.message.sent_at.astimezone(ZoneInfo(self.bot.settings.timezone))
+
+    @property
+    def words(self) -> str:
+        """The message, or the title of a button that stands for a command, as the user has typed it."""
+        typed = self.message.text or ""
+        is_title = self.text.startswith("/") and self.state.buttons.get(typed.strip().casefold()) == self.text
+        return typed if is_title else self.text
 
     @property
     def entities(self) -> dict[str, list[object]]:

@@ -33,6 +33,8 @@ def declarations_of(domain: Domain, report: Report) -> Declarations:
     known.responses = {name for r in responses for name in (r["name"], r["name"].partition("/")[0])}
     known.forms = {name: form_of(name, item, domain, known, report) for name, item in domain.forms.items()}
     settings = {"session": _session(domain, report), "slots": slots_of(domain, known, report), "responses": responses}
+    if responses:
+        settings["response_values"] = "python"
     if "action_validate_slot_mappings" in known.actions:
         settings["slot_validation_action"] = "action_validate_slot_mappings"
     return Declarations(known, settings, {ours: theirs for theirs, ours in templates.names.items() if ours != theirs})

@@ -1,6 +1,5 @@
 """Tells of each difference on purpose once, at the first place where the project meets it."""
 
-import re
 from collections.abc import Iterator
 
 from runtime.rasa import shapes
@@ -24,9 +23,13 @@ def _met(domain: Domain, known: Known) -> Iterator[tuple[Where, str]]:
         variations = [item for item, _ in shapes.entries(section, name) if isinstance(item, Item)]
         if sum(not (item.get("condition") or item.get("channel")) for item in variations) > 1:
             yield section.at(name), tr("A response's variations take turns. Rasa draws one by chance.")
-        for item in variations:
-            if not known.slots.keys().isdisjoint(re.findall(r"\{([^{}]+)\}", str(item.get("text")))):
-                yield item.at("text"), tr("An empty slot prints as nothing, not as None, and a list as `a, b`.")
+    for slot in domain.slots.values():
+        for mapping, where in shapes.entries(slot, "mappings"):
+            if isinstance(mapping, Item) and mapping.get("type") == "from_trigger_intent":
+                yield (
+                    where,
+                    tr("A mapping from the trigger intent applies as a form begins, and not on its later turns."),
+                )
     for name, item in domain.actions.items():
         if name in known.actions:
             message = tr(

@@ -10,7 +10,7 @@ from runtime.rasa.domain import Domain
 from runtime.rasa.known import Json, Known
 from runtime.rasa.report import Report
 from runtime.rasa.source import Item
-from runtime.rasa.templates import Templates, as_written, literal
+from runtime.rasa.templates import Templates, as_written, equality
 from runtime.translation import tr
 
 KEYS = {"text", "buttons", "quick_replies", "image", "attachment", "custom", "elements", "condition", "channel", "id"}
@@ -92,7 +92,7 @@ class _Converter:
         value = condition.get("value")
         if name == "requested_slot" and isinstance(value, str) and value in self.known.slots:
             value = self.known.slots[value].name
-        return f"{slot.name} is none" if value is None else f"{slot.name} == {literal(value)}"
+        return equality(slot.name, value)
 
 
 def _as_json(value: Any) -> str:

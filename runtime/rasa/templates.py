@@ -9,6 +9,7 @@ from runtime.rasa.known import Known
 from runtime.rasa.names import as_slot_name, unused
 
 _PIECE = re.compile(r"""(\{\{|\}\}|\{[^\n{}"':]+\})""")
+_PRINTED_VALUE = re.compile(r"true|false|[-\d.]*|[\[{].*", re.IGNORECASE)
 _OPENS_TAG = re.compile(r"\{(?=[{%#]|\0)")
 
 
@@ -52,6 +53,19 @@ def literal(value: Any) -> str:
     if isinstance(value, str) and value.isprintable() and not re.search(r"['\\]", value):
         return f"'{value}'"
     return "none" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def equality(slot: str, value: Any) -> str:
+    """As Rasa compares: texts in any letter case, and no text with a number."""
+    if value is None:
+        return f"{slot} is none"
+    if isinstance(value, str):
+        test = f"{slot} | lower == {literal(value.lower())}"
+        # The filter makes text of anything, and words such as these are what it makes of other values.
+        return f"{slot} is string and {test}" if _PRINTED_VALUE.fullmatch(value) else test
+    return (
+        f"{slot} is not string and {slot} == {value}" if type(value) in (int, float) else f"{slot} == {literal(value)}"
+    )
 
 
 def as_written(value: Any) -> str:

@@ -13,7 +13,6 @@ from runtime.engine.action_server.names import SlotNames
 from runtime.engine.action_server.reminding import Cancellation, reminder_change
 from runtime.engine.action_server.tracker import tracker_of
 from runtime.engine.commands import command_text
-from runtime.engine.forms.open_form import REQUESTED_SLOT
 from runtime.engine.ports import Json, StepFailed, WebRequest
 from runtime.engine.requests import send, url_of
 from runtime.engine.script_calls import idempotency_key
@@ -63,11 +62,15 @@ async def call(
     turn: Turn, action: str, slots: Mapping[str, object] | None = None, candidates: Mapping[str, object] | None = None
 ) -> Answer:
     """Raises StepFailed."""
-    record, text = await send(
-        turn,
-        _request(turn, action, slots, candidates),
-        lambda text: _masked(turn, text),
-    )
+    try:
+        return await _answer_to(turn, action, _request(turn, action, slots, candidates))
+    except StepFailed:
+        turn.server_has_failed = True
+        raise
+
+
+async def _answer_to(turn: Turn, action: str, request: WebRequest) -> Answer:
+    record, text = await send(turn, request, lambda text: _masked(turn, text))
     if record.status == 400:
         return Answer(rejects=True)
     if record.status == 404:
@@ -124,8 +127,7 @@ def _read(body: _Body, names: SlotNames) -> Answer:
 def _note_change(answer: Answer, event: ServerEvent, names: SlotNames) -> None:
     match event.event:
         case "slot" if event.name:
-            is_request = event.name == REQUESTED_SLOT and isinstance(event.value, str)
-            answer.slots[names.ours(event.name)] = names.ours(event.value) if is_request else event.value
+            answer.slots.update([names.for_us(event.name, event.value)])
         case "restart" | "session_started" | "reset_slots" | "rewind":
             # To go back a message, or to empty the slots, is less than the restart before it.
             is_lesser = answer.wipes in ("restart", "session_started") and event.event in ("reset_slots", "rewind")

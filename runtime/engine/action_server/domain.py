@@ -14,7 +14,7 @@ from runtime.engine.ports import Json
 
 TYPES = {"boolean": "bool", "integer": "float", "number": "float", "choice": "categorical", "list": "list"}
 _NAMED_FORM = re.compile(r"""active_form == ['"](.*?)['"](?: and requested_slot == ['"](.*?)['"])?""")
-_SLOT_IN_TEXT = re.compile(r"\{\{ *(\w+) *\}\}")
+_SLOT_IN_TEXT = re.compile(r"\{\{ *(\w+)(?: \| default\('[^']*'\))? *\}\}")
 
 _written: dict[int, bytes] = {}
 
@@ -70,7 +70,9 @@ def _mapping(mapping: Mapping, names: SlotNames) -> Json:
         for form, slot in _NAMED_FORM.findall(mapping.when or "")
     ]
     keys = {"entity": mapping.entity, "intent": mapping.intents, "action": mapping.action, "conditions": conditions}
-    return {"type": kind} | {key: value for key, value in keys.items() if value}
+    keys |= {"role": mapping.role, "group": mapping.group, "not_intent": mapping.not_intents}
+    constant = {} if mapping.value is None else {"value": json_or_text(mapping.value)}
+    return {"type": kind} | {key: value for key, value in keys.items() if value} | constant
 
 
 def _variation(variation: Variation, names: SlotNames) -> Json:

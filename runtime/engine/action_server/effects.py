@@ -25,16 +25,19 @@ def say_all(turn: Turn, messages: Iterable[Json], slots: Mapping[str, object] | 
         wording.data = message.get("custom") or wording.data
         wording.image = printed(message.get("image")) or wording.image
         wording.attachment = message.get("attachment") or wording.attachment
+        wording.cards = [_card(turn, card) for card in _objects(message.get("elements"))] or wording.cards
         wording.say(turn)
-        for card in _objects(message.get("elements")):
-            text = f"{card.get('title', '')} : {card.get('subtitle', '')}"
-            turn.say(turn.redacted(text), _buttons(turn, card))
+
+
+def _card(turn: Turn, card: Json) -> Wording:
+    title, subtitle = (turn.redacted(printed(card.get(key))) for key in ("title", "subtitle"))
+    return Wording.of_card(title, subtitle, _buttons(turn, card))
 
 
 def _named_part(turn: Turn, message: Json, slots: Mapping[str, object]) -> Wording:
     if not (name := printed(message.get("response") or message.get("template"))):
         return Wording()
-    if name not in turn.bot.responses:
+    if name not in turn.bot.response_names:
         fault = tr("The action server names the response {name!r}, which this bot lacks.", name=name)
         turn.record_failure(events.Failure(cause="http", message=fault))
         return Wording()
@@ -106,18 +109,18 @@ async def run(turn: Turn, action: str, running: Frame | None, upcoming: str | No
     if answer.follow_up not in (None, upcoming) and not is_cut_short:
         return await follow_up(turn, answer.follow_up or "", running)
     if is_cut_short or (answer.wipes in ("rewind", "restart") and not answer.follow_up):
-        return _leave(turn, running)
+        return _listen(turn, running)
     return True
 
 
 async def follow_up(turn: Turn, name: str, running: Frame | None) -> bool:
     """Says whether the running flow goes on."""
-    if name in turn.bot.responses:
-        wording_of(turn, name).say(turn)
+    if name in turn.bot.response_names or name.startswith("utter_"):
+        say_all(turn, [{"response": name}])
     elif name == "action_deactivate_loop":
         defaults.deactivate_form(turn, running)
     elif name == LISTEN:
-        return _leave(turn, running)
+        return _listen(turn, running)
     elif flow := _flow_for(turn, name):
         _leave(turn, running)
         stack.start_flow(turn, flow)
@@ -147,6 +150,11 @@ def _flow_for(turn: Turn, name: str) -> str | None:
     open_form = (frame.flow for frame in turn.state.stack if frame.form and frame.node == name)
     holding = (flow_id for flow_id, flow in flows.items() if any(form.id == name for form in flow.forms))
     return overrides.get(name) or next(open_form, None) or (name if name in flows else next(holding, None))
+
+
+def _listen(turn: Turn, running: Frame | None) -> bool:
+    turn.listens = True
+    return _leave(turn, running)
 
 
 def _leave(turn: Turn, running: Frame | None) -> bool:

@@ -55,7 +55,7 @@ def latest_message(turn: Turn) -> Json:
         {"additional_info" if key == "details" else key: v for key, v in asdict(mention).items() if v is not None}
         for mention in turn.mentions
     ]
-    message: Json = {"text": turn.text, "intent": intent, "intent_ranking": [intent], "entities": entities}
+    message: Json = {"text": turn.words, "intent": intent, "intent_ranking": [intent], "entities": entities}
     if turn.topic:
         key = f"{turn.intent}/{turn.topic}"
         chosen = {"response": {"intent_response_key": key, "utter_action": f"utter_{key}", "confidence": 1.0}}

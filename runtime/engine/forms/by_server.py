@@ -9,12 +9,14 @@ from runtime.engine.forms.open_form import REQUESTED_SLOT, OpenForm
 from runtime.engine.state import Answer
 
 
-async def judge(form: OpenForm, accepted: list[str], is_reply: bool) -> bool:
+async def judge(form: OpenForm, accepted: list[str], before: dict[str, Answer], is_reply: bool) -> bool:
     """Says whether the message was for the form. If not, the server's answer counts for nothing."""
     turn, state = form.turn, form.state
     candidates = {name: state.answers[name].value for name in accepted if name in state.answers}
     answer = await call(turn, form.node.validation_action or "", form.slots, candidates)
     is_awaited = is_reply and state.asked is not None
+    if answer.rejects and not answer.slots:  # it has checked nothing
+        state.answers = dict(before)
     if is_awaited and not (candidates or answer.slots.keys() - {REQUESTED_SLOT}):
         return False
     state.required, state.reopened = state.required if form.node.required_fields_script else None, []
@@ -45,3 +47,4 @@ def take(form: OpenForm, answer: ServerAnswer) -> None:
     elif isinstance(requested, str):
         state.required, state.reopened = [requested], [requested]
     turn.follow_up = "action_restart" if answer.wipes == "restart" else answer.follow_up
+    turn.follow_up = None if turn.follow_up == form.node.id else turn.follow_up

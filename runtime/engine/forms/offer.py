@@ -31,5 +31,7 @@ class Offer:
     """The message has started this flow, so the mappings of its first form read it."""
     to_be_routed: bool = False
     """The model call of the next LLM response also decides whether a flow should start."""
+    mapped: dict[str, Any] | None = None
+    """What the mappings of a form that follows them have found, where that is known already."""
     unsure_between: list[str] = field(default_factory=list)
     calls: list[FunctionCall] = field(default_factory=list)

@@ -31,8 +31,9 @@ class OpenForm:
     def add_field(self, name: str) -> None:
         """Its question and mappings are those of the bot's slot."""
         if not self.node.field(name):
-            kind = "list" if (slot := self.turn.bot.declared_slots.get(name)) and slot.type == "list" else "text"
-            field = FormField.model_validate({"name": name, "type": kind, "required": False})
+            slot = self.turn.bot.declared_slots.get(name)
+            typed = slot.model_dump(include={"type", "choices"}) if slot else {}
+            field = FormField.model_validate({"name": name, "required": False, **typed})
             self.node = self.node.model_copy(update={"fields": [*self.node.fields, field]})
             self.state.added = list(dict.fromkeys([*self.state.added, name]))
 
@@ -53,6 +54,10 @@ class OpenForm:
     @property
     def asked(self) -> FormField | None:
         return self.node.field(self.state.asked)
+
+    @property
+    def ignores_message(self) -> bool:
+        return self.node.follows_mappings and self.turn.intent in self.node.ignored_intents
 
     @property
     def asks_by_script(self) -> bool:
@@ -141,6 +146,8 @@ class OpenForm:
             return False
         if (fetched := self.state.choices.get(name)) and fetched.basis != self.basis_of_choices(field):
             return False
+        if slot_values.as_given(self.turn, field):
+            return True
         labels = answer.given if field.type == "list" else [answer.given]
         return not (field.choices or field.choices_from) or all(label in self.choices(field) for label in labels)
 

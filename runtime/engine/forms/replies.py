@@ -44,6 +44,8 @@ async def ask_next(form: OpenForm, field: FormField | None, offer: Offer, verdic
         if asker.ask_action:
             return await by_server.ask(form, asker.ask_action)
         return wording_of(form.turn, asker.ask_response or "", form.slots).say(form.turn)
+    if field and verdict.server_spoke and not (asker and asker.has_question):  # then that was the question
+        return say_refusals(form, verdict)
     return await _ask_in_own_words(form, field, offer, verdict)
 
 

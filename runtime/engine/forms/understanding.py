@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from runtime.bot.slots import FormField, Mapping
 from runtime.engine.answers import Unreadable
 from runtime.engine.forms import by_rules
 from runtime.engine.forms.by_model import ask_model
@@ -61,10 +62,19 @@ def _watched_intents(form: OpenForm) -> list[str]:
 async def mapped_values(form: OpenForm, *, form_begins: bool = False) -> dict[str, Any]:
     mapped = [(field, mappings) for field in form.node.fields if (mappings := form.setting(field, "mappings"))]
     taken = [entity for _, mappings in mapped for entity in {entity_of(m) for m in mappings if m.source == "entity"}]
-    shared = frozenset(entity for entity in taken if taken.count(entity) > 1)
-    values = {}
+    follows, values = form.node.follows_mappings, {}
+    shared = frozenset(entity for entity in taken if taken.count(entity) > 1 and not follows)
     for field, mappings in mapped:
-        situation = Situation(form.slots, field.name == form.state.asked, form_begins, shared)
-        if (value := await mapped_value(form.turn, field, mappings, situation)) is not None:
+        is_asked = field.name == form.state.asked
+        situation = Situation(form.slots, is_asked, form_begins, shared, form.ignores_message)
+        own = _unshared(form, field) if follows and field.required and not is_asked else mappings
+        if (value := await mapped_value(form.turn, field, own, situation)) is not None:
             values[field.name] = value
     return values
+
+
+def _unshared(form: OpenForm, field: FormField) -> list[Mapping]:
+    """If another field takes an entity in just the same way, it goes to the one that is asked."""
+    others = (other for other in form.node.fields if other.required and other is not field)
+    theirs = [m for other in others for m in form.setting(other, "mappings") or () if m.source == "entity"]
+    return [mapping for mapping in form.setting(field, "mappings") if mapping not in theirs]

@@ -26,6 +26,7 @@ class Verdict:
     """By field, or for `__form__`."""
     declined: bool = False
     """The message is for another flow, or the fallback."""
+    server_spoke: bool = False
 
 
 async def decide(form: OpenForm, offer: Offer) -> Verdict:
@@ -69,19 +70,26 @@ async def _apply(form: OpenForm, offer: Offer) -> Verdict:
     _turn_back(form, offer, verdict)
     if form.node.validation_action:
         await _let_server_judge(form, offer, verdict, before)
-    elif form.node.follows_mappings and offer.is_reply and asked:
-        verdict.declined = not (verdict.accepted or verdict.refusals or offer.wish or offer.reopen or offer.calls)
+    elif form.node.follows_mappings and _only_mappings_read(offer) and asked:
+        verdict.declined = not (verdict.accepted or verdict.refusals)
     form.mirror()
     return verdict
 
 
 async def _let_server_judge(form: OpenForm, offer: Offer, verdict: Verdict, before: dict[str, Answer]) -> None:
+    state, messages = form.state, form.turn.counts["messages"]
     try:
-        verdict.declined = not await by_server.judge(form, verdict.accepted, offer.is_reply and not offer.calls)
+        verdict.declined = not await by_server.judge(form, verdict.accepted, before, _only_mappings_read(offer))
     except BaseException:
-        form.state.answers = before  # no unchecked value stays
+        state.answers = before  # no unchecked value stays; what the slots held before the form is checked next time
+        state.parked |= {} if state.asked else state.prefills
         form.mirror()
         raise
+    verdict.server_spoke = form.turn.counts["messages"] > messages
+
+
+def _only_mappings_read(offer: Offer) -> bool:
+    return offer.is_reply and not (offer.calls or offer.wish or offer.reopen)
 
 
 def _turn_back(form: OpenForm, offer: Offer, verdict: Verdict) -> None:

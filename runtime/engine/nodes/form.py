@@ -5,6 +5,7 @@ from dataclasses import replace
 from runtime.bot.nodes import FormNode, ReaskNode
 from runtime.bot.slots import FormField
 from runtime.engine import defaults, events, stack
+from runtime.engine.extraction import extract_slots
 from runtime.engine.forms.hooks import fetch_choices
 from runtime.engine.forms.offer import Offer
 from runtime.engine.forms.open_form import REQUESTED_SLOT, OpenForm
@@ -26,6 +27,12 @@ async def fill_in(visit: Visit, node: FormNode) -> Step:
     begins = frame.form is None
     form = OpenForm(turn, node, frame.form) if frame.form else _begin(visit, node)
     asked, answers = form.asked, dict(form.state.answers)
+    if (
+        turn.server_has_failed
+        and not begins
+        and (node.validation_action or (asked and form.setting(asked, "ask_action")))
+    ):
+        return await _repeat_question(form)
     try:
         offer = await _own_offer(visit, form, begins)
         verdict = await decide(form, offer)
@@ -36,9 +43,7 @@ async def fill_in(visit: Visit, node: FormNode) -> Step:
         return await _decline(visit, node)
     if verdict.complete:
         return await _finish(visit, form, offer, asked)
-    if (
-        turn.escalates or turn.state.handover or turn.follow_up == "action_restart"
-    ):  # the form asks on when the person has handed back
+    if turn.escalates or turn.state.handover or turn.follow_up == "action_restart":  # no answer would reach the form
         say_refusals(form, verdict)
         return Stop.FOR_USER
     if _has_failed_too_often(form, offer, verdict):
@@ -46,6 +51,12 @@ async def fill_in(visit: Visit, node: FormNode) -> Step:
     if not verdict.refusals:
         await answer_aside(form, offer, asked)
     return await _ask(visit, form, offer, verdict)
+
+
+async def _repeat_question(form: OpenForm) -> Step:
+    if form.asked and not form.setting(form.asked, "ask_action"):
+        await ask_next(form, form.asked, Offer(), Verdict())
+    return Stop.FOR_USER
 
 
 def _begin(visit: Visit, node: FormNode) -> OpenForm:
@@ -81,7 +92,7 @@ async def _own_offer(visit: Visit, form: OpenForm, begins: bool) -> Offer:
     values |= {name: value for name, value in offer.values.items() if form.node.field(name)}
     visit.offer = Offer()
     if begins and form.node.follows_mappings and visit.turn.message.text is not None:
-        values = await mapped_values(form, form_begins=True) | (values if form.uses_model else {})
+        values = await extract_slots(visit.turn, form, form_begins=True) | (values if form.uses_model else {})
     elif begins and offer.opens_flow:
         values = await mapped_values(form, form_begins=True) | values
     return replace(offer, values=values)

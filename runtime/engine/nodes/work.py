@@ -25,7 +25,8 @@ async def act_on_server(visit: Visit, node: ServerActionNode) -> Step:
     if await effects.run(turn, node.action, visit.frame, upcoming):
         return node.next
     visit.offer = Offer(opens_flow=True)
-    return Stop.FOR_USER if turn.state.handover or turn.next_text is not None else Stop.ELSEWHERE
+    listens, turn.listens = turn.listens, False
+    return Stop.FOR_USER if listens else Stop.ELSEWHERE
 
 
 async def set_slots(visit: Visit, node: SetNode) -> Step:
