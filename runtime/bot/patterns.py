@@ -72,10 +72,10 @@ def matches(pattern: str, text: str) -> bool:
         return False
 
 
-def found_in(pattern: str, text: str) -> list[str]:
-    """Each match, or its first group if it has one."""
+def spans_in(pattern: str, text: str) -> list[tuple[int, int]]:
+    """Of each match, or of its first group if it has one."""
     try:
         found = _compiled(pattern).finditer(text, timeout=SECONDS)
-        return [value for match in found if (value := match[1 if match.lastindex else 0])]
+        return [match.span(group) for match in found if match[group := 1 if match.lastindex else 0]]
     except TimeoutError:
         return []

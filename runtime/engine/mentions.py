@@ -14,3 +14,8 @@ class EntityMention:
     group: str | None = None
     details: dict[str, Any] | None = None
     """What else is known of it, such as a time's grain. An action server gets it as `additional_info`."""
+    extractor: str | None = None
+    """How it was found: `values`, `pattern`, `context`, `answer`, `type` or DUCKLING. None for a command's."""
+
+
+DUCKLING = "DucklingEntityExtractor"  # action servers look for this name

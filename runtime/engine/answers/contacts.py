@@ -13,7 +13,7 @@ _BEFORE_ADDRESS = FILLERS | vocabulary("contact try via under write not or nicht
 _WORD_BEFORE = re.compile(r"(?:(\w+)[._-]? |\w[,;])$")
 _BROKEN_OFF = re.compile(r",\w| \.\w")  # a slip inside the domain: "example.co,uk"
 
-_PHONE = re.compile(r"(?<![\w+])(?<!\d[,:])\(?(?:\+ ?)?\d(?:[ ()./-]{0,3}\d){5,}(?!\w)")
+PHONE = re.compile(r"(?<![\w+])(?<!\d[,:])\(?(?:\+ ?)?\d(?:[ ()./-]{0,3}\d){5,}(?!\w)")
 _DATE_OR_DECIMAL = re.compile(r"\d\d?([./-])\d\d?\1(?:19|20)\d\d|(?:19|20)\d\d-\d\d-\d\d|[1-9]\d*\.\d\d?")
 _MOST_DIGITS = 15  # E.164
 _OTHER_NUMBERS = vocabulary("plus double triple ext extension durchwahl order booking card iban bestellung")
@@ -33,7 +33,7 @@ def read_email(text: str, expected: Expected, bare: bool) -> str:
 
 
 def read_phone(text: str, expected: Expected, bare: bool) -> str:
-    match = _PHONE.search(fold_answer(text))
+    match = PHONE.search(fold_answer(text))
     if match is None or _DATE_OR_DECIMAL.fullmatch(match[0]):
         raise Unreadable
     rest = cut(match)
