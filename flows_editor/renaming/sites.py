@@ -77,6 +77,8 @@ def _slots_and_stand_ins(holder: ConversationTest | Step) -> _Texts:
     for node, stand_in in holder.stand_ins.items():
         yield ("stand_ins",), "stand_in_key", node
         yield from ((("stand_ins", node, "slots"), "slot_key", slot) for slot in stand_in.slots)
+        for index, later in enumerate(stand_in.then):
+            yield from ((("stand_ins", node, "then", index, "slots"), "slot_key", slot) for slot in later.slots)
 
 
 def _in_step(step: Step) -> _Texts:

@@ -73,9 +73,7 @@ class ExpectedRequest(Part):
     """Some keys of the JSON body."""
 
 
-class StandIn(MayFail):
-    """Takes the place of an action node's script, or of the server that an HTTP node calls."""
-
+class StandInAnswer(MayFail):
     slots: Values = Field(default_factory=dict)
     says: OneOrMore[str] = Field(default_factory=list)
     status: int = 200
@@ -83,6 +81,25 @@ class StandIn(MayFail):
     """Files call it `json`, a name that Pydantic's models have taken."""
     text: str | None = None
     request: ExpectedRequest | None = None
+
+    @property
+    def written_out(self) -> object:
+        return self.text if self.data is None else self.data
+
+
+class StandIn(StandInAnswer):
+    """Takes the place of an action node's script, of the server that an HTTP node calls, or of a server's action."""
+
+    then: OneOrMore[StandInAnswer] = Field(default_factory=list)
+    """For the further calls in the same step. The last is for all that remain."""
+
+    @property
+    def answers(self) -> list[StandInAnswer]:
+        return [self, *self.then]
+
+    @property
+    def expects_request(self) -> bool:
+        return any(answer.request for answer in self.answers)
 
 
 StandIns = dict[str, Annotated[StandIn, BeforeValidator(lambda value: {} if value is None else value)]]
@@ -112,6 +129,8 @@ class Step(Part):
     """A node. This and `set_slots` do what an author can in the dev chat, in place of a message."""
     handover: Annotated[Rehearsed, AnyCase] | None = None
     """What becomes of the open handover, in place of a message."""
+    reminder: bool = False
+    """Has the earliest reminder come due, in place of a message."""
     model: OneOrMore[Annotated[ModelReply, BeforeValidator(_short_for("text"))]] = Field(default_factory=list)
     stand_ins: StandIns = Field(default_factory=dict)
 

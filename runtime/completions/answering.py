@@ -48,7 +48,7 @@ async def _answer(request: Request, text: str, placed: Placed, writer: Writer) -
     # A turn that has slipped in before this one goes out with the next answer.
     exchange.heard = max(turn.number for turn in (outcome, *later)) if outcome.number == heard + 1 else heard
     exchange.turn, exchange.is_only_words = outcome.number, _is_only_words(outcome)
-    exchange.state = request.sender.digest(outcome.state.model_dump_json(exclude={"last_active", "salt"}))
+    exchange.state = request.sender.digest(outcome.state.model_dump_json(exclude={"last_active", "salt", "trail"}))
     lines = [*request.lines, line_of("assistant", writer.text)]
     exchange.trail = request.sender.trail(lines, is_whole=exchange.is_whole)
     await exchanges.settle(exchange)

@@ -1,12 +1,15 @@
 """Makes one text of all that a turn says, piece by piece, so that a streamed answer is the same as a whole one."""
 
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from pydantic_core import to_json
 
 from runtime.bot.model import Language
 from runtime.conversations.outbox import Outbox
 from runtime.engine.events import BotMessage, BotMessageEvent, Event, MessageAbortedEvent, Source
+
+URL_PUNCTUATION = "%/:?#[]@!$&'()*+,;="
 
 
 @dataclass(frozen=True)
@@ -85,8 +88,11 @@ class Writer(Outbox):
         if not self._is_in_message:
             self.paragraph(f"**{self.remarks.team}:** {message.text}" if message.human else message.text)
         self._is_in_message = False
-        if message.data is not None:
-            self.paragraph(f"```json\n{to_json(message.data, indent=2).decode()}\n```")
+        if message.link:
+            link = f"<{quote(message.link, safe=URL_PUNCTUATION)}>"
+            self.paragraph(f"![]({link})" if message.image else link)
+        if message.structured is not None:
+            self.paragraph(f"```json\n{to_json(message.structured, indent=2).decode()}\n```")
         if named := "; ".join(dict.fromkeys(map(self._source, message.sources))):
             self.paragraph(f"{self.remarks.sources}: {named}")
         # The engine takes a button's title for a click on it. Numbers could be answers themselves.

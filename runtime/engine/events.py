@@ -340,6 +340,8 @@ class ConsentEvent(TimedEvent):
 class Failure(Fingerprinted):
     """It has a fingerprint if it is that of an HTTP request which got no answer."""
 
+    action: str | None = Field(default=None, exclude_if=lambda action: action is None)
+    """If that request was for the action server."""
     cause: FailureCause
     message: str
     place: Place | None = None

@@ -33,7 +33,7 @@ async def send(turn: Turn, request: WebRequest, masked: Callable[[str], str]) ->
     try:
         status, text = await turn.services.web.send(request)
     except StepFailed as error:
-        error.failure.fingerprint = fingerprint
+        error.failure.fingerprint, error.failure.action = fingerprint, request.action
         raise
     milliseconds, shown = round((time.monotonic() - began) * 1000), masked(clean_text(text))
     call = events.HttpCall(

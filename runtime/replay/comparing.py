@@ -50,6 +50,7 @@ class Outcome:
 
 def waits_at(state: State) -> str:
     steps = [[frame.flow, frame.node, frame.form.asked if frame.form else None] for frame in reversed(state.stack)]
+    steps += [["reminder", reminder.intent] for reminder in state.reminders]
     return "\n".join([*(["handover"] if state.handover else []), *(" › ".join(filter(None, step)) for step in steps)])
 
 
@@ -113,7 +114,7 @@ def _seen(messages: list[BotMessage]) -> dict[Aspect, str]:
     buttons = [button for message in messages for button in message.buttons]
     sources = [[s.file, s.page and str(s.page), s.heading] for message in messages for s in message.sources]
     return {
-        "text": "\n\n".join(message.text if message.data is None else quoted(message.data) for message in messages),
+        "text": "\n\n".join(m.link or m.text if m.structured is None else quoted(m.structured) for m in messages),
         "buttons": " ".join(f"[{b.title}]" if b.payload == b.title else f"[{b.title} → {b.payload}]" for b in buttons),
         "sources": "\n".join(" › ".join(part for part in source if part) for source in sources),
     }

@@ -14,6 +14,7 @@ from runtime.engine.handover import Attend, HandBack, TimeOut
 from runtime.engine.interventions import Intervention
 from runtime.engine.masking import MASK
 from runtime.engine.ports import Said
+from runtime.engine.reminders import Remind
 from runtime.engine.state import State
 from runtime.engine.turn import Incoming
 
@@ -52,17 +53,24 @@ class PastTurn:
     def holds_mask(self) -> bool:
         return any(MASK in event.payload.model_dump_json() for event in self.events)
 
+    @property
+    def is_reminder(self) -> bool:
+        return any(step.did == "due" for step in payloads(self.events, events.ReminderStep))
+
     def incoming(self, conversation: str) -> Incoming:
         consent = next((event.payload.text for event in self.events if event.type == "ConsentEvent"), None)
         began = self.state.handover and any(step.did == "began" for step in payloads(self.events, events.HandoverStep))
         received_at = self.state.handover.since if began and self.state.handover else self.stored_at
         sent_at = self.state.last_active or self.stored_at  # a restart forgets it
+        sent_at = self.stored_at if self.is_reminder else sent_at
         return Incoming(conversation, self.text, f"replay {conversation} {self.number}", sent_at, received_at, consent)
 
     def intervention(self) -> Intervention | None:
         """What an agent or the clock did, in a turn that has no message."""
         if self.text is not None:
             return None
+        if self.is_reminder:
+            return Remind(early=True)
         for step in payloads(self.events, events.HandoverStep):
             if step.did in ("handed_back", "timed_out"):
                 return HandBack(step.agent) if step.agent else TimeOut(early=True)

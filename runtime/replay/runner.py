@@ -87,6 +87,7 @@ def _holds_sensitive_value(state: State) -> bool:
     forms = [form for frame in state.stack for form in (frame.form, *frame.finished.values()) if form]
     held = [state.slots, *(values for frame in state.stack for values in (frame.offered, frame.shadowed))]
     held += [values for form in forms for values in (form.answers, form.parked, form.guesses, form.prefills)]
+    held += [reminder.entities for reminder in state.reminders]
     return any(values.get(name) is not None for values in held for name in state.sensitive)
 
 

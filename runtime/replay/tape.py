@@ -88,7 +88,8 @@ class RecordedWeb:
         if isinstance(outcome, events.Failure):
             raise StepFailed("http", outcome.message)
         node = _node_at(self._bot, request.place)
-        if outcome.truncated and 200 <= outcome.status < 300 and isinstance(node, HttpNode) and node.save:
+        is_read = request.action or (isinstance(node, HttpNode) and node.save)
+        if outcome.truncated and 200 <= outcome.status < 300 and is_read:
             raise Obstacle("long_answer")
         return outcome.status, outcome.text
 

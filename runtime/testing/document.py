@@ -99,7 +99,8 @@ def _for_yaml(value: Any) -> Any:
 
 def _short_stand_in(stand_in: dict[str, Any]) -> dict[str, Any]:
     keys = {"json" if key == "data" else key: value for key, value in stand_in.items() if value is not None}
-    return _short_keys(keys, "says")
+    later = {"then": [_short_stand_in(answer) for answer in keys["then"]]} if "then" in keys else {}
+    return _short_keys(keys | later, "says")
 
 
 def _short_step(step: dict[str, Any]) -> dict[str, Any]:

@@ -10,10 +10,11 @@ from runtime.engine.masking import MASK
 from runtime.engine.ports import WebRequest
 from runtime.testing.comparing import matches
 from runtime.testing.given import as_json
+from runtime.testing.naming import full_name
 from runtime.testing.playing import PlayedStep
 from runtime.testing.results import Difference
 from runtime.testing.showing import Display
-from runtime.testing.stand_ins import full_name
+from runtime.testing.stand_ins import name_of
 from runtime.translation import tr
 
 Differences = Iterator[Difference]
@@ -37,8 +38,11 @@ def buttons_of(happened: list[events.Event]) -> list[events.MessageButton]:
 
 
 def said(happened: list[events.Event]) -> list[str]:
-    """A script's structured message stands as its JSON."""
-    return [m.text if m.data is None else json.dumps(m.data, ensure_ascii=False) for m in _sent(happened)]
+    """An image or attachment stands as its link, and a structured message as its JSON."""
+    return [
+        m.link or m.text if m.structured is None else json.dumps(m.structured, ensure_ascii=False)
+        for m in _sent(happened)
+    ]
 
 
 def _sent(happened: list[events.Event]) -> list[events.BotMessage]:
@@ -79,7 +83,7 @@ def _requests(played: PlayedStep, show: Display) -> Differences:
     for expected, request in played.ports.requests:
         for key, name, wanted, actual in _request_parts(expected, request):
             if not matches(wanted, actual, subset=True):
-                subject = f"stand_ins.{full_name(request.place)}.request.{key}"
+                subject = f"stand_ins.{name_of(request)}.request.{key}"
                 yield _unequal(subject, name, wanted, actual, show)
 
 

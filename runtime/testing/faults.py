@@ -1,10 +1,11 @@
 """Decides whether a test can run against a bot. It runs nothing."""
 
+from collections.abc import Iterable
 from datetime import date, datetime, time
 from difflib import get_close_matches
 from typing import Any, get_args
 
-from runtime.bot.conversation_tests import DURATION, ConversationTest, ExpectedEvent, StandIn, StandIns, Step
+from runtime.bot.conversation_tests import DURATION, ConversationTest, ExpectedEvent, StandInAnswer, StandIns, Step
 from runtime.bot.model import Bot
 from runtime.bot.parts import Faults, Location
 from runtime.bot.problems import FaultyBot, Problem
@@ -13,12 +14,12 @@ from runtime.engine.events import Event
 from runtime.engine.masking import MASK
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
 from runtime.testing.given import as_slots, declared_types, user_of
+from runtime.testing.naming import SERVER_ACTION, STAND_IN_KEYS, nodes_named, stood_in_for
 from runtime.translation import tr
 
 PAYLOAD_KEYS = {
     kind.__name__: list(kind.model_fields["payload"].annotation.model_fields) for kind in get_args(get_args(Event)[0])
 }
-STAND_IN_KEYS = {"action": ("slots", "says", "fails"), "http": ("status", "json", "text", "request", "fails")}
 SPELLINGS: dict[str, tuple[tuple[type, ...], str]] = {
     "integer": ((int,), "4"),
     "number": ((int, float), "2.5"),
@@ -38,15 +39,7 @@ def problems_of(bot: Bot, path: str, test: ConversationTest | FaultyBot) -> list
 
 def expects_nothing(test: ConversationTest) -> bool:
     stand_ins = [*test.stand_ins.values(), *(one for step in test.steps for one in step.stand_ins.values())]
-    return not any(step.expects_something for step in test.steps) and not any(one.request for one in stand_ins)
-
-
-def nodes_named(bot: Bot, name: str) -> list[tuple[str, str]]:
-    """The flows and nodes that `flow/node`, or a node's id, can mean."""
-    flow, _, node = name.partition("/")
-    if flow in bot.flows and node in bot.flows[flow].by_id:
-        return [(flow, node)]
-    return [(flow_id, name) for flow_id, content in bot.flows.items() if name in content.by_id]
+    return not any(step.expects_something for step in test.steps) and not any(one.expects_request for one in stand_ins)
 
 
 def _faults(bot: Bot, test: ConversationTest) -> Faults:
@@ -93,13 +86,15 @@ def _given_slot_faults(bot: Bot, slots: dict[str, Any]) -> Faults:
 
 def _opening_faults(bot: Bot, step: Step, *, is_first: bool) -> Faults:
     """Of what sets the turn off."""
-    happenings = step.open + sum(
-        value is not None for value in (step.user, step.set_slots, step.start_at, step.handover)
+    happenings = (
+        step.open
+        + step.reminder
+        + sum(value is not None for value in (step.user, step.set_slots, step.start_at, step.handover))
     )
     if not (happenings or is_first):
         yield (), tr("add `user` or `open: true`; what a message is to bring stands in its step, without a new `-`")
     elif happenings > 1:
-        yield (), tr("a step has only one of `user`, `open`, `set_slots`, `start_at` and `handover`")
+        yield (), tr("a step has only one of `user`, `open`, `set_slots`, `start_at`, `handover` and `reminder`")
     if step.user is not None and not (step.user.strip() and len(step.user) <= MAX_MESSAGE_CHARACTERS):
         yield ("user",), tr("a message holds 1 to {most:,} characters", most=MAX_MESSAGE_CHARACTERS)
     elif bot.sensitive_slots and MASK in (step.user or ""):
@@ -107,7 +102,10 @@ def _opening_faults(bot: Bot, step: Step, *, is_first: bool) -> Faults:
     if step.set_slots == {}:
         yield ("set_slots",), tr("name a slot")
     if step.start_at is not None and len(places := nodes_named(bot, step.start_at)) != 1:
-        yield ("start_at",), _ambiguous(places) if places else tr("there is no node {name!r}", name=step.start_at)
+        yield (
+            ("start_at",),
+            _ambiguous(map("/".join, places)) if places else tr("there is no node {name!r}", name=step.start_at),
+        )
 
 
 def _step_faults(bot: Bot, step: Step) -> Faults:
@@ -140,23 +138,25 @@ def _event_faults(event: ExpectedEvent) -> Faults:
 def _stand_in_faults(bot: Bot, stand_ins: StandIns) -> Faults:
     seen = set()
     for name, stand_in in stand_ins.items():
-        match nodes_named(bot, name):
+        match list((meant := stood_in_for(bot, name)).items()):
             case []:
                 yield (name,), f"{tr('there is no node {name!r}', name=name)}; {_candidates(bot)}"
-            case [place] if place in seen:
+            case [(full_name, _)] if full_name in seen:
                 yield (name,), tr("this node has a stand-in already")
-            case [(flow, node)]:
-                seen.add((flow, node))
-                yield from _under((name,), _misfits(bot, bot.flows[flow].by_id[node].type, stand_in))
-            case several:
-                yield (name,), _ambiguous(several)
+            case [(full_name, kind)]:
+                seen.add(full_name)
+                yield from _under((name,), _misfits(bot, kind, stand_in))
+                for index, later in enumerate(stand_in.then):
+                    yield from _under((name, "then", index), _misfits(bot, kind, later))
+            case _:
+                yield (name,), _ambiguous(meant)
 
 
-def _ambiguous(places: list[tuple[str, str]]) -> str:
-    return tr("several flows have this node; write one of {names}", names=", ".join(map("/".join, places)))
+def _ambiguous(names: Iterable[str]) -> str:
+    return tr("several flows have this node; write one of {names}", names=", ".join(names))
 
 
-def _misfits(bot: Bot, node_type: str, stand_in: StandIn) -> Faults:
+def _misfits(bot: Bot, node_type: str, stand_in: StandInAnswer) -> Faults:
     if (keys := STAND_IN_KEYS.get(node_type)) is None:
         yield (), f"{tr('a {type} node takes no stand-in', type=node_type)}; {_candidates(bot)}"
         return
@@ -168,6 +168,8 @@ def _misfits(bot: Bot, node_type: str, stand_in: StandIn) -> Faults:
         yield ("status",), tr("a status is a number from 100 to 599")
     if stand_in.data is not None and stand_in.text is not None:
         yield (), tr("an answer is either `json` or `text`")
+    if node_type == SERVER_ACTION and (stand_in.slots or stand_in.says) and stand_in.written_out is not None:
+        yield (), tr("an answer is either written out, or made of `slots` and `says`")
     if isinstance(stand_in.data, str) and stand_in.data.startswith(("{", "[")):
         yield ("json",), tr("this is text, not JSON; look for a missing bracket, comma or quote")
 

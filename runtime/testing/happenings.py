@@ -8,8 +8,9 @@ from runtime.engine.events import Event
 from runtime.engine.handover import rehearsal
 from runtime.engine.interventions import SetSlot, StartAt
 from runtime.engine.memory import MemoryConversation
-from runtime.testing.faults import nodes_named
+from runtime.engine.reminders import Remind
 from runtime.testing.given import as_json
+from runtime.testing.naming import nodes_named
 
 
 async def take_step(conversation: MemoryConversation, step: Step, now: datetime) -> list[Event]:
@@ -18,6 +19,8 @@ async def take_step(conversation: MemoryConversation, step: Step, now: datetime)
         return (await conversation.send(StartAt(*nodes_named(conversation.bot, step.start_at)[0]), now)).events
     if step.handover is not None:
         return (await conversation.send(rehearsal(step.handover), now)).events
+    if step.reminder:
+        return (await conversation.send(Remind(early=True), now)).events
     if step.set_slots is None:
         return (await conversation.send(step.user, now)).events
     happened = []

@@ -34,12 +34,12 @@ class PlayedStep:
     ports: StandInPorts
     unused_stand_ins: list[str]
     refusals: list[str]
-    """Why its slots could not be set, or its handover could not be ended."""
+    """Why its slots could not be set, or there was no handover or reminder."""
 
     @property
     def complaints(self) -> dict[str, list[str]]:
         """By the step's key that they are about."""
-        refused = "handover" if self.step.handover else "set_slots"
+        refused = "handover" if self.step.handover else "reminder" if self.step.reminder else "set_slots"
         return {refused: self.refusals, "model": self.model.complaints, "stand_ins": self.ports.complaints}
 
 
@@ -52,10 +52,10 @@ async def play(bot: Bot, test: ConversationTest, services: Services) -> list[Pla
     now = test.beginning.replace(tzinfo=test.beginning.tzinfo or ZoneInfo(bot.settings.timezone)).astimezone(UTC)
     file_wide, played, slots = by_full_name(bot, test.stand_ins), [], deepcopy(conversation.state.slots)
     # A file-wide stand-in may be a mere precaution, unless it expects a request.
-    awaited = {name for name, stand_in in file_wide.items() if stand_in.request}
+    awaited = {name for name, stand_in in file_wide.items() if stand_in.expects_request}
     for number, step in enumerate(test.steps, 1):
         own = by_full_name(bot, step.stand_ins)
-        model, ports = RecordedModel(step.model), StandInPorts(file_wide | own, services)
+        model, ports = RecordedModel(step.model), StandInPorts(bot, file_wide | own, services)
         conversation.services = replace(services, model=model if test.has_model else None, scripts=ports, web=ports)
         now += step.pause
         try:
@@ -63,8 +63,8 @@ async def play(bot: Bot, test: ConversationTest, services: Services) -> list[Pla
         except Impossible as refusal:
             events, refusals = [], [str(refusal)]
         await asyncio.sleep(0)  # a turn without scripts never waits, and the server has others to answer
-        awaited -= ports.used
-        unused = (own.keys() - ports.used) | (awaited if number == len(test.steps) else set())
+        awaited -= ports.calls.keys()
+        unused = (own.keys() - ports.calls.keys()) | (awaited if number == len(test.steps) else set())
         before, slots = slots, deepcopy(conversation.state.slots)
         changed = changed_slots(before, slots)
         played.append(PlayedStep(step, events, slots, changed, model, ports, sorted(unused), refusals))

@@ -39,7 +39,7 @@ class Terminal(Listener):
     def on_event(self, event: events.Event) -> None:
         match event:
             case events.BotMessageEvent(payload=message):
-                data = "" if message.data is None else to_json(message.data).decode()
+                data = message.link or "" if message.structured is None else to_json(message.structured).decode()
                 below = [*map(_cited, message.sources), *(f"[{button.title}]" for button in message.buttons)]
                 print(_plain("\n  ".join([data, *below])), flush=True)
             case events.MessageAbortedEvent():

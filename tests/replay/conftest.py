@@ -31,6 +31,10 @@ class Site:
     heard: list = field(default_factory=list)
 
     async def answer(self, request):
+        if request.path == "/webhook":
+            asked = await request.json()
+            has_nothing_to_check = asked["tracker"]["slots"].get("size") is None
+            return web.json_response({} if has_nothing_to_check else shop.ACTIONS[asked["next_action"]])
         if request.path == "/drop":
             request.transport.close()
         return web.json_response({"state": "shipped"}, status=404 if request.path == "/missing" else 200)

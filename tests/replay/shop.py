@@ -5,7 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 from runtime.conversations.turns import Message
 from runtime.engine.handover import Attend, HandBack, TimeOut
+from runtime.engine.reminders import Remind
 from tests.support.bots import action, flow, form, form_validator, llm, processor, run, text
+from tests.support.canned_actions import reminder_event, server_action, slot_event
 from tests.support.model_server import Reply, call_reply, text_reply
 
 THEN = datetime(2024, 3, 4, 12, tzinfo=UTC)
@@ -39,6 +41,14 @@ SCRIPTS = {
     """),
     "login.py": action("api.set_slot('token', 'T' + api.get_slot('pin')[::-1])"),
     "escalate.py": action("api.set_slot('escalate_to_human', True)"),
+}
+
+ACTIONS = {
+    "validate_parcel": {"events": [slot_event("size", "L")]},
+    "action_send": {
+        "responses": [{"response": "utter_sent", "number": 7}],
+        "events": [reminder_event("received", THEN, entities={"size": "L"})],
+    },
 }
 
 
@@ -84,6 +94,11 @@ def flows():
         "hours": flow({"type": "knowledge", "question": "When does the shop open on weekdays?"}),
         "brief": flow(llm(post_processing={"script": "first.py", "mode": "advanced_stream"})),
         "poem": flow(run("poem.py") | {"post_processing": {"script": "upper.py"}}),
+        "parcel": flow(
+            form({"size": "text"}, id="parcel", validation_action="validate_parcel", understanding="rules"),
+            server_action("action_send"),
+        ),
+        "received": flow(text("It has arrived.")),
         "crash": flow(run("crash.py")),
         "escalate": flow(run("escalate.py")),
         "login": flow(form({"pin": {"type": "text", "sensitive": True}, "city": "text"}), run("login.py"), text("In.")),
@@ -98,6 +113,8 @@ SETTINGS = {
     "redact": [{"phrase": "internal only"}],
     "session": {"expires_after_minutes": 60},
     "slots": [{"name": "token", "type": "text", "sensitive": True}],
+    "action_server": {"url": "{{ variables.SITE }}/webhook"},
+    "responses": [{"name": "utter_sent", "variations": [{"text": "Parcel {{ number }}.", "image": "parcel.png"}]}],
 }
 
 
@@ -131,5 +148,6 @@ CONVERSATIONS = {
     "streams": [text_reply("One.", 0.3, " Two."), "/brief", "/poem"],
     "helped": ["/person", "hello?", Attend("eve"), Attend("eve", "Here I am."), "thanks", HandBack("eve"), "say: ok"],
     "alone": ["/person", TimeOut(early=True), "/escalate", "/cancel"],
+    "parcel": ["/parcel", "large", Remind(early=True), '/parcel{"size": "big"}', "/cancel"],
     "login": ["/login", PIN, fill(city="Rome"), "Rome"],
 }

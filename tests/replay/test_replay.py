@@ -70,7 +70,9 @@ async def test_the_conversations_reach_all_that_a_bot_can_do(edited):
     assert seen("ModelCallEvent", "ending") == {"whole", "failed", "cut"}
     assert seen("IntentEvent", "by") == {"command", "example", "model", "similarity"}
     assert seen("HandoverEvent", "did") == {"began", "joined", "handed_back", "timed_out", "left"}
-    assert seen("FormValidationSuccessEvent", "form_name") == {"details"}
+    assert seen("FormValidationSuccessEvent", "form_name") == {"details", "parcel"}
+    assert seen("HttpCallEvent", "action") == {None, *shop.ACTIONS}
+    assert seen("ReminderEvent", "did") == {"set", "due", "cancelled"}
     assert any(event.payload.sources for event in happened if event.type == "BotMessageEvent")
 
 
@@ -168,6 +170,15 @@ async def test_an_action_that_would_get_other_slots_has_no_result(edited):
         "action_input",
         {("slot", "n"): ("", '"1"')},
     )
+
+
+async def test_the_action_servers_answers_hold_when_a_response_or_a_reminders_flow_is_edited(edited):
+    responses = [{"name": "utter_sent", "variations": [{"text": "Parcel {{ number }}.", "image": "box.png"}]}]
+    report = await edited(with_node("received", 0, text="Here it is."), responses=responses)
+    assert summary(report) == [("different", "parcel/step1", None, 1), ("different", "received/step0", None, 1)]
+    assert changes(report.findings[0]) == {"text": ("Parcel 7.\n\nparcel.png", "Parcel 7.\n\nbox.png")}
+    report = await edited(with_node("parcel", 1, action="action_other"))
+    assert summary(report) == [("not_replayable", "parcel/step1", "request", 1)]
 
 
 async def test_changed_scripts_really_run(edited):

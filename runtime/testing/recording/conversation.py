@@ -14,12 +14,12 @@ from runtime.engine.masking import MASK
 from runtime.engine.state import State
 from runtime.testing.expectations import buttons_of, said
 from runtime.testing.given import as_written
+from runtime.testing.naming import full_name
 from runtime.testing.playing import changed_slots
 from runtime.testing.recording.clock import clock_of
 from runtime.testing.recording.outside import action_stand_ins, http_stand_ins
 from runtime.testing.recording.replies import model_replies
 from runtime.testing.showing import Display
-from runtime.testing.stand_ins import full_name
 from runtime.translation import tr
 
 MAX_STEPS = 200
@@ -94,6 +94,8 @@ def _happening(happened: list[events.Event], during_handover: bool) -> dict[str,
         return {"user": message.payload.text}
     if done := next(_interventions(happened), None):
         return {"start_at": full_name(done.place)} if done.did == "start_at" else {"set_slots": as_written(done.slots)}
+    if any(isinstance(event, events.ReminderEvent) and event.payload.did == "due" for event in happened):
+        return {"reminder": True}
     if during_handover:  # what the person wrote is no part of the bot's behaviour
         return {"handover": next((e.payload.did for e in happened if isinstance(e, events.HandoverEvent)), "joined")}
     return {"open": True}
@@ -102,12 +104,7 @@ def _happening(happened: list[events.Event], during_handover: bool) -> dict[str,
 def _stand_ins(
     bot: Bot, happened: list[events.Event], slots: dict[str, Any], actions: bool
 ) -> tuple[dict[str, Any], list[str]]:
-    stand_ins, notes = {}, []
-    for name, answers in http_stand_ins(bot, happened).items():
-        stand_ins[name] = answers[0]
-        if any(answer != answers[0] for answer in answers):
-            stand_ins[name] = {key: value for key, value in answers[0].items() if key != "request"}
-            notes.append(tr("{node} sent several requests. In the test, all get the first answer.", node=name))
+    stand_ins, notes = http_stand_ins(bot, happened), []
     if any(isinstance(event, events.HttpCallEvent) and event.payload.truncated for event in happened):
         notes.append(tr("A server's answer was too long to be recorded whole. Complete it, or write a shorter one."))
     for name, stand_in in action_stand_ins(bot, happened, slots).items() if actions else ():

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from pydantic_core import from_json, to_jsonable_python
+from pydantic_core import from_json, to_json, to_jsonable_python
 
 from runtime.bot import yaml_reading
 from runtime.bot.model import Bot
@@ -13,10 +13,11 @@ from runtime.bot.value_names import named_in
 from runtime.engine import events
 from runtime.engine.masking import MASK
 from runtime.testing.given import as_json, as_written
-from runtime.testing.stand_ins import full_name
+from runtime.testing.naming import full_name
 
 StandIn = dict[str, Any]
-_DEEPEST_JSON = yaml_reading.MAX_DEPTH - 6  # a step's stand-in is that deep in its file
+_DEEPEST_JSON = yaml_reading.MAX_DEPTH - 8  # a stand-in's later answer is that deep in its file
+_OPTIONAL = {"timestamp", "text", "buttons", "elements", "custom", "template", "response", "image", "attachment"}
 
 
 def visits(happened: Sequence[events.Event]) -> list[tuple[events.Place | None, list[events.Event]]]:
@@ -29,25 +30,32 @@ def visits(happened: Sequence[events.Event]) -> list[tuple[events.Place | None, 
     return found
 
 
-def http_stand_ins(bot: Bot, happened: Sequence[events.Event]) -> dict[str, list[StandIn]]:
-    """For each node, one for each of its requests."""
+def http_stand_ins(bot: Bot, happened: Sequence[events.Event]) -> dict[str, StandIn]:
+    """For HTTP nodes and the action server."""
     found: dict[str, list[StandIn]] = {}
     for place, visit in visits(happened):
-        if stand_in := next(_answers(visit, _has_variable_url(bot, place)), None):
-            found.setdefault(full_name(place), []).append(stand_in)
-    return found
+        if isinstance(node := _node_at(bot, place), HttpNode) and (answer := next(_answers(visit, node), None)):
+            found.setdefault(full_name(place), []).append(answer)
+    for record in (event.payload for event in happened):
+        if isinstance(record, events.HttpCall) and record.action:
+            found.setdefault(record.action, []).append(_of_server_action(record))
+        elif isinstance(record, events.Failure) and record.action:
+            found.setdefault(record.action, []).append({"fails": record.message})
+    return {name: _in_a_row(answers) for name, answers in found.items()}
+
+
+def _in_a_row(answers: list[StandIn]) -> StandIn:
+    while answers[1:] and answers[-1] == answers[-2]:
+        answers.pop()
+    return answers[0] | ({"then": answers[1:]} if answers[1:] else {})
 
 
 def _node_at(bot: Bot, place: events.Place | None) -> Node | None:
     return bot.flows[place.flow].by_id.get(place.node) if place and place.flow in bot.flows else None
 
 
-def _has_variable_url(bot: Bot, place: events.Place | None) -> bool:
-    """It differs from server to server, so a test that is to run on all cannot expect it."""
-    return isinstance(node := _node_at(bot, place), HttpNode) and bool(named_in(node.url, False))
-
-
-def _answers(visit: list[events.Event], url_varies: bool) -> Iterator[StandIn]:
+def _answers(visit: list[events.Event], node: HttpNode) -> Iterator[StandIn]:
+    url_varies = named_in(node.url, False)  # from server to server, so a test that is to run on all cannot expect it
     for event in visit:
         if isinstance(event, events.HttpCallEvent):
             call = event.payload
@@ -55,6 +63,23 @@ def _answers(visit: list[events.Event], url_varies: bool) -> Iterator[StandIn]:
             yield {"request": request, "status": call.status, **_body(call.text)}
         elif isinstance(event, events.FailureEvent) and event.payload.cause == "http":
             yield {"fails": event.payload.message}
+
+
+def _of_server_action(call: events.HttpCall) -> StandIn:
+    """Without the many empty keys that an SDK writes."""
+    if call.status != 200:
+        return {"status": call.status}
+    try:
+        answer = from_json(call.text)
+        lean = {key: [*map(_lean, answer[key])] for key in ("events", "responses") if answer.get(key)}
+    except (ValueError, TypeError, AttributeError):
+        return {"text": call.text}
+    return _body(to_json(lean).decode()) if lean else {}
+
+
+def _lean(item: dict[str, Any]) -> dict[str, Any]:
+    """An empty value of a slot, or of a response's variable, means something."""
+    return {key: value for key, value in item.items() if key not in _OPTIONAL or value not in (None, [], {})}
 
 
 def _body(text: str) -> StandIn:

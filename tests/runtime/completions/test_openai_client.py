@@ -321,3 +321,10 @@ def test_an_agents_messages_come_with_the_next_answer(client, author):
     act("hand_back")
     assert (chat.say("say: one"), chat.say("say: two")) == ("**Our team:** Bye.\n\nBack.\n\nONE", "TWO")
     assert chat.user_said() == ["/human", "Hello?", "Anyone?", "Hello, Sam.", "say: one", "say: two"]
+
+
+def test_images_and_attachments_are_written_as_markdown():
+    writer = Writer("en", streams=False)
+    for part in ({"image": "https://a.example/b c>.png"}, {"attachment": "https://a.example/m"}, {"attachment": [1]}):
+        writer.message(BotMessage(text="", **part))
+    assert writer.text == "![](<https://a.example/b%20c%3E.png>)\n\n<https://a.example/m>\n\n```json\n[\n  1\n]\n```"

@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from unittest import mock
 
@@ -10,6 +11,7 @@ from runtime.conversations.models import Conversation
 from runtime.engine.handover import Attend, HandBack, TimeOut
 from runtime.insights.models import Count, OpenForms
 from tests.support.bots import flow, form, form_validator, text
+from tests.support.canned_actions import CannedActions, slot_event
 from tests.support.insights import deploy, talk
 
 ENDINGS = ("in_progress", "silent", "cancelled", "attempts", "failed")
@@ -38,6 +40,15 @@ async def stops(read, name, **query):
     (funnel,) = [funnel for funnel in await read("/funnels", **query) if funnel["flow"] == name]
     where = {f"{step['name']} {how}": step[how] for step in funnel["steps"] for how in ENDINGS if step[how]}
     return funnel["begun"], funnel["completed"], where
+
+
+async def test_a_slot_that_the_action_server_asks_for_is_a_step_too(read, toolbox):
+    with closing(CannedActions(validate={"events": [slot_event("requested_slot", "extra")]})) as actions:
+        await deploy({"book": flow(form({"a": "text"}, validation_action="validate"))}, action_server=actions.settings)
+        with mock.patch("runtime.conversations.turns.toolbox", lambda: toolbox):
+            await talk('/book{"a": "1"}')
+            await talk('/book{"a": "1"}', "/cancel")
+    assert await stops(read, "book") == (2, 0, {"extra in_progress": 1, "extra cancelled": 1})
 
 
 async def test_a_run_is_counted_where_its_user_stopped(read):

@@ -1,5 +1,6 @@
 """A conversation becomes a test that passes on the same bot, by way of the editor's document and the file."""
 
+from contextlib import closing
 from copy import deepcopy
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -14,12 +15,14 @@ from runtime.engine.handover import Attend, HandBack, TimeOut
 from runtime.engine.interventions import SetSlot, StartAt
 from runtime.engine.memory import MemoryConversation
 from runtime.engine.ports import Listener
+from runtime.engine.reminders import Remind
 from runtime.testing.document import as_document, write_document
 from runtime.testing.reading import read_tests
 from runtime.testing.recording.conversation import NothingToRecord, PastTurn, record
 from runtime.testing.report import as_text
 from runtime.testing.runner import run_tests
 from tests.support.bots import action, flow, form, llm, llm_bot, make_bot, processor, run, text, with_error_flow
+from tests.support.canned_actions import CannedActions, reminder_event, server_action, slot_event
 from tests.support.model_server import Reply, call_reply, chunk, text_reply
 
 PATH = "tests/recorded.yaml"
@@ -215,3 +218,55 @@ async def test_a_handover_and_a_vouched_user(talk, passing_file, ending):
     source = await passing_file(bot, turns[1:])
     assert "Bye Bo" in source
     assert "Hello" not in source
+
+
+def pizza_bot(server):
+    fields = {"size": {"type": "text", "ask": None, "ask_action": "action_ask_size"}}
+    order = flow(
+        form(fields, validation_action="validate_order", understanding="rules"),
+        server_action("action_bake", id="action_bake"),
+        server_action("action_bake"),
+    )
+    baked = {"name": "utter_baked", "variations": [{"text": "A {{ size }} one.", "image": "pizza.png"}]}
+    flows = {"order": order, "ready": flow(server_action("action_gone"))}
+    return with_error_flow(flows, action_server=server, responses=[baked])
+
+
+async def test_a_bot_with_an_action_server_which_the_test_then_leaves_alone(talk, passing_file):
+    sdk_keys = {"text": None, "buttons": [], "custom": {}, "attachment": None}
+    bakes = [{"events": [reminder_event("ready", BEGINNING)]}, {"responses": [{"response": "utter_baked", **sdk_keys}]}]
+    actions = CannedActions(
+        action_ask_size={"responses": [{"text": "Size?", "attachment": {"sizes": 2}}]},
+        validate_order=lambda tracker: {"events": [slot_event("size", "L" if tracker["slots"].get("size") else None)]},
+        action_bake=lambda _: bakes.pop(),
+    )
+    with closing(actions):
+        turns = await talk(bot := pizza_bot(actions.settings), "/order", "large", Remind(early=True))
+        calls = len(actions.calls)
+        source = await passing_file(bot, turns)
+        assert len(actions.calls) == calls
+    assert all(part in source for part in ("then:", "reminder: true", "pizza.png", "status: 404", '{"sizes": 2}'))
+    assert "custom" not in source
+    assert "fails:" in await passing_file(bot, await talk(bot, "/order"))  # now that the server is down
+
+
+async def test_actions_are_stood_in_for_by_name_and_call_by_call(result_of):
+    source = """
+        stand_ins: {validate_order: {}}
+        steps:
+          - {user: /order, stand_ins: {action_ask_size: {says: "Size?"}}, bot: "Size?"}
+          - user: large
+            stand_ins:
+              validate_order: {slots: {size: L}, request: {body: {tracker: {slots: {size: large}}}}}
+              action_bake: {says: utter_baked, then: {says: Enjoy.}}
+            bot: [A L one., pizza.png, Enjoy.]
+    """
+    bot = pizza_bot({"url": "http://127.0.0.1/webhook"})
+    assert (result := await result_of(bot, source)).passed, as_text(result)
+    for old, new, complaint in [
+        ("action_bake:", "action_cake:", "The action action_bake has no stand-in"),
+        ("{size: large}", "{size: small}", "stand_ins.validate_order.request.body.tracker"),
+        ("says: Enjoy.", "says: Enjoy., json: {}", "then[0]: an answer is either written out"),
+        ("user: large", "reminder: true", "No reminder is due."),
+    ]:
+        assert complaint in as_text(await result_of(bot, source.replace(old, new)))
