@@ -24,6 +24,7 @@ class Key(NamedTuple):
     reads_transcripts: bool
     per_minute: int | None
     expires_at: datetime | None
+    rest_only: bool
 
     def allows(self, bot: str) -> bool:
         return self.bots is None or bot in self.bots
@@ -41,7 +42,7 @@ def _look_up(digest: str) -> Key | None:
 def _by_digest(rows: QuerySet[ApiKey]) -> dict[str, Key]:
     bots_by_key: dict[tuple[Any, ...], set[str]] = defaultdict(set)
     for bot, *key in rows.values_list(
-        "bots", "digest", "id", "all_bots", "reads_transcripts", "per_minute", "expires_at"
+        "bots", "digest", "id", "all_bots", "reads_transcripts", "per_minute", "expires_at", "rest_only"
     ):
         bots_by_key[tuple(key)].update([bot] if bot else [])
     return {
@@ -66,6 +67,8 @@ def create_key(
     reads_transcripts: bool = True,
     per_minute: int | None = None,
     expires_at: datetime | None = None,
+    *,
+    rest_only: bool = False,
 ) -> str:
     """Nothing can show it again. With no `bots`, it is for all, later ones too."""
     text = f"tl_{secrets.token_urlsafe(32)}"
@@ -78,6 +81,7 @@ def create_key(
         reads_transcripts=reads_transcripts,
         per_minute=per_minute,
         expires_at=expires_at,
+        rest_only=rest_only,
     )
     row.bots.set(Bot.objects.filter(id__in=bots or ()))
     return text
@@ -88,10 +92,10 @@ def keys_have_changed() -> None:
     transaction.on_commit(_keys.forget)
 
 
-async def key_for(text: str) -> Key | None:
+async def key_for(text: str, *, on_rest_channel: bool = False) -> Key | None:
     digest = digest_of(text)
     key = (await _keys.get()).get(digest) or await _look_up(digest)  # one that was made a moment ago works at once
-    if not key or (key.expires_at and key.expires_at <= timezone.now()):
+    if not key or (key.rest_only and not on_rest_channel) or (key.expires_at and key.expires_at <= timezone.now()):
         return None
     _used.add(key.id)
     return key

@@ -113,6 +113,7 @@ class ApiKey(models.Model):
     all_bots = models.BooleanField(default=True)
     bots = models.ManyToManyField(Bot, related_name="keys", blank=True)
     reads_transcripts = models.BooleanField(default=True)
+    rest_only = models.BooleanField(default=False, help_text="It may sit in a web page.")
     per_minute = models.PositiveIntegerField(null=True)
     expires_at = models.DateTimeField(null=True)
     last_used_at = models.DateTimeField(null=True)

@@ -71,6 +71,7 @@ def _parser() -> argparse.ArgumentParser:
     key.add_argument("--name", default="", help="what it is for")
     key.add_argument("--bot", action="append", dest="bots", metavar="BOT", help="only for this bot; may be repeated")
     key.add_argument("--chat-only", action="store_true", help="it cannot read or erase transcripts")
+    key.add_argument("--rest-only", action="store_true", help="only for Rasa's REST channel, as in a web page")
     key.add_argument("--per-minute", type=int, metavar="N", help="at most so many requests a minute")
     key.add_argument("--days", type=int, metavar="N", help="it expires after so many days")
 

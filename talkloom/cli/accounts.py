@@ -10,7 +10,9 @@ from talkloom.cli.database import database
 
 
 @database()
-def print_key(name: str, bots: list[str] | None, chat_only: bool, per_minute: int | None, days: int | None) -> None:
+def print_key(
+    name: str, bots: list[str] | None, *, chat_only: bool, rest_only: bool, per_minute: int | None, days: int | None
+) -> None:
     from runtime.conversations.api.json_api import explain
     from runtime.conversations.models import Bot
     from talkloom.teams.audit import OPERATOR
@@ -19,7 +21,9 @@ def print_key(name: str, bots: list[str] | None, chat_only: bool, per_minute: in
     if unknown := sorted({*(bots or ())} - {*Bot.objects.values_list("id", flat=True)}):
         raise CommandError(f"There is no bot {unknown[0]!r}. Import it first.")
     try:
-        terms = KeyTerms(name=name, reads_transcripts=not chat_only, per_minute=per_minute, days=days)
+        terms = KeyTerms(
+            name=name, reads_transcripts=not chat_only, rest_only=rest_only, per_minute=per_minute, days=days
+        )
     except ValidationError as error:
         raise CommandError(explain(error.errors())) from None
     print(issue_key(OPERATOR, bots, terms))

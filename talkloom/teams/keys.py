@@ -18,6 +18,7 @@ class KeyTerms(BaseModel):
 
     name: Annotated[str, Field(max_length=80)] = ""
     reads_transcripts: bool = True
+    rest_only: bool = False
     per_minute: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
     days: Annotated[int, Field(ge=1, le=3650)] | None = None
 
@@ -25,7 +26,8 @@ class KeyTerms(BaseModel):
 @transaction.atomic
 def issue_key(actor: str, bots: Collection[str] | None, terms: KeyTerms) -> str:
     expires_at = timezone.now() + timedelta(days=terms.days) if terms.days else None
-    text = create_key(actor, terms.name.strip(), bots, terms.reads_transcripts, terms.per_minute, expires_at)
+    reads = terms.reads_transcripts and not terms.rest_only
+    text = create_key(actor, terms.name.strip(), bots, reads, terms.per_minute, expires_at, rest_only=terms.rest_only)
     _record(actor, "key.created", ApiKey.objects.get(digest=digest_of(text)))
     return text
 

@@ -54,22 +54,30 @@ def with_direct_route(others: Application, over_limit: Limit) -> Application:
 async def _rest_reply(
     scope: dict[str, Any], receive: Receive, over_limit: Limit, bot: str, webhook: str | None
 ) -> Reply:
-    method, query = "POST" if webhook else "GET", dict(parse_qsl(scope["query_string"].decode("latin-1")))
+    method = "POST" if webhook else "GET"
     if scope["method"] == "OPTIONS":
         return Reply(200, PREFLIGHT | {"Access-Control-Allow-Methods": method}, b"")
     if scope["method"] != method:
         return refusal(405, f"This route takes {method}.")._replace(headers=JSON | {"Allow": method})
-    if refused := await _refused(scope, over_limit, bot, query.get("token")):
+    if refused := await _refused(scope, over_limit, bot):
         return refused
     posted = await _read(receive, RestMessage) if webhook else await rest_channel.status(bot)
     if isinstance(posted, Reply):
         return posted
-    return await rest_channel.answer(bot, posted, query.get("stream", "").lower() == "true")
+    return await rest_channel.answer(bot, posted, _query_of(scope).get("stream", "").lower() == "true")
 
 
 async def key_in(scope: dict[str, Any]) -> Key | None:
     scheme, _, text = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1").partition(" ")
-    return await key_for(text) if scheme.lower() == "bearer" else None
+    on_rest_channel = bool(REST_PATH.fullmatch(scope["path"]))
+    key = await key_for(text, on_rest_channel=on_rest_channel) if scheme.lower() == "bearer" else None
+    if not key and on_rest_channel and (token := _query_of(scope).get("token")):
+        return await key_for(token, on_rest_channel=True)
+    return key
+
+
+def _query_of(scope: dict[str, Any]) -> dict[str, str]:
+    return dict(parse_qsl(scope["query_string"].decode("latin-1")))
 
 
 async def beyond_key(key: Key, bot: str) -> Reply | None:
@@ -82,9 +90,9 @@ async def beyond_key(key: Key, bot: str) -> Reply | None:
     return None
 
 
-async def _refused(scope: dict[str, Any], over_limit: Limit, bot: str, token: str | None = None) -> Reply | None:
+async def _refused(scope: dict[str, Any], over_limit: Limit, bot: str) -> Reply | None:
     try:
-        if not (key := await key_in(scope) or (await key_for(token) if token else None)):
+        if not (key := await key_in(scope)):
             return await over_limit(scope) or refusal(401, "Unauthorized")
     except DatabaseError:
         return refusal(503, NOT_STORED)

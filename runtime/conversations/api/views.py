@@ -33,11 +33,16 @@ class ApiKey(HttpBearer):
         return await key_for(token)
 
 
+class RestKey(HttpBearer):
+    async def authenticate(self, request: HttpRequest, token: str) -> Key | None:
+        return await key_for(token, on_rest_channel=True)
+
+
 class TokenInQuery(APIKeyQuery):
     param_name = "token"
 
     async def authenticate(self, request: HttpRequest, key: str | None) -> Key | None:
-        return await key_for(key) if key else None
+        return await key_for(key, on_rest_channel=True) if key else None
 
 
 def key_of(request: HttpRequest) -> Key:
@@ -124,7 +129,7 @@ async def wait_for_news(
 @chat_api.post(
     "/bots/{bot}/webhooks/rest/webhook",
     response={200: list[RestItem], frozenset({400, 401, 403, 404, 409, 413, 422, 429, 503}): Refusal},
-    auth=[ApiKey(), TokenInQuery()],
+    auth=[RestKey(), TokenInQuery()],
     tags=["Rasa's REST channel"],
     operation_id="send_rest_message",
     openapi_extra={"responses": {200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}}},
@@ -139,7 +144,7 @@ async def send_rest_message(
 @chat_api.get(
     "/bots/{bot}/webhooks/rest/",
     response={200: dict[str, str], frozenset({401, 403, 404, 429}): Refusal},
-    auth=[ApiKey(), TokenInQuery()],
+    auth=[RestKey(), TokenInQuery()],
     tags=["Rasa's REST channel"],
     operation_id="rest_status",
 )

@@ -15,6 +15,7 @@ from runtime.engine.handover import Attend
 from runtime.reminders.models import NextReminder
 from runtime.reminders.schedule import reminders
 from talkloom import asgi, logs
+from talkloom.teams.keys import KeyTerms, issue_key
 from tests.support.bots import flow, form, text
 from tests.support.canned_actions import CannedActions, reminder_event, server_action
 from tests.support.insights import deploy, talk
@@ -102,6 +103,14 @@ async def test_the_token_counts_on_this_channel_alone_and_not_as_a_strangers_req
     preflight = (await http.options(WEBHOOK, params={"token": ""})).raise_for_status().headers
     assert (preflight["Access-Control-Allow-Origin"], preflight["Access-Control-Allow-Methods"]) == ("*", "POST")
     assert "Access-Control-Allow-Credentials" not in preflight
+
+
+async def test_a_key_for_web_pages_opens_nothing_else(http):
+    http.params = {"token": (key := await sync_to_async(issue_key)("ada", ["bot"], KeyTerms(rest_only=True)))}
+    assert await texts(http, "/ask") == ["name?"]
+    bearer = {"Authorization": f"Bearer {key}"}
+    for method, path in [("POST", "/conversations/ada/messages"), ("GET", "/conversations/ada/news?after=0")]:
+        assert (await http.request(method, path, json={"text": "hi"}, headers=bearer)).status_code == 401
 
 
 @pytest.mark.parametrize("formatter", [logs.TextFormatter(), logs.JsonFormatter()])

@@ -42,12 +42,12 @@ async def stops(read, name, **query):
     return funnel["begun"], funnel["completed"], where
 
 
-async def test_a_slot_that_the_action_server_asks_for_is_a_step_too(read, toolbox):
+async def test_a_slot_that_the_action_server_asks_for_is_a_step_too(read, toolbox, monkeypatch):
+    monkeypatch.setattr("runtime.conversations.turns.toolbox", lambda: toolbox)
     with closing(CannedActions(validate={"events": [slot_event("requested_slot", "extra")]})) as actions:
         await deploy({"book": flow(form({"a": "text"}, validation_action="validate"))}, action_server=actions.settings)
-        with mock.patch("runtime.conversations.turns.toolbox", lambda: toolbox):
-            await talk('/book{"a": "1"}')
-            await talk('/book{"a": "1"}', "/cancel")
+        await talk('/book{"a": "1"}')
+        await talk('/book{"a": "1"}', "/cancel")
     assert await stops(read, "book") == (2, 0, {"extra in_progress": 1, "extra cancelled": 1})
 
 
