@@ -29,7 +29,7 @@ def stood_in_for(bot: Bot, name: str) -> dict[str, str]:
 
     An action of the server goes by its own name, wherever it runs. It may be any, since one can follow up on another.
     """
-    found = {}
+    found: dict[str, str] = {}
     for flow, node_id in nodes_named(bot, name):
         node = bot.flows[flow].by_id[node_id]
         found[node.action if isinstance(node, ServerActionNode) else f"{flow}/{node_id}"] = node.type
