@@ -27,6 +27,7 @@ def _entry(event: Event) -> Json | None:
                 "buttons": [{"title": button.title, "payload": button.payload} for button in message.buttons],
                 "sources": [{"file": one.file, "page": one.page, "heading": one.heading} for one in message.sources],
                 "data": message.data,
+                **message.model_dump(include={"image", "attachment"}),
             }
         case HandoverEvent(payload=step) if step.did in ("joined", "handed_back"):
             return {"from": "handover", "text": step.did}

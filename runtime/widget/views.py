@@ -15,7 +15,7 @@ from runtime.widget.publishing import public_widget
 from runtime.widget.visits import MAX_CHARACTERS
 
 POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data: https:; "
     "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; frame-ancestors "
 )
 BUILT = settings.EDITOR_DIR / "widget"

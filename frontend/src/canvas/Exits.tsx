@@ -17,7 +17,7 @@ export function Exits({ node, selected }: { node: FlowNode; selected: boolean })
       ))}
       {(node.type === "condition" || node.type === "wait") && (
         <div className={classes.branch} data-otherwise>
-          {t(`canvas.otherwise.${node.type}`)}
+          {t(`canvas.otherwise.${node.type === "wait" && node.optional ? "optional" : node.type}`)}
         </div>
       )}
       {wayBack(node) !== undefined && (

@@ -1,7 +1,8 @@
 import { Tooltip } from "@mantine/core";
 import { t } from "i18next";
 import { memo, useState } from "react";
-import { NODE_GROUPS, type NodeKind } from "../draft/nodes";
+import { GROUPS, kindsIn, type NodeKind } from "../draft/nodes";
+import { useHasServer } from "../inspector/useNames";
 import { once } from "../ui/once";
 import classes from "./Canvas.module.css";
 import { placementIn, useOpenCanvas } from "./control";
@@ -15,6 +16,7 @@ export function addToOpenFlow(kind: NodeKind) {
 
 /** It takes no tab stops: the keyboard has the "Add node" menu, which comes just before. */
 export const NodeStrip = memo(function NodeStrip() {
+  const hasServer = useHasServer();
   // One tooltip serves all, since twelve would slow the first paint.
   const [pointed, setPointed] = useState<{ kind: NodeKind; element: HTMLElement }>();
   const item = (kind: NodeKind) => (
@@ -39,8 +41,8 @@ export const NodeStrip = memo(function NodeStrip() {
   );
   return (
     <div className={classes.strip} role="group" aria-label={t("canvas.strip")}>
-      {Object.entries(NODE_GROUPS).map(([group, kinds]) => (
-        <div key={group}>{kinds.map(item)}</div>
+      {GROUPS.map((group) => (
+        <div key={group}>{kindsIn(group, hasServer).map(item)}</div>
       ))}
       {pointed && (
         <Tooltip

@@ -1,23 +1,31 @@
 import { t } from "i18next";
 import type { ReactNode } from "react";
-import type { FlowNode, ResponseNode } from "../api/types";
+import type { FlowNode, ResponseNode, Schemas } from "../api/types";
 import { MAX_LISTED_FIELDS } from "../draft/layout";
+import { responseNamed, usualVariation } from "../draft/responses";
+import { useDraft } from "../workspace/context";
 import { FlowLink } from "../workspace/FlowLink";
 import classes from "./Cards.module.css";
 
-function ResponseSummary({ node }: { node: ResponseNode }) {
+function Message({ text, buttons = [] }: Pick<Schemas["Variation"], "text" | "buttons">) {
   return (
     <>
-      <p className={classes.text}>{(node.prompt ?? node.text) || <i>{t("canvas.nothingYet")}</i>}</p>
-      {!!node.buttons?.length && (
+      <p className={classes.text}>{text || <i>{t("canvas.nothingYet")}</i>}</p>
+      {buttons.length > 0 && (
         <div className={classes.buttons}>
-          {node.buttons.map((button, index) => (
+          {buttons.map((button, index) => (
             <span key={index}>{button.title || "…"}</span>
           ))}
         </div>
       )}
     </>
   );
+}
+
+function NamedMessage({ node }: { node: ResponseNode }) {
+  const usual = useDraft((state) => usualVariation(responseNamed(state.files.settings, node.response)));
+  const text = usual?.text || usual?.image || usual?.attachment || usual?.data || node.response;
+  return <Message text={text} buttons={[...(usual?.buttons ?? []), ...(node.buttons ?? [])]} />;
 }
 
 function Pairs({ pairs }: { pairs: [name: string, detail: string][] }) {
@@ -45,7 +53,11 @@ const line = (content: ReactNode) => <p className={classes.line}>{content}</p>;
 export function Summary({ node }: { node: FlowNode }) {
   switch (node.type) {
     case "response":
-      return <ResponseSummary node={node} />;
+      return node.response ? (
+        <NamedMessage node={node} />
+      ) : (
+        <Message text={node.prompt ?? node.text} buttons={node.buttons} />
+      );
     case "knowledge":
       return line(node.folder ? <code>{node.folder}</code> : t("knowledge.node.fromAll"));
     case "form":
@@ -60,6 +72,8 @@ export function Summary({ node }: { node: FlowNode }) {
       return line(node.text || t("handover.node.pauses"));
     case "action":
       return line(<code>{node.script}</code>);
+    case "server_action":
+      return line(<code>{node.action || "…"}</code>);
     case "http":
       return line(<code>{`${node.method ?? "GET"} ${node.url.replace(/^https?:\/\//, "") || "…"}`}</code>);
     case "call":

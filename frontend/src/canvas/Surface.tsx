@@ -81,7 +81,7 @@ export function Surface(props: SurfaceProps) {
 
   const offerKinds = useCallback(
     (from: Outlet, point: Position) => {
-      const choices = kindChoices((kind) => edits.add(kind, { from, at: view.spotAt(point) }));
+      const choices = kindChoices(edits, (kind) => edits.add(kind, { from, at: view.spotAt(point) }));
       setOffer({ point, label: t("canvas.add"), choices });
     },
     [edits, view],

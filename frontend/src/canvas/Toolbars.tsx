@@ -3,7 +3,8 @@ import { IconPlus } from "@tabler/icons-react";
 import { t } from "i18next";
 import { memo } from "react";
 import { flowFile } from "../draft/files";
-import { NODE_GROUPS } from "../draft/nodes";
+import { GROUPS, kindsIn } from "../draft/nodes";
+import { useHasServer } from "../inspector/useNames";
 import { CommandButton } from "../palette/CommandButton";
 import { useMay } from "../team/roles";
 import { CoverageToggle } from "../tests/coverage";
@@ -16,6 +17,7 @@ import { useWide } from "./wide";
 
 export const CanvasHeader = memo(function CanvasHeader({ flowId }: { flowId: string }) {
   const wide = useWide();
+  const hasServer = useHasServer();
   const mayEdit = useMay("author");
   return (
     <div className={classes.header}>
@@ -35,11 +37,11 @@ export const CanvasHeader = memo(function CanvasHeader({ flowId }: { flowId: str
               </Button>
             </Menu.Target>
             <Menu.Dropdown>
-              {(["talk", "work", "steer"] as const).map((group) => (
+              {GROUPS.map((group) => (
                 <div key={group} role="group" aria-label={t(`kindGroups.${group}`)}>
                   <Menu.Label>{t(`kindGroups.${group}`)}</Menu.Label>
                   <SimpleGrid cols={2} spacing={0}>
-                    {NODE_GROUPS[group].map((kind) => (
+                    {kindsIn(group, hasServer).map((kind) => (
                       <Menu.Item key={kind} leftSection={<KindIcon kind={kind} />} onClick={() => addToOpenFlow(kind)}>
                         <Text fw={500}>{t(`kinds.${kind}`)}</Text>
                         <Text size="xs" c="dimmed">

@@ -6,7 +6,7 @@ import { looseEnd } from "../draft/exits";
 import type { Files } from "../draft/files";
 import { connect, findNode, nodesOf, removeNodes, targetOf, type Outlet } from "../draft/graph";
 import { arrange, ORIGIN, place, positionsOf, type Positions } from "../draft/layout";
-import { newNode, type NodeKind } from "../draft/nodes";
+import { kindsIn, newNode, type GROUPS, type NodeKind } from "../draft/nodes";
 import { own } from "../draft/objects";
 import { scriptCreator } from "../draft/scripts";
 import { around, boxOf, makeRoom, spotBelow } from "../draft/space";
@@ -70,6 +70,7 @@ function flowEdits({ id, draft, catalog }: OpenBot, flowId: string) {
 
   return {
     select: open,
+    kindsIn: (group: (typeof GROUPS)[number]) => kindsIn(group, !!draft.getState().files.settings.action_server),
     add: (kind: NodeKind, where: Placement) =>
       create((flow, files) => {
         const node = newNode(flow, kind, (name) => scriptCreator(files, catalog, flowId)("action", name));

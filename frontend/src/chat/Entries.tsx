@@ -5,7 +5,6 @@ import { t } from "i18next";
 import { Fragment, use, type MouseEvent, type PropsWithChildren } from "react";
 import type { ChatEvent, Schemas } from "../api/types";
 import { Sources } from "../knowledge/Sources";
-import { Markdown } from "../markdown/Markdown";
 import { ConnectLink } from "../model/ConnectLink";
 import { Notice } from "../ui/Notice";
 import { once } from "../ui/once";
@@ -14,6 +13,7 @@ import { FlowLink } from "../workspace/FlowLink";
 import classes from "./chat.module.css";
 import { payloadsOf, slotText, type Content, type Turn } from "./conversation";
 import { PlaceLink, ScriptLink } from "./links";
+import { Said } from "./Said";
 
 export interface Inspected {
   turn: number;
@@ -54,7 +54,8 @@ interface BubbleProps {
   state?: "partial" | "stopped";
 }
 
-export function Bubble({ from, content: { text, data, human }, state }: BubbleProps) {
+export function Bubble({ from, content, state }: BubbleProps) {
+  const { text, human } = content;
   return (
     <div className={classes.bubble} data-from={from} data-state={state} data-human={human || undefined}>
       {human && (
@@ -62,13 +63,7 @@ export function Bubble({ from, content: { text, data, human }, state }: BubblePr
           <IconHeadset size={12} /> {t("conversations.human")}
         </small>
       )}
-      {data !== undefined ? (
-        <code>{JSON.stringify(data, null, 2)}</code>
-      ) : from === "bot" ? (
-        <Markdown text={text} partial={state === "partial"} />
-      ) : (
-        text
-      )}
+      {from === "bot" ? <Said content={content} partial={state === "partial"} /> : text}
     </div>
   );
 }

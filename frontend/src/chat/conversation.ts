@@ -3,7 +3,14 @@ import type { ChatEvent, Schemas } from "../api/types";
 import type { Request, ServerFrame } from "./socket";
 
 export type Turn = Schemas["DevTurn"];
-export type Content = Pick<Schemas["BotMessage"], "text"> & { data?: unknown };
+export type Content = Pick<Schemas["BotMessage"], "text" | "image" | "attachment" | "data">;
+
+/** A message has one of these. */
+export function plainText({ text, image, attachment, data }: Content, indent?: number): string {
+  if (data !== undefined) return JSON.stringify(data, null, indent);
+  const sent = image ?? attachment ?? text;
+  return typeof sent === "string" ? sent : JSON.stringify(sent, null, indent);
+}
 
 /** What stands for a sensitive value. */
 export const MASK = "••••";
@@ -68,9 +75,7 @@ export const isMasked = (request: Request) => "text" in request && !!request.tex
 /** All that the bot said in a turn, as one text to compare. */
 export const replyOf = ({ events }: Turn) =>
   payloadsOf(events, "BotMessageEvent")
-    .map(({ text, data, buttons }) =>
-      [data === undefined ? text : JSON.stringify(data), ...buttons.map(({ title }) => `[${title}]`)].join(" "),
-    )
+    .map((message) => [plainText(message), ...message.buttons.map(({ title }) => `[${title}]`)].join(" "))
     .join("\n");
 
 export const eventsOf = (turns: Turn[], running: ChatEvent[] = []) => [

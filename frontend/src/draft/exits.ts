@@ -49,7 +49,10 @@ function sideExits(node: FlowNode): Exit[] {
 }
 
 export const goesOn = (node: FlowNode) =>
-  node.type !== "jump" && node.type !== "reask" && !(node.type === "builtin" && node.do === "listen");
+  node.type !== "jump" &&
+  node.type !== "reask" &&
+  !(node.type === "builtin" && node.do === "listen") &&
+  !(node.type === "wait" && node.optional);
 
 /** A `next` that an imported node should not have is listed too, so that it can be removed. */
 export const exitsOf = (node: FlowNode): Exit[] => [

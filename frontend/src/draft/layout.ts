@@ -34,7 +34,7 @@ function summaryHeight(node: FlowNode): number {
     case "wait":
       return ROW + (node.text ? 40 : 0);
     case "response":
-      return 40 + (node.buttons?.length ? ROW : 0);
+      return 40 + (node.buttons?.length || node.response ? ROW : 0);
     default:
       return 20;
   }

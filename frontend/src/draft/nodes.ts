@@ -4,13 +4,18 @@ import { assign, freeName } from "./objects";
 import { newNamed } from "./slots";
 
 /** What authors see as node types, as the palette groups them. A response with a prompt is a kind of its own. */
-export const NODE_GROUPS = {
+const NODE_GROUPS = {
   talk: ["text", "llm", "knowledge", "form", "wait", "reask", "handover"],
-  work: ["action", "set", "http"],
+  work: ["action", "server_action", "set", "http"],
   steer: ["condition", "call", "jump", "builtin"],
 } as const;
+export const GROUPS = ["talk", "work", "steer"] as const;
 export type NodeKind = (typeof NODE_GROUPS)[keyof typeof NODE_GROUPS][number];
 export const NODE_KINDS: NodeKind[] = Object.values(NODE_GROUPS).flat();
+
+/** Most bots have no action server, and their authors need not know of one. */
+export const kindsIn = (group: keyof typeof NODE_GROUPS, hasServer: boolean): NodeKind[] =>
+  NODE_GROUPS[group].filter((kind) => hasServer || kind !== "server_action");
 
 export function kindOf(node: FlowNode): NodeKind {
   if (node.type !== "response") return node.type;
@@ -36,6 +41,8 @@ export function newNode(flow: Flow, kind: NodeKind, createAction: (id: string) =
       return { id, type: kind, fields: [newNamed("field", [])] };
     case "action":
       return { id, type: kind, script: createAction(id) };
+    case "server_action":
+      return { id, type: kind, action: "" };
     case "condition":
       return { id, type: kind, branches: [{ when: "" }] };
     case "set":
@@ -54,9 +61,14 @@ export function newNode(flow: Flow, kind: NodeKind, createAction: (id: string) =
   }
 }
 
-/** Turns a text response into an LLM response or back, keeping what was typed and any script. */
-export function setWrittenByModel(node: ResponseNode, byModel: boolean, postProcessed: boolean) {
-  const typed = node.prompt ?? node.text ?? "";
-  assign(node, { text: byModel ? undefined : typed, prompt: byModel ? typed : undefined });
-  if (node.post_processing) node.post_processing.active = byModel && postProcessed;
+/** The key that says what a response node sends. */
+export type Wording = "text" | "prompt" | "response";
+
+export const wordingOf = (node: ResponseNode): Wording =>
+  (["prompt", "response"] as const).find((key) => typeof node[key] === "string") ?? "text";
+
+/** Any script stays, though only what the model writes is post-processed. */
+export function setWording(node: ResponseNode, key: Wording, value: string, postProcessed: boolean) {
+  assign(node, { text: undefined, prompt: undefined, response: undefined, [key]: value });
+  if (node.post_processing) node.post_processing.active = key === "prompt" && postProcessed;
 }

@@ -9,10 +9,11 @@ export const allForms = (files: Files) => Object.values(files.flows).flatMap(for
 const allTriggers = (files: Files) => Object.values(files.flows).flatMap((flow) => flow.trigger ?? []);
 export const fieldNames = (forms: FormNode[]) => forms.flatMap((form) => form.fields ?? []).map(({ name }) => name);
 
-function allMappings(files: Files) {
-  const slots: Slot[] = [...(files.settings.slots ?? []), ...allForms(files).flatMap((form) => form.fields ?? [])];
-  return slots.flatMap((slot) => slot.mappings ?? []);
-}
+export const allSlots = (files: Files): Slot[] => [
+  ...(files.settings.slots ?? []),
+  ...allForms(files).flatMap((form) => form.fields ?? []),
+];
+const allMappings = (files: Files) => allSlots(files).flatMap((slot) => slot.mappings ?? []);
 
 const reasksIn = (files: Files, flow: string) =>
   nodesOf(own(files.flows, flow) ?? {}).filter((node) => node.type === "reask");
@@ -66,4 +67,28 @@ export function followField(files: Files, flow: string, form: FormNode, from: st
   const formsFor = (id: string | null | undefined) => allForms(files).filter((other) => !id || other.id === id);
   const triggers = allTriggers(files).filter((trigger) => !fieldNames(formsFor(trigger.form)).includes(from));
   follow(triggers, "field", from, to);
+}
+
+/** What a slot or a field is called until its author names it. No server has heard of that. */
+const UNNAMED = /^(?:slot|field)(?:_\d+)?$/;
+
+/** The bot's slot and the fields that its mappings fill are one thing. The action server keeps the name that it knows. */
+export function followSlot(files: Files, from: string, to: string, form?: FormNode) {
+  const declared = files.settings.slots ?? [];
+  if (!form || (form.follows_mappings && declared.some(({ name }) => name === from))) {
+    if (!declared.some(({ name }) => name === to)) follow(declared, "name", from, to);
+    for (const [id, flow] of Object.entries(files.flows)) {
+      for (const other of formsOf(flow).filter((one) => one.follows_mappings && !fieldNames([one]).includes(to))) {
+        if (!fieldNames([other]).includes(from)) continue;
+        follow(other.fields ?? [], "name", from, to);
+        followField(files, id, other, from, to);
+      }
+    }
+  }
+  const server = files.settings.action_server;
+  if (!server || UNNAMED.test(from) || allSlots(files).some(({ name }) => name === from)) return;
+  const theirs = own(server.slot_names ?? {}, from) ?? from;
+  const others = Object.entries(server.slot_names ?? {}).filter(([ours]) => ours !== from);
+  const entries = theirs === to ? others : [[to, theirs], ...others];
+  assign(server, { slot_names: entries.length ? (Object.fromEntries(entries) as Record<string, string>) : undefined });
 }

@@ -1,5 +1,6 @@
 import { t } from "i18next";
-import type { ActionNode } from "../api/types";
+import type { ActionNode, Schemas } from "../api/types";
+import { ActionInput } from "./ActionInput";
 import { LlmSettings } from "./LlmSettings";
 import { ScriptChoice } from "./ScriptChoice";
 import { Section } from "./Section";
@@ -13,5 +14,14 @@ export function ActionSettings(props: NodeProps<ActionNode>) {
       </Section>
       <LlmSettings {...props} hint={t("action.llmHint")} />
     </>
+  );
+}
+
+export function ServerActionSettings(props: NodeProps<Schemas["ServerActionNode"]>) {
+  const words = { label: t("actionServer.action"), description: t("actionServer.actionHint") };
+  return (
+    <Section>
+      <ActionInput {...words} of={useEditing(props)} at="action" empty="" />
+    </Section>
   );
 }

@@ -2,7 +2,7 @@ import type { FormNode } from "../api/types";
 import type { Files } from "../draft/files";
 import { formsOf } from "../draft/graph";
 import { own } from "../draft/objects";
-import { fieldNames, followField } from "../draft/references";
+import { fieldNames, followField, followSlot } from "../draft/references";
 import { newNamed } from "../draft/slots";
 import { SlotSettings } from "../slots/SlotSettings";
 import { SlotSummary } from "../slots/SlotSummary";
@@ -15,7 +15,9 @@ export function FieldList(props: NodeProps<FormNode>) {
 
   function follow(files: Files, from: string, to?: string) {
     const form = formsOf(own(files.flows, flowId) ?? {}).find(({ id }) => id === node.id);
-    if (form) followField(files, flowId, form, from, to);
+    if (!form) return;
+    followField(files, flowId, form, from, to);
+    if (to) followSlot(files, from, to, form);
   }
 
   return (

@@ -4,6 +4,7 @@ import type { FormNode } from "../api/types";
 import { NoModelNotice } from "../model/ConnectLink";
 import { useDraft } from "../workspace/context";
 import { useBot } from "../workspace/context";
+import { ActionInput } from "./ActionInput";
 import { bindFlag, bindNumber, bindText } from "./bind";
 import { FieldList } from "./FieldList";
 import { Fold } from "./Fold";
@@ -20,6 +21,9 @@ export function FormSettings(props: NodeProps<FormNode>) {
   const editing = useEditing(props);
   const { value: node, set } = editing;
   const ofBot = useDraft((state) => state.files.settings.understanding ?? "auto");
+  const flag = (key: "follows_mappings" | "keeps_answers" | "closes_other_forms") => (
+    <Checkbox label={t(`form.${key}`)} description={t(`form.${key}Hint`)} {...bindFlag(editing, key)} />
+  );
   return (
     <>
       <FieldList {...props} />
@@ -43,7 +47,12 @@ export function FormSettings(props: NodeProps<FormNode>) {
               />
             </SimpleGrid>
           </Fold>
-          <Fold title={t("form.filling")} of={editing} keys={["ignored_intents", "required_fields_script"]}>
+          <Fold
+            title={t("form.filling")}
+            of={editing}
+            keys={["ignored_intents", "required_fields_script", "follows_mappings"]}
+          >
+            {flag("follows_mappings")}
             <IntentsSelect
               label={t("form.ignoredIntents")}
               description={t("form.ignoredIntentsHint")}
@@ -56,6 +65,10 @@ export function FormSettings(props: NodeProps<FormNode>) {
               at="required_fields_script"
               kind="required_fields"
             />
+          </Fold>
+          <Fold title={t("form.leaving")} of={editing} keys={["keeps_answers", "closes_other_forms"]}>
+            {flag("keeps_answers")}
+            {flag("closes_other_forms")}
           </Fold>
         </div>
       </Section>
@@ -81,6 +94,12 @@ export function FormSettings(props: NodeProps<FormNode>) {
       <LlmSettings {...props} />
       <Section at={["validator"]} title={t("form.validation")} hint={t("form.validationHint")}>
         <ValidatorToggle label={t("form.validationActive")} of={editing} kind="form_validator" />
+        <ActionInput
+          label={t("actionServer.validation")}
+          description={t("actionServer.validationHint")}
+          of={editing}
+          at="validation_action"
+        />
       </Section>
     </>
   );

@@ -12,6 +12,7 @@ import type { KeyOf } from "./bind";
 import { within, type Editing } from "./editing";
 import { Toggle } from "./Fold";
 import classes from "./inspector.module.css";
+import { Pager, usePaging } from "./Paging";
 import { ItemActions, Section, type Level } from "./Section";
 import { INPUTS, markAt } from "./seeking";
 
@@ -51,6 +52,7 @@ export function ListEditor<Part extends object, Key extends KeyOf<Part, object[]
   const [opened, setOpened] = useState(() =>
     items.length === 1 && level !== "page" ? 0 : items.findIndex((_, index) => of.hasErrorUnder(key, index)),
   );
+  const paging = usePaging(items, [...of.location, key], opened);
   const error = of.errorAt(key);
   const shown = useRef<HTMLDivElement>(null);
 
@@ -58,6 +60,7 @@ export function ListEditor<Part extends object, Key extends KeyOf<Part, object[]
     flushSync(() => {
       of.edit((part) => assign<object>(part, { [key]: [...itemsOf(part), newItem(items)] }));
       setOpened(items.length);
+      paging.reveal(items.length);
     });
     const first = shown.current?.lastElementChild?.querySelector<HTMLInputElement>(INPUTS);
     first?.focus();
@@ -66,6 +69,7 @@ export function ListEditor<Part extends object, Key extends KeyOf<Part, object[]
 
   function move(from: number, to: number) {
     of.edit((part) => moveItem(itemsOf(part), from, to));
+    paging.reveal(to);
     if (opened === from || opened === to) setOpened(opened === from ? to : from);
   }
 
@@ -77,7 +81,9 @@ export function ListEditor<Part extends object, Key extends KeyOf<Part, object[]
     setOpened(-1);
   }
 
-  function show(item: Item, index: number) {
+  function show(index: number) {
+    const item = items[index];
+    if (!item) return null;
     const editing = within(of, [key, index], item);
     const ownName = look === "folds" && "name" in item ? String(item.name) : undefined;
     const label = t(`lists.${words}.item`, { name: ownName ?? index + 1 });
@@ -142,8 +148,9 @@ export function ListEditor<Part extends object, Key extends KeyOf<Part, object[]
       add={{ label: t(`lists.${words}.add`), onClick: add }}
     >
       {error && <Input.Error>{error}</Input.Error>}
+      {paging.pager && <Pager title={t(`lists.${words}.title`)} {...paging.pager} />}
       <div ref={shown} className={look === "lines" ? classes.lines : classes.list}>
-        {items.map(show)}
+        {paging.shown.map(show)}
       </div>
     </Section>
   );

@@ -13,7 +13,7 @@ import { CommandButton } from "../palette/CommandButton";
 import { IconButton } from "../ui/IconButton";
 import { Pane, PaneBody, PaneHeader } from "../ui/Pane";
 import { useBot } from "../workspace/context";
-import { ActionSettings } from "./ActionSettings";
+import { ActionSettings, ServerActionSettings } from "./ActionSettings";
 import { ConditionSettings } from "./ConditionSettings";
 import { BuiltinSettings, ReaskSettings, ToFlowSettings } from "./ControlSettings";
 import { FormSettings } from "./FormSettings";
@@ -40,6 +40,8 @@ function TypeSettings({ node, ...place }: NodeProps) {
       return <FormSettings node={node} {...place} />;
     case "action":
       return <ActionSettings node={node} {...place} />;
+    case "server_action":
+      return <ServerActionSettings node={node} {...place} />;
     case "condition":
       return <ConditionSettings node={node} {...place} />;
     case "set":

@@ -1,7 +1,7 @@
-import { Select, SimpleGrid, Textarea, TextInput } from "@mantine/core";
+import { Checkbox, Select, SimpleGrid, Textarea, TextInput } from "@mantine/core";
 import { t } from "i18next";
 import type { Schemas } from "../api/types";
-import { bindName, bindText } from "./bind";
+import { bindFlag, bindName, bindText } from "./bind";
 import { ListEditor } from "./ListEditor";
 import { NextSelect } from "./NextSelect";
 import { Section } from "./Section";
@@ -25,6 +25,14 @@ export function WaitSettings(props: NodeProps<Schemas["WaitNode"]>) {
           label={t("wait.slot")}
           placeholder={t("wait.slotHint")}
           {...bindText(editing, "slot")}
+        />
+        <Checkbox
+          label={t("wait.optional")}
+          description={t("wait.optionalHint")}
+          {...bindFlag(editing, "optional")}
+          onChange={({ target }) =>
+            editing.set(target.checked ? { optional: true, next: undefined } : { optional: undefined })
+          }
         />
       </Section>
       <ListEditor of={editing} list="options" words="options" look="boxes" newItem={() => ({})}>

@@ -55,6 +55,9 @@ export function bindFlag<Part>(editing: Editing<Part>, key: KeyOf<Part, boolean>
 export const optionsOf = <Value extends string>(labels: Record<Value, string>) =>
   (Object.keys(labels) as Value[]).map((value) => ({ value, label: labels[value] }));
 
+/** Typing finds the others. */
+const MOST_OPTIONS = 200;
+
 /** One of some names. `none` labels the option to have none. A name that is gone stays visible. */
 export function bindName<Part>(
   editing: Editing<Part>,
@@ -69,6 +72,7 @@ export function bindName<Part>(
     data: none ? [{ value: "", label: none }, ...data] : data,
     value: none ? value : value || null,
     searchable: data.length > 12,
+    limit: MOST_OPTIONS,
     ...marks,
     onChange: (name: string | null) => store(name || undefined),
   };
@@ -80,6 +84,7 @@ export function bindNames<Part>(editing: Editing<Part>, key: KeyOf<Part, string[
   return {
     data: [...new Set([...names, ...value])].filter(Boolean),
     value,
+    limit: MOST_OPTIONS,
     ...marks,
     onChange: (chosen: string[]) => store(nonEmpty(chosen)),
   };

@@ -6,7 +6,7 @@ import type { Schemas } from "../api/types";
 import { applyChange, changedPlaces, fits, type Place } from "../draft/changes";
 import { flowFile, SETTINGS_FILE, type Files } from "../draft/files";
 import { same } from "../draft/objects";
-import { allForms, allNodes, fieldNames } from "../draft/references";
+import { allNodes, allSlots } from "../draft/references";
 import { serial } from "../draft/serial";
 import type { DraftState } from "../draft/state";
 import { showReport, useOverlays } from "../palette/store";
@@ -39,7 +39,7 @@ const NAMES: Record<Renamed["kind"], (files: Files) => string[]> = {
   flow: ({ flows }) => Object.keys(flows),
   node: (files) => allNodes(files).map(({ id }) => id),
   intent: ({ settings }) => (settings.intents ?? []).map(({ name }) => name),
-  slot: (files) => [...fieldNames(allForms(files)), ...(files.settings.slots ?? []).map(({ name }) => name)],
+  slot: (files) => allSlots(files).map(({ name }) => name),
 };
 
 const countOf = ({ kind }: Renamed, name: string, files: Files) =>

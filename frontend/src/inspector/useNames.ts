@@ -9,3 +9,6 @@ export const useNames = (namesIn: (files: Files) => string[]) =>
 
 export const useFlowNames = () => useNames((files) => Object.keys(files.flows));
 export const useIntentNames = () => useNames(intentNames);
+export const useResponseNames = () => useNames(({ settings }) => (settings.responses ?? []).map(({ name }) => name));
+
+export const useHasServer = () => useDraft((state) => !!state.files.settings.action_server);

@@ -1,5 +1,14 @@
 /** All that the palette can find in a bot. */
-import { IconBook2, IconBraces, IconFileCode, IconFlask, IconRoute, IconTag, IconVariable } from "@tabler/icons-react";
+import {
+  IconBook2,
+  IconBraces,
+  IconFileCode,
+  IconFlask,
+  IconMessage,
+  IconRoute,
+  IconTag,
+  IconVariable,
+} from "@tabler/icons-react";
 import { t } from "i18next";
 import { navigate } from "wouter/use-browser-location";
 import type { FlowNode } from "../api/types";
@@ -16,16 +25,7 @@ import { may } from "../team/roles";
 import type { OpenBot } from "../workspace/openBots";
 import { commandChoices } from "./commands";
 import { kindChoices } from "./picking";
-import type { Entry, Text } from "./search";
-
-/** These name a type or another node, and say nothing of this one. */
-const NO_TEXT = new Set(["id", "type", "next", "on_error", "on_give_up", "not_found", "on_timeout", "mode", "source"]);
-
-function textsIn(value: unknown, location: Location = []): Text[] {
-  if (typeof value === "string") return [{ text: value, location }];
-  if (!value || typeof value !== "object") return [];
-  return Object.entries(value).flatMap(([key, inner]) => (NO_TEXT.has(key) ? [] : textsIn(inner, [...location, key])));
-}
+import { textsIn, type Entry } from "./search";
 
 /** The slots that a node fills, each with the input that names it. */
 function slotsOf(node: FlowNode): [name: string, location: Location][] {
@@ -43,7 +43,7 @@ function slotsOf(node: FlowNode): [name: string, location: Location][] {
   }
 }
 
-type Group = "flows" | "nodes" | "slots" | "scripts" | "tests" | "intents" | "entities";
+type Group = "flows" | "nodes" | "slots" | "scripts" | "tests" | "intents" | "entities" | "responses";
 
 function contents(bot: string, { settings, flows, scripts, tests }: Files): Entry[] {
   const entry = (group: Group, label: string, place: Place, more: Partial<Entry>): Entry => ({
@@ -55,7 +55,7 @@ function contents(bot: string, { settings, flows, scripts, tests }: Files): Entr
     ...more,
   });
   const nodes = Object.entries(flows).flatMap(([flow, content]) => nodesOf(content).map((node) => ({ flow, node })));
-  const declared = (key: "slots" | "intents" | "entities", icon: Entry["icon"]) =>
+  const declared = (key: "slots" | "intents" | "entities" | "responses", icon: Entry["icon"]) =>
     (settings[key] ?? []).map((item, index) =>
       entry(
         key,
@@ -93,6 +93,7 @@ function contents(bot: string, { settings, flows, scripts, tests }: Files): Entr
           ),
         ),
     ),
+    ...declared("responses", <IconMessage size={16} />),
     ...declared("slots", <IconVariable size={16} />),
     ...declared("intents", <IconTag size={16} />),
     ...declared("entities", <IconBraces size={16} />),
@@ -125,11 +126,13 @@ const knowledgeFiles = (bot: string): Entry[] =>
 
 export function entriesOf(bot: OpenBot): Entry[] {
   const { canvas } = useOpenCanvas.getState();
-  const adding = kindChoices((kind) => {
-    canvas?.edits.add(kind, placementIn(canvas));
-    canvas?.view.focus();
-  }).map((choice) => ({ ...choice, label: t("commands.addKind", { kind: choice.label }), rare: true }));
-  const commands = [...commandChoices(bot), ...(canvas && may("author", bot.id) ? adding : [])];
+  const adding =
+    canvas &&
+    kindChoices(canvas.edits, (kind) => {
+      canvas.edits.add(kind, placementIn(canvas));
+      canvas.view.focus();
+    }).map((choice) => ({ ...choice, label: t("commands.addKind", { kind: choice.label }), rare: true }));
+  const commands = [...commandChoices(bot), ...(adding && may("author", bot.id) ? adding : [])];
   return [
     ...contents(bot.id, bot.draft.getState().files),
     ...knowledgeFiles(bot.id),

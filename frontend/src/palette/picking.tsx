@@ -4,15 +4,15 @@ import { t } from "i18next";
 import { placementIn, type CanvasControl } from "../canvas/control";
 import { exitName } from "../canvas/elements";
 import { KindIcon } from "../canvas/KindIcon";
-import type { Placement } from "../canvas/useFlowEdits";
+import type { FlowEdits, Placement } from "../canvas/useFlowEdits";
 import { exitsOf } from "../draft/exits";
 import { findNode, nodesOf, type Outlet } from "../draft/graph";
-import { kindOf, NODE_GROUPS, type NodeKind } from "../draft/nodes";
+import { GROUPS, kindOf, type NodeKind } from "../draft/nodes";
 import { ask, type Choice } from "./store";
 
-export const kindChoices = (add: (kind: NodeKind) => void): Choice[] =>
-  (["talk", "work", "steer"] as const).flatMap((group) =>
-    NODE_GROUPS[group].map((kind) => ({
+export const kindChoices = (edits: FlowEdits, add: (kind: NodeKind) => void): Choice[] =>
+  GROUPS.flatMap((group) =>
+    edits.kindsIn(group).map((kind) => ({
       id: kind,
       label: t(`kinds.${kind}`),
       detail: t(`kindHints.${kind}`),
@@ -52,7 +52,7 @@ export function pickKind(canvas: CanvasControl, where: Placement = placementIn(c
     canvas.edits.add(kind, where);
     canvas.view.focus();
   };
-  ask(t("palette.whichKind"), kindChoices(add));
+  ask(t("palette.whichKind"), kindChoices(canvas.edits, add));
 }
 
 export function pickTarget({ flow, edits }: CanvasControl, from: Outlet) {

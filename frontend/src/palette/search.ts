@@ -16,12 +16,21 @@ export interface Entry extends Omit<Choice, "run"> {
   run: (found?: Text) => void;
 }
 
+/** These name a type or another node, and say nothing of this one. */
+const NO_TEXT = new Set(["id", "type", "next", "on_error", "on_give_up", "not_found", "on_timeout", "mode", "source"]);
+
+export function textsIn(value: unknown, location: Location = []): Text[] {
+  if (typeof value === "string") return [{ text: value, location }];
+  if (!value || typeof value !== "object") return [];
+  return Object.entries(value).flatMap(([key, inner]) => (NO_TEXT.has(key) ? [] : textsIn(inner, [...location, key])));
+}
+
 const MAX_IN_GROUP = 12;
 const MAX_ALONE = 60;
 const LEAD_IN = 24;
 const MAX_EXCERPT = 120;
 
-const folded = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+export const folded = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 export const wordsOf = (query: string) => query.split(/\s+/).filter(Boolean);
 

@@ -12,9 +12,10 @@ import { useFlowNames } from "../inspector/useNames";
 import { AgentToggle } from "../scripts/AgentToggle";
 import { Sheet } from "../ui/Page";
 import { useBot } from "../workspace/context";
+import { ActionServer } from "./ActionServer";
 import { Vocabulary } from "./Vocabulary";
 
-type Key = KeyOf<Settings, string>;
+type Key = Exclude<KeyOf<Settings, string>, "slot_validation_action">;
 
 /** The part of JSON Schema that this page reads. */
 type Properties = Partial<Record<Key, { default?: string | null; enum?: string[] }>>;
@@ -78,6 +79,11 @@ export function General() {
         <div {...markAt(["post_processing_agent"])}>
           <AgentToggle />
         </div>
+        <Fold title={t("settings.matching")} of={editing} keys={["close_calls"]}>
+          <SimpleGrid cols={2}>
+            <Select {...choice("close_calls", t("settings.closeCalls", { returnObjects: true }))} />
+          </SimpleGrid>
+        </Fold>
       </Sheet>
       <Sheet>
         <Title order={2}>{t("settings.specialFlows")}</Title>
@@ -98,6 +104,9 @@ export function General() {
           />
           <Checkbox mt={30} label={t("settings.carryOver")} {...bindFlag(session, "carry_over_slots", true)} />
         </SimpleGrid>
+      </Sheet>
+      <Sheet>
+        <ActionServer of={editing} />
       </Sheet>
     </Stack>
   );

@@ -4,6 +4,7 @@ import { Suspense } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { useSettingsEditing } from "../inspector/useEditing";
 import { RedactionPage } from "../redaction/RedactionPage";
+import { ResponsesPage } from "../responses/ResponsesPage";
 import { EditableBy, PageFor } from "../team/Restricted";
 import { useMay } from "../team/roles";
 import { lazily } from "../ui/lazily";
@@ -12,7 +13,7 @@ import { Pending } from "../ui/Pending";
 import { useBot } from "../workspace/context";
 import { ProblemMark } from "../workspace/Problems";
 import { General } from "./General";
-import { pathOfTab, SERVER_TABS, useTab, type Tab } from "./useTab";
+import { pathOfTab, SERVER_TABS, tabOfKey, useTab, type Tab } from "./useTab";
 
 const SERVER_PAGES = {
   secrets: lazily(() => import("../secrets/SecretsPage")),
@@ -36,16 +37,15 @@ export default function SettingsPage() {
   const { id } = useBot();
   const tab = useTab(id);
   const { problems } = useSettingsEditing();
-  const ofRedaction = problems.filter((problem) => problem.location?.[0] === "redact").length;
 
   const offered = { author: useMay("author"), publisher: useMay("publisher") };
   const serverTab = SERVER_TABS.find((name) => name === tab);
 
-  const heading = (value: Tab, title: string, count: number) => (
+  const heading = (value: Tab, title: string) => (
     <Tabs.Tab key={value} value={value}>
       <Group gap={6}>
         {title}
-        <ProblemMark count={count} />
+        <ProblemMark count={problems.filter(({ location }) => tabOfKey(location?.[0]) === value).length} />
       </Group>
     </Tabs.Tab>
   );
@@ -54,15 +54,21 @@ export default function SettingsPage() {
     <Page title={t("workspace.settings")} lead={t(`${serverTab ?? "settings"}.lead`)} width={1040}>
       <Tabs value={tab} onChange={(chosen) => navigate(pathOfTab(id, chosen as Tab))} mt={-12} keepMounted={false}>
         <Tabs.List mb="md">
-          {heading("general", t("settings.general"), problems.length - ofRedaction)}
-          {heading("redaction", t("redaction.title"), ofRedaction)}
+          {heading("general", t("settings.general"))}
+          {heading("responses", t("lists.responses.title"))}
+          {heading("redaction", t("redaction.title"))}
           {SERVER_TABS.filter((name) => offered[leastFor(name)] || name === tab).map((name) =>
-            heading(name, t(`${name}.title`), 0),
+            heading(name, t(`${name}.title`)),
           )}
         </Tabs.List>
         <Tabs.Panel value="general">
           <EditableBy>
             <General />
+          </EditableBy>
+        </Tabs.Panel>
+        <Tabs.Panel value="responses">
+          <EditableBy>
+            <ResponsesPage />
           </EditableBy>
         </Tabs.Panel>
         <Tabs.Panel value="redaction">

@@ -3,7 +3,7 @@ import { SimpleGrid, TagsInput, TextInput } from "@mantine/core";
 import { t } from "i18next";
 import type { Schemas, Settings } from "../api/types";
 import { nonEmpty } from "../draft/objects";
-import { followEntity, followIntent } from "../draft/references";
+import { followEntity, followIntent, followSlot } from "../draft/references";
 import { newNamed } from "../draft/slots";
 import { bindText } from "../inspector/bind";
 import { spelledOut, type Editing } from "../inspector/editing";
@@ -15,6 +15,9 @@ import { useIntentNames } from "../inspector/useNames";
 import { SlotSettings } from "../slots/SlotSettings";
 import { SlotSummary } from "../slots/SlotSummary";
 import { Sheet } from "../ui/Page";
+
+/** More than a row can show. */
+const IN_GIST = 40;
 
 const namesOf = (items: { name: string }[] = []) => items.map(({ name }) => name);
 const valued = (value: string): Schemas["EntityValue"] => ({ value });
@@ -51,7 +54,10 @@ function EntitySettings({ of, names }: { of: Editing<Schemas["Entity"]>; names: 
 }
 
 function entityGist({ type, pattern, values = [] }: Schemas["Entity"]) {
-  const listed = values.map((item) => (typeof item === "string" ? item : item.value)).join(", ");
+  const listed = values
+    .slice(0, IN_GIST)
+    .map((item) => (typeof item === "string" ? item : item.value))
+    .join(", ");
   return [type && t(`fieldTypes.${type}`), pattern, listed].filter(Boolean).join(" · ");
 }
 
@@ -66,7 +72,7 @@ export function Vocabulary({ of }: { of: Editing<Settings> }) {
           list="intents"
           words="intents"
           newItem={(others) => newNamed("intent", others)}
-          summary={(intent) => <small>{intent.description ?? intent.examples?.join(" · ")}</small>}
+          summary={(intent) => <small>{intent.description ?? intent.examples?.slice(0, IN_GIST).join(" · ")}</small>}
           afterRemove={({ name }, files) => followIntent(files, name)}
         >
           {(intent) => (
@@ -97,7 +103,9 @@ export function Vocabulary({ of }: { of: Editing<Settings> }) {
           newItem={(others) => newNamed("slot", others)}
           summary={(slot) => <SlotSummary slot={slot} />}
         >
-          {(slot) => <SlotSettings of={slot} names={namesOf(of.value.slots)} renames={{ kind: "slot" }} />}
+          {(slot) => (
+            <SlotSettings of={slot} names={namesOf(of.value.slots)} follow={followSlot} renames={{ kind: "slot" }} />
+          )}
         </ListEditor>
       </Sheet>
     </>

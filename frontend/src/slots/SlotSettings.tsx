@@ -1,21 +1,23 @@
-import { Checkbox, Select, SimpleGrid, Textarea, TextInput } from "@mantine/core";
+import { Checkbox, Select, SimpleGrid, Text, Textarea, TextInput } from "@mantine/core";
 import { t } from "i18next";
-import type { FormField } from "../api/types";
-import { isSet } from "../draft/objects";
+import type { FormField, Slot } from "../api/types";
+import { isSet, own } from "../draft/objects";
 import { changeType, typeAllows } from "../draft/slots";
-import { bindFlag, bindText } from "../inspector/bind";
+import { ActionInput } from "../inspector/ActionInput";
+import { bindFlag, bindName, bindText } from "../inspector/bind";
 import type { Editing } from "../inspector/editing";
 import { Fold } from "../inspector/Fold";
 import { NameInput, type Naming } from "../inspector/NameInput";
 import { OptionalScript } from "../inspector/ScriptChoice";
 import { ValidatorToggle } from "../inspector/ScriptSlot";
-import { useBot } from "../workspace/context";
+import { useResponseNames } from "../inspector/useNames";
+import { useBot, useDraft } from "../workspace/context";
 import { Choices } from "./Choices";
 import { Limits } from "./Limits";
 import { Mappings } from "./Mappings";
 
 interface Props extends Naming {
-  of: Editing<FormField>;
+  of: Editing<FormField & Slot>;
   /** The fields before this one. A slot of the bot has none, nor the settings that need a form. */
   earlier?: string[];
 }
@@ -23,9 +25,12 @@ interface Props extends Naming {
 export function SlotSettings({ of, earlier, ...naming }: Props) {
   const { catalog } = useBot();
   const slot = of.value;
+  const responses = useResponseNames();
+  const atServer = useDraft(({ files }) => own(files.settings.action_server?.slot_names ?? {}, slot.name));
+  const asker = slot.ask_action || slot.ask_script || slot.ask_response;
   // A setting that an imported field should not have shows too, so that it can be removed.
   const offers = (key: keyof FormField) => typeAllows(catalog, slot, key) || isSet(slot[key]);
-  const text = (key: "label" | "ask" | "description" | "when" | "why") => ({
+  const text = (key: "label" | "ask" | "description" | "when" | "why" | "initial") => ({
     label: t(`field.${key}`),
     placeholder: t(`field.${key}Hint`),
     ...bindText(of, key),
@@ -42,7 +47,12 @@ export function SlotSettings({ of, earlier, ...naming }: Props) {
           onChange={(type) => of.edit((target) => changeType(target, type ?? "text", catalog))}
         />
       </SimpleGrid>
-      <Textarea {...text("ask")} />
+      {atServer && (
+        <Text size="xs" c="dimmed">
+          {t("actionServer.knownAs", { name: atServer })}
+        </Text>
+      )}
+      <Textarea {...text("ask")} {...(asker && { placeholder: t("field.askedBy", { name: asker }) })} />
       {(offers("choices") || offers("choices_from")) && <Choices of={of} earlier={earlier} />}
       <TextInput {...text("label")} />
       <Textarea {...text("description")} />
@@ -56,16 +66,27 @@ export function SlotSettings({ of, earlier, ...naming }: Props) {
       <ValidatorToggle label={t("field.validationActive")} of={of} kind="field_validator" />
       <div>
         <Limits of={of} offers={offers} />
-        <Fold title={t("field.asking")} of={of} keys={["why", "sensitive", "ask_script"]}>
+        <Fold title={t("field.asking")} of={of} keys={["why", "sensitive", "ask_script", "ask_response", "ask_action"]}>
           <Textarea {...text("why")} />
           <Checkbox
             label={t("field.sensitive")}
             description={t("field.sensitiveHint")}
             {...bindFlag(of, "sensitive")}
           />
+          {(responses.length > 0 || slot.ask_response) && (
+            <Select
+              label={t("field.askResponse")}
+              {...bindName(of, "ask_response", responses, { none: t("common.none") })}
+            />
+          )}
+          <ActionInput label={t("field.askAction")} of={of} at="ask_action" />
           <OptionalScript label={t("field.askScript")} of={of} at="ask_script" kind="action" purpose="ask" />
         </Fold>
         <Mappings of={of} />
+        <Fold title={t("value.value")} of={of} keys={["as_given", "initial"]}>
+          <Checkbox label={t("field.asGiven")} description={t("field.asGivenHint")} {...bindFlag(of, "as_given")} />
+          {!earlier && <TextInput className="mono" {...text("initial")} />}
+        </Fold>
       </div>
     </>
   );

@@ -22,10 +22,21 @@ const READ_ONLY = {
   },
 };
 const AS_IT_IS = {};
+const WORKING = {
+  components: {
+    ...withProps(["TextInput"], { readOnly: false, variant: "default" }),
+    ActionIcon: { defaultProps: { disabled: false }, classNames: { root: "" } },
+  },
+};
 
 /** Without the role, the inputs inside only show their values, and the buttons are off. Folds and links still work. */
 export function EditableBy({ least = "author", children }: PropsWithChildren<{ least?: Role }>) {
   return <MantineThemeProvider theme={useMay(least) ? AS_IT_IS : READ_ONLY}>{children}</MantineThemeProvider>;
+}
+
+/** Within `EditableBy`, for controls that change nothing. */
+export function ForEveryone({ children }: PropsWithChildren) {
+  return <MantineThemeProvider theme={WORKING}>{children}</MantineThemeProvider>;
 }
 
 /** A page that nothing leads to without the role, though a bookmark or a colleague's link may. */

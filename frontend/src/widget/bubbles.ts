@@ -1,4 +1,5 @@
 import { showMarkdown } from "../markdown/dom";
+import { isHttps } from "../markdown/media";
 import { element, icon } from "./elements";
 import { FILE, PERSON } from "./icons";
 import type { Entry } from "./types";
@@ -21,10 +22,23 @@ function dataView(data: unknown, words: Words, level = 0): Node | string {
   return list;
 }
 
-export function fill(bubble: HTMLElement, { from, text, data }: Entry, words: Words, partial = false) {
+const link = (href: string) => element("a", { href, target: "_blank", rel: "noopener noreferrer" }, href);
+
+/** One that cannot be loaded becomes a link. */
+function imageView(src: string, words: Words) {
+  const image = element("img", { referrerpolicy: "no-referrer", alt: words.image, src });
+  image.onerror = () => image.replaceWith(link(src));
+  return image;
+}
+
+export function fill(bubble: HTMLElement, entry: Entry, words: Words, partial = false) {
+  const { from, text, image, attachment } = entry;
+  const data = image ?? attachment ?? entry.data;
   const isData = data !== undefined && data !== null;
   bubble.className = isData ? "bubble data" : "bubble";
-  if (isData) bubble.replaceChildren(dataView(data, words));
+  if (isHttps(image)) bubble.replaceChildren(imageView(image, words));
+  else if (isHttps(attachment)) bubble.replaceChildren(link(attachment));
+  else if (isData) bubble.replaceChildren(dataView(data, words));
   else if (from === "visitor") bubble.textContent = text;
   else showMarkdown(bubble, text, partial);
 }

@@ -35,7 +35,8 @@ function linesOf(chat: Chat) {
       const text = from === "visitor" ? asWritten(entry.text, turn) : entry.text;
       const key = `${turn.id ?? turn.number} ${from} ${(counts[from] = (counts[from] ?? 0) + 1)}`;
       const isNews = from !== "visitor" && turn.number > restored;
-      if (text || (entry.data ?? null) !== null) lines.push({ key, entry: { ...entry, text }, isNews });
+      if (text || (entry.image ?? entry.attachment ?? entry.data ?? null) !== null)
+        lines.push({ key, entry: { ...entry, text }, isNews });
     }
     if (turn.entries.length && turn !== pending) offered = turn.entries.flatMap((entry) => entry.buttons ?? []);
   }

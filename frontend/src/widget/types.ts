@@ -22,6 +22,8 @@ export interface Entry {
   buttons?: Button[];
   sources?: { file: string; page: number | null; heading: string }[];
   data?: unknown;
+  image?: string;
+  attachment?: unknown;
 }
 
 export interface Turn {

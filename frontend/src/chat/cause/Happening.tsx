@@ -18,11 +18,13 @@ import type { ReactNode } from "react";
 import type { ChatEvent, Schemas } from "../../api/types";
 import { UsedList } from "../../knowledge/Passages";
 import { FlowLink } from "../../workspace/FlowLink";
+import { plainText } from "../conversation";
 import { Deed } from "../Entries";
 import { LogLine } from "../LogLine";
 import WordDiff from "../../ui/WordDiff";
 import { HttpCall, ModelCall, ScriptRun } from "./calls";
 import { Block, Cost, Item, Json, Pairs } from "./parts";
+import { ServerCall } from "./ServerCall";
 
 function Branch({ taken: { failed, when, next }, flow }: { taken: Schemas["BranchTaken"]; flow?: string }) {
   const tried = [...failed, ...(when === null ? [] : [when])];
@@ -79,7 +81,10 @@ export function Happening({ event, flow }: { event: ChatEvent; flow?: string }):
       );
     case "BotMessageEvent":
       return (
-        <Item icon={IconMessage} title={payload.data === undefined ? payload.text : <Json value={payload.data} />}>
+        <Item
+          icon={IconMessage}
+          title={payload.data === undefined ? plainText(payload) : <Json value={payload.data} />}
+        >
           <Pairs pairs={payload.buttons.map((button) => [button.title, <code>{button.payload}</code>])} />
         </Item>
       );
@@ -94,7 +99,7 @@ export function Happening({ event, flow }: { event: ChatEvent; flow?: string }):
     case "ScriptRunEvent":
       return <ScriptRun run={payload} />;
     case "HttpCallEvent":
-      return <HttpCall call={payload} />;
+      return payload.action ? <ServerCall call={payload} /> : <HttpCall call={payload} />;
     case "SearchEvent":
       return (
         <Item

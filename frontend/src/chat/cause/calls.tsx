@@ -90,11 +90,20 @@ export function ScriptRun({ run }: { run: Schemas["ScriptRun"] }) {
   );
 }
 
-export function HttpCall({
-  call: { method, url, status, milliseconds, text, truncated },
-}: {
-  call: Schemas["HttpCall"];
-}) {
+export function RawAnswer({ call: { text, truncated } }: { call: Schemas["HttpCall"] }) {
+  return (
+    text && (
+      <Fold title={t(truncated ? "chat.cause.answerCut" : "chat.cause.answer")}>
+        <Block>
+          <code>{text}</code>
+        </Block>
+      </Fold>
+    )
+  );
+}
+
+export function HttpCall({ call }: { call: Schemas["HttpCall"] }) {
+  const { method, url, status, milliseconds } = call;
   return (
     <Item
       icon={IconWorld}
@@ -103,13 +112,7 @@ export function HttpCall({
       cost={<Cost milliseconds={milliseconds} />}
     >
       <strong>{t("chat.cause.status", { status })}</strong>
-      {text && (
-        <Fold title={t(truncated ? "chat.cause.answerCut" : "chat.cause.answer")}>
-          <Block>
-            <code>{text}</code>
-          </Block>
-        </Fold>
-      )}
+      <RawAnswer call={call} />
     </Item>
   );
 }

@@ -40,6 +40,7 @@ export const canvas: Translation<typeof english> = {
     },
   },
   kinds: {
+    server_action: "Server-Aktion",
     knowledge: "Wissen",
     text: "Textantwort",
     llm: "LLM-Antwort",
@@ -56,6 +57,7 @@ export const canvas: Translation<typeof english> = {
     builtin: "Eingebauter Schritt",
   },
   kindsShort: {
+    server_action: "Server",
     knowledge: "Wissen",
     text: "Text",
     llm: "LLM",
@@ -73,6 +75,7 @@ export const canvas: Translation<typeof english> = {
   },
   kindGroups: { talk: "Sprechen", work: "Arbeiten", steer: "Steuern" },
   kindHints: {
+    server_action: "Läuft auf Ihrem Action-Server",
     knowledge: "Antwortet aus Ihren Dateien",
     wait: "Verzweigt nach Buttons und Absichten",
     handover: "Hält den Bot an und ruft Ihr Team",
@@ -95,7 +98,7 @@ export const canvas: Translation<typeof english> = {
     noTrigger: "Nichts startet diesen Flow",
     example: "„%{example}“",
     edge: "Verbindung von %{source} zu %{target}",
-    otherwise: { condition: "sonst", wait: "jede andere Antwort" },
+    otherwise: { optional: "jede andere beendet den Flow", condition: "sonst", wait: "jede andere Antwort" },
     wayBack: "Rückweg von %{source} zu %{target}",
     backTo: "Zurück zu %{form} › %{field}",
     listens: "Zuhören: beendet Flow und Runde",
@@ -180,6 +183,7 @@ export const canvas: Translation<typeof english> = {
     nothing: "Nichts gefunden. Versuchen Sie einen Namen oder Wörter aus einem Text oder Skript.",
     commands: "Befehle",
     groups: {
+      responses: "Antworten",
       flows: "Flows",
       nodes: "Knoten",
       slots: "Slots und Felder",

@@ -12,6 +12,7 @@ import { models } from "./models";
 import { parts } from "./parts";
 import { redaction } from "./redaction";
 import { replay } from "./replay";
+import { responses } from "./responses";
 import { scripts } from "./scripts";
 import { secrets } from "./secrets";
 import { studio } from "./studio";
@@ -34,6 +35,7 @@ export default {
   ...parts,
   ...redaction,
   ...replay,
+  ...responses,
   ...scripts,
   ...secrets,
   ...studio,

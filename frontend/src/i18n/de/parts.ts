@@ -3,6 +3,24 @@ import type { Translation } from "../translation";
 
 export const parts: Translation<typeof english> = {
   lists: {
+    responses: {
+      title: "Antworten",
+      hint: "Nachrichten mit einem Namen, die sich Knoten und Fragen teilen können.",
+      add: "Antwort hinzufügen",
+      item: "Antwort %{name}",
+    },
+    variations: {
+      title: "Varianten",
+      hint: "Sie wechseln sich ab. Solche, deren Bedingung gilt, gehen vor.",
+      add: "Variante hinzufügen",
+      item: "Variante %{name}",
+    },
+    ownButtons: {
+      title: "Weitere Buttons",
+      hint: "Nur dieser Knoten hängt sie an.",
+      add: "Button hinzufügen",
+      item: "Button %{name}",
+    },
     buttons: {
       title: "Buttons",
       hint: "Ein Klick sendet die Payload, sonst den Titel. Eine Payload wie /buchen startet diesen Flow.",
@@ -92,6 +110,8 @@ export const parts: Translation<typeof english> = {
   },
   value: { value: "Wert", hint: "Text oder {{ Ausdruck }}", asItIs: "Unverändert" },
   wait: {
+    optional: "Die Antwort ist optional",
+    optionalHint: "Jede andere Antwort beendet den Flow und wird behandelt, als hätte nichts gewartet.",
     textHint: "Wird vor dem Warten gesendet (optional)",
     slot: "Antwort speichern in",
     slotHint: "Kein Slot",
@@ -162,6 +182,10 @@ export const parts: Translation<typeof english> = {
     noEarlier: "Vor diesem Feld steht kein anderes",
   },
   mapping: {
+    roleAndGroup: "Rolle und Gruppe",
+    role: "Rolle",
+    group: "Gruppe",
+    actionHint: "Läuft bei jeder Nachricht. Ohne sie füllen andere Aktionen den Slot.",
     title: "Zuordnungen",
     source: "Quelle",
     sources: {
@@ -170,6 +194,7 @@ export const parts: Translation<typeof english> = {
       intent: "Eine Absicht",
       trigger_intent: "Die auslösende Absicht",
       script: "Ein Skript",
+      action: "Der Action-Server",
     },
     entity: "Entität",
     noEntities: "Legen Sie Entitäten in den Einstellungen an",

@@ -189,6 +189,9 @@ export const studio: Translation<typeof english> = {
     leftOut_other: "%{count} Dateien gehören nicht zu einem Bot und wurden ausgelassen: %{files}",
   },
   settings: {
+    matching: "Zuordnung ohne Modell",
+    close_calls: "Wenn mehrere Absichten etwa gleich gut passen",
+    closeCalls: { ask: "Nachfragen", best: "Die beste nehmen" },
     lead: "Sie gelten für den ganzen Bot und werden mit ihm gespeichert und bereitgestellt.",
     general: "Allgemein",
     specialFlows: "Besondere Flows",

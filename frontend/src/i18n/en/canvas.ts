@@ -37,6 +37,7 @@ export const canvas = {
     },
   },
   kinds: {
+    server_action: "Server action",
     knowledge: "Knowledge",
     text: "Text response",
     llm: "LLM response",
@@ -53,6 +54,7 @@ export const canvas = {
     builtin: "Built-in step",
   },
   kindsShort: {
+    server_action: "Server",
     knowledge: "Knowledge",
     text: "Text",
     llm: "LLM",
@@ -70,6 +72,7 @@ export const canvas = {
   },
   kindGroups: { talk: "Talk", work: "Work", steer: "Steer" },
   kindHints: {
+    server_action: "Runs on your action server",
     knowledge: "Answers from your files",
     wait: "Branches on buttons and intents",
     handover: "Pauses the bot and calls your team",
@@ -92,7 +95,7 @@ export const canvas = {
     noTrigger: "Nothing starts this flow",
     example: "“%{example}”",
     edge: "Edge from %{source} to %{target}",
-    otherwise: { condition: "otherwise", wait: "any other reply" },
+    otherwise: { optional: "any other reply ends the flow", condition: "otherwise", wait: "any other reply" },
     wayBack: "Way back from %{source} to %{target}",
     backTo: "Back to %{form} › %{field}",
     listens: "Listen: ends the flow and the turn",
@@ -174,6 +177,7 @@ export const canvas = {
     nothing: "Nothing found. Try a name, or words from a text or script.",
     commands: "Commands",
     groups: {
+      responses: "Responses",
       flows: "Flows",
       nodes: "Nodes",
       slots: "Slots and fields",

@@ -1,6 +1,19 @@
 /** The settings of nodes, fields and the bot's vocabulary. */
 export const parts = {
   lists: {
+    responses: {
+      title: "Responses",
+      hint: "Messages that have a name, so that nodes and questions can share them.",
+      add: "Add response",
+      item: "Response %{name}",
+    },
+    variations: {
+      title: "Variations",
+      hint: "They take turns. Those whose condition holds go first.",
+      add: "Add variation",
+      item: "Variation %{name}",
+    },
+    ownButtons: { title: "More buttons", hint: "Only this node adds them.", add: "Add button", item: "Button %{name}" },
     buttons: {
       title: "Buttons",
       hint: "A click sends the payload, or else the title. A payload such as /book starts that flow.",
@@ -85,6 +98,8 @@ export const parts = {
   },
   value: { value: "Value", hint: "Text, or {{ an expression }}", asItIs: "As it is" },
   wait: {
+    optional: "The reply is optional",
+    optionalHint: "Any other reply ends the flow, and is handled as if nothing had waited.",
     textHint: "Sent before waiting (optional)",
     slot: "Keep the reply in",
     slotHint: "No slot",
@@ -154,6 +169,10 @@ export const parts = {
     noEarlier: "No field comes before this one",
   },
   mapping: {
+    roleAndGroup: "Role and group",
+    role: "Role",
+    group: "Group",
+    actionHint: "Runs on every message. Without one, other actions fill the slot.",
     title: "Mappings",
     source: "From",
     sources: {
@@ -162,6 +181,7 @@ export const parts = {
       intent: "An intent",
       trigger_intent: "The intent that started the flow",
       script: "A script",
+      action: "The action server",
     },
     entity: "Entity",
     noEntities: "Add entities in the settings",
