@@ -7,7 +7,8 @@ from flows_editor.renaming import messages, scripts, templates
 from flows_editor.renaming.namesakes import Meaning, Namesakes
 from flows_editor.renaming.results import Consequences, Leftover, Place, Renaming, Rewritten, TextChange
 from flows_editor.renaming.sites import Role, Site, sites_of
-from runtime.bot.documents import ID_PATTERN, script_path
+from runtime.bot.documents import ID_PATTERN, SETTINGS_PATH, script_path
+from runtime.bot.language import NAME
 from runtime.bot.model import Bot
 from runtime.bot.slots import slot_name_faults
 from runtime.testing.document import TestDocument
@@ -31,10 +32,10 @@ def consequences(bot: Bot, tests: Mapping[str, TestDocument], renaming: Renaming
 def _refusal(renaming: Renaming) -> str | None:
     new = renaming.new
     match renaming.kind:
-        case "slot" | "intent" if any(slot_name_faults("name", new)):
-            usable = False
         case "slot":
-            usable = new not in templates.KEYWORDS
+            usable = not any(slot_name_faults("name", new)) and new not in templates.KEYWORDS
+        case "intent" | "entity":
+            usable = bool(NAME.fullmatch(new))
         case kind:
             usable = kind != "flow" or bool(re.fullmatch(ID_PATTERN, new))
     return None if usable else tr("Nothing can refer to {name}. Choose another name, and this follows.", name=new)
@@ -56,18 +57,25 @@ class _Follower:
     def through(self, tests: Mapping[str, TestDocument]) -> Iterator[TextChange | Leftover]:
         sites = list(sites_of(self._bot, tests))
         keys = {(site.place, site.text) for site in sites if site.role.endswith("_key")}
+        changes: dict[tuple[Place, str], TextChange] = {}
         for site in sites:
             if self._old not in site.text or (meaning := self._meaning_at(site)) == "namesake":
                 continue
-            text, doubt = self._rewritten(site.role, site.text)
-            if text != site.text and meaning == "unclear":
+            # A payload is both a template and a message, and gets one change for both.
+            earlier = changes.get((site.place, site.text))
+            before = earlier.after if earlier else site.text
+            text, doubt = self._rewritten(site.role, before)
+            if text != before and meaning == "unclear":
                 doubt = self._unclear()
-            elif text != site.text and (site.place, text) in keys:
+            elif text != before and (site.place, text) in keys:
                 doubt = tr("{name} is there already.", name=text)
             if doubt:
                 yield _leftover(site.place, doubt)
-            elif text != site.text:
-                yield TextChange(**dict(site.place), before=site.text, after=text, of_key=site.role.endswith("_key"))
+            elif text != before:
+                of_key = site.role.endswith("_key")
+                changes[site.place, site.text] = TextChange(**dict(site.place), before=site.text, after=text, of_key=of_key)
+        yield from changes.values()
+        yield from self._in_topics()
         for script, source in self._bot.scripts.items():
             if self._old in source:
                 yield from self._in_script(script, source)
@@ -84,7 +92,8 @@ class _Follower:
         return tr("This may mean the {name} of {others}.", name=self._old, others=others)
 
     def _rewritten(self, role: Role, text: str) -> Rewritten:
-        rule = {"slot": self._for_slot, "node": self._for_node}.get(self._renaming.kind, self._for_flow_or_intent)
+        rules = {"slot": self._for_slot, "node": self._for_node, "entity": self._for_entity}
+        rule = rules.get(self._renaming.kind, self._for_flow_or_intent)
         if rewritten := rule(role, text):
             return rewritten
         mentions = role in ("free", "event_value") and re.search(rf"(?<![\w-]){re.escape(self._old)}(?![\w-])", text)
@@ -94,7 +103,8 @@ class _Follower:
         old, new = self._old, self._new
         match role:
             case "template" | "condition":
-                return templates.rename_variable(text, old, new, role == "condition")
+                asked = templates.rename_compared(text, "requested_slot", old, new, role == "condition")
+                return templates.rename_variable(asked.text, old, new, role == "condition")
             case "slot" | "slot_key" if text == old:
                 return Rewritten(new)
             case "message":
@@ -104,6 +114,33 @@ class _Follower:
             case "event_value":
                 return Rewritten(text)
         return None
+
+    def _for_entity(self, role: Role, text: str) -> Rewritten | None:
+        match role:
+            case "template" | "condition":
+                return templates.rename_key(text, "latest_entities", self._old, self._new, role == "condition")
+            case "message":
+                renamed = messages.rename_value(text, self._old, self._new)
+                # The key of a flow's own command fills that flow's field.
+                return Rewritten(text if messages.command_of(text) in self._flows_with_field(self._old) else renamed)
+        return None
+
+    def _flows_with_field(self, name: str) -> set[str]:
+        return {flow_id for flow_id, flow in self._bot.flows.items() if any(form.field(name) and not form.follows_mappings for form in flow.forms)}
+
+    def _in_topics(self) -> Iterator[TextChange | Leftover]:
+        """The intent `faq/hours` is answered by the responses `…/hours`."""
+        old, new = self._old.partition("/")[2], self._new.partition("/")[2]
+        if not (self._intent_is_gone and old and old != new):
+            return
+        is_shared = any(intent.name.partition("/")[2] == old for intent in self._bot.settings.intents)
+        for index, response in enumerate(self._bot.settings.responses):
+            stem, _, topic = response.name.partition("/")
+            place = Place(file=SETTINGS_PATH, location=("responses", index, "name"))
+            if topic == old and new and not is_shared and f"{stem}/{new}" not in self._bot.responses:
+                yield TextChange(**dict(place), before=response.name, after=f"{stem}/{new}")
+            elif topic == old:
+                yield _leftover(place, tr("This mentions {name}.", name=old))
 
     def _for_flow_or_intent(self, role: Role, text: str) -> Rewritten | None:
         old, new, is_flow = self._old, self._new, self._renaming.kind == "flow"
@@ -138,9 +175,12 @@ class _Follower:
 
     def _in_values(self, message: str) -> Rewritten:
         text = messages.rename_value(message, self._old, self._new)
-        if text != message and any(entity.name == self._old for entity in self._bot.settings.entities):
-            return Rewritten(message, tr("This may mean the entity {name}.", name=self._old))
-        return Rewritten(text)
+        if text == message or not any(entity.name == self._old for entity in self._bot.settings.entities):
+            return Rewritten(text)
+        slot = self._bot.declared_slots.get(self._new)
+        if slot and any(mapping.entity == self._old for mapping in slot.mappings):
+            return Rewritten(message)  # the entity still fills the slot
+        return Rewritten(message, tr("This may mean the entity {name}.", name=self._old))
 
     def _in_script(self, script: str, source: str) -> Iterator[TextChange | Leftover]:
         meaning = self._namesakes.in_script(script) if self._namesakes else "renamed"

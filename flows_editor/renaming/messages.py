@@ -5,11 +5,14 @@ import re
 from runtime.bot.comparing import STRING
 from runtime.engine.commands import parse_command
 
+_NAME = re.compile(r"\A\s*/([\w./+-]+)")
 _TOKEN = re.compile(rf"(?P<key>{STRING})\s*: | {STRING} | [\[\]{{}}]", re.VERBOSE | re.DOTALL)
 
 
 def command_of(message: str) -> str | None:
-    return command.name if (command := parse_command(message)) else None
+    """Also of an intent that the bot no longer has."""
+    command = parse_command(message, _NAME.findall(message))
+    return command.name if command else None
 
 
 def rename_command(message: str, old: str, new: str) -> str:
@@ -17,7 +20,7 @@ def rename_command(message: str, old: str, new: str) -> str:
 
 
 def rename_value(message: str, old: str, new: str) -> str:
-    """Only a key of the outermost object names a slot."""
+    """Only a key of the outermost object names a slot or an entity."""
     depth = 0
     for token in _TOKEN.finditer(message) if command_of(message) else ():
         depth += (token[0] in "[{") - (token[0] in "]}")

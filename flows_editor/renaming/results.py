@@ -8,7 +8,7 @@ from runtime.bot.parts import Location
 
 
 class Renaming(BaseModel, frozen=True, use_attribute_docstrings=True, extra="forbid"):
-    kind: Literal["slot", "flow", "intent", "node"]
+    kind: Literal["slot", "flow", "intent", "entity", "node"]
     old: str = Field(min_length=1, max_length=1000)
     new: str = Field(min_length=1, max_length=1000)
     flow: str | None = None

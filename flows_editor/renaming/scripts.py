@@ -84,7 +84,7 @@ def _rewrite(source: str, old: str, new: str, find: Finder, mentions: Callable[[
         return RewrittenScript(source, numbers, parsed=False)
 
     lines = source.encode().splitlines(keepends=True)  # the parser counts bytes
-    start = re.compile(rf"""[rRuU]?(?:"{{1,3}}|'{{1,3}})/?({re.escape(old)})["'{{\s]""".encode())
+    start = re.compile(rf"""[rRuU]?(?:"{{1,3}}|'{{1,3}})/?({re.escape(old)})["'{{@\s]""".encode())
     sure = {node for node in find(tree) if (text := _text_of(node)) and old in (text, command_of(text))}
     done = set()
     for node in sorted(sure, key=lambda node: node.col_offset, reverse=True):

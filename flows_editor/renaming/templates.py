@@ -40,7 +40,32 @@ def rename_compared(text: str, variable: str, old: str, new: str, is_condition: 
         left = index - 3 if tag.word(index - 2) == "not" else index - 2
         return tag.word(index - 1) in ("==", "!=", "in") and tag.word(left) == variable
 
-    for token in reversed(list(_found(tags_of(text, is_condition), is_compared))):
+    return _with_quoted(text, list(_found(tags_of(text, is_condition), is_compared)), new)
+
+
+def rename_key(text: str, variable: str, old: str, new: str, is_condition: bool) -> Rewritten:
+    """As in `latest_entities['city']`, `latest_entities.get('city')`, `'city' in latest_entities` and `.city`."""
+
+    def is_quoted_key(tag: Tag, index: int) -> bool:
+        before, after = ([tag.word(index + step * side) for step in range(1, 5)] for side in (-1, 1))
+        return tag.word(index) in (f"'{old}'", f'"{old}"') and (
+            before[:2] == ["[", variable]
+            or before == ["(", "get", ".", variable]
+            or after[:2] == ["in", variable]
+            or after[:3] == ["not", "in", variable]
+        )
+
+    def is_attribute(tag: Tag, index: int) -> bool:
+        return [tag.word(index - 2), tag.word(index - 1), tag.word(index)] == [variable, ".", old]
+
+    for token in reversed(list(_found(tags_of(text, is_condition), is_attribute))):
+        start = text.rindex(".", 0, token.start())
+        text = text[:start] + (f".{new}" if new.isidentifier() else f"['{new}']") + text[token.end() :]
+    return _with_quoted(text, list(_found(tags_of(text, is_condition), is_quoted_key)), new)
+
+
+def _with_quoted(text: str, tokens: list[re.Match[str]], new: str) -> Rewritten:
+    for token in reversed(tokens):
         quote = token[0][0]
         escaped = new.replace("\\", "\\\\").replace(quote, f"\\{quote}")
         text = text[: token.start() + 1] + escaped + text[token.end() - 1 :]

@@ -14,16 +14,18 @@ import { DeleteBotDialog, NewBotDialog } from "./BotDialogs";
 import { HomeBar } from "./HomeBar";
 
 const ImportBotDialog = lazily(() => import("./ImportBotDialog"));
+const RasaDialog = lazily(() => import("./RasaDialog"));
 
 export function BotsPage() {
   const { data: bots, error, refetch } = useQuery(botsQuery);
   const [creating, setCreating] = useState(false);
-  const [importing, setImporting] = useState(false);
+  const [importing, setImporting] = useState<"archive" | "rasa">();
   const [deleting, setDeleting] = useState<Schemas["BotSummary"]>();
   const mayCreate = useMay("publisher");
   const create = mayCreate && (
     <Group gap="xs" wrap="nowrap">
-      <Button variant="default" leftSection={<IconUpload size={16} />} onClick={() => setImporting(true)}>
+      <Button variant="default" onClick={() => setImporting("rasa")}>{t("bots.fromRasa")}</Button>
+      <Button variant="default" leftSection={<IconUpload size={16} />} onClick={() => setImporting("archive")}>
         {t("archives.import")}
       </Button>
       <Button leftSection={<IconPlus size={16} />} onClick={() => setCreating(true)}>
@@ -50,7 +52,7 @@ export function BotsPage() {
         </SimpleGrid>
       </Page>
       {creating && <NewBotDialog onClose={() => setCreating(false)} />}
-      <Suspense>{importing && <ImportBotDialog onClose={() => setImporting(false)} />}</Suspense>
+      <Suspense>{importing === "archive" && <ImportBotDialog onClose={() => setImporting(undefined)} />}{importing === "rasa" && <RasaDialog onClose={() => setImporting(undefined)} />}</Suspense>
       {deleting && <DeleteBotDialog bot={deleting} onClose={() => setDeleting(undefined)} />}
     </Shell>
   );

@@ -13,6 +13,7 @@ import { FlowLink } from "../workspace/FlowLink";
 import classes from "./chat.module.css";
 import { payloadsOf, slotText, type Content, type Turn } from "./conversation";
 import { PlaceLink, ScriptLink } from "./links";
+import { reminderText } from "./reminders";
 import { Said } from "./Said";
 
 export interface Inspected {
@@ -162,6 +163,8 @@ function entryOf({ type, payload }: ChatEvent, button: string | undefined, wasSt
       );
     case "HandoverEvent":
       return <p className={classes.deed}>{t(`handover.did.${payload.did}`, { agent: payload.agent ?? "" })}</p>;
+    case "ReminderEvent":
+      return <p className={classes.deed}>{reminderText(payload)}</p>;
     case "ConsentEvent":
       return <p className={classes.deed}>{t("handover.consent")}</p>;
     default:

@@ -51,6 +51,11 @@ export function followEntity(files: Files, from: string, to?: string) {
   if (!files.settings.entities?.some(({ name }) => name === from)) follow(allMappings(files), "entity", from, to);
 }
 
+export function followLabel(files: Files, entity: string, kind: "role" | "group", from: string, to: string) {
+  const mappings = allMappings(files).filter((mapping) => mapping.entity === entity);
+  follow(mappings, kind, from, to);
+}
+
 export function followForm(files: Files, flow: string, from: string, to: string) {
   follow(reasksIn(files, flow), "form", from, to);
   if (!allForms(files).some(({ id }) => id === from)) follow(allTriggers(files), "form", from, to);

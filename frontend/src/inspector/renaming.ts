@@ -39,6 +39,7 @@ const NAMES: Record<Renamed["kind"], (files: Files) => string[]> = {
   flow: ({ flows }) => Object.keys(flows),
   node: (files) => allNodes(files).map(({ id }) => id),
   intent: ({ settings }) => (settings.intents ?? []).map(({ name }) => name),
+  entity: ({ settings }) => (settings.entities ?? []).map(({ name }) => name),
   slot: (files) => allSlots(files).map(({ name }) => name),
 };
 

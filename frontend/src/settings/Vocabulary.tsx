@@ -1,64 +1,29 @@
 /** What the bot recognises in any message, and where it keeps that. */
-import { SimpleGrid, TagsInput, TextInput } from "@mantine/core";
 import { t } from "i18next";
 import type { Schemas, Settings } from "../api/types";
-import { nonEmpty } from "../draft/objects";
 import { followEntity, followIntent, followSlot } from "../draft/references";
 import { newNamed } from "../draft/slots";
-import { bindText } from "../inspector/bind";
-import { spelledOut, type Editing } from "../inspector/editing";
+import type { Editing } from "../inspector/editing";
 import { ListEditor } from "../inspector/ListEditor";
 import { MeaningInputs } from "../inspector/MeaningInputs";
 import { NameInput } from "../inspector/NameInput";
-import { TypeSelect } from "../inspector/TypeSelect";
 import { useIntentNames } from "../inspector/useNames";
 import { SlotSettings } from "../slots/SlotSettings";
 import { SlotSummary } from "../slots/SlotSummary";
 import { Sheet } from "../ui/Page";
+import { EntitySettings } from "./EntitySettings";
 
 /** More than a row can show. */
 const IN_GIST = 40;
 
 const namesOf = (items: { name: string }[] = []) => items.map(({ name }) => name);
-const valued = (value: string): Schemas["EntityValue"] => ({ value });
 
-function EntitySettings({ of, names }: { of: Editing<Schemas["Entity"]>; names: string[] }) {
-  const inFull = spelledOut(of, "values", valued, (item) => (item.synonyms?.length ? item : item.value));
-  return (
-    <>
-      <SimpleGrid cols={3} spacing="xs">
-        <NameInput of={of} names={names} follow={followEntity} />
-        <TypeSelect of={of} among="entity_types" none={t("common.none")} />
-        <TextInput
-          className="mono"
-          label={t("limits.pattern")}
-          placeholder={t("entity.patternHint")}
-          {...bindText(of, "pattern")}
-        />
-      </SimpleGrid>
-      <ListEditor of={inFull} list="values" words="entityValues" look="lines" level="inner" newItem={() => valued("")}>
-        {(item) => (
-          <>
-            <TextInput aria-label={t("value.value")} placeholder={t("value.value")} {...bindText(item, "value", "")} />
-            <TagsInput
-              aria-label={t("entity.synonyms")}
-              placeholder={t("entity.synonyms")}
-              value={item.value.synonyms ?? []}
-              onChange={(synonyms) => item.set({ synonyms: nonEmpty(synonyms) })}
-            />
-          </>
-        )}
-      </ListEditor>
-    </>
-  );
-}
-
-function entityGist({ type, pattern, values = [] }: Schemas["Entity"]) {
+function entityGist({ type, dimension, pattern, values = [], lookup }: Schemas["Entity"]) {
   const listed = values
     .slice(0, IN_GIST)
     .map((item) => (typeof item === "string" ? item : item.value))
     .join(", ");
-  return [type && t(`fieldTypes.${type}`), pattern, listed].filter(Boolean).join(" · ");
+  return [type && t(`fieldTypes.${type}`), dimension && t(`entity.dimensions.${dimension}`), pattern, listed, lookup?.slice(0, 200)].flat().filter(Boolean).join(" · ");
 }
 
 export function Vocabulary({ of }: { of: Editing<Settings> }) {

@@ -1,11 +1,9 @@
-import { Button, FileInput, Modal, Stack, Text } from "@mantine/core";
-import { IconFileZip } from "@tabler/icons-react";
+import { Button, Modal, Stack } from "@mantine/core";
 import type { UseMutationResult } from "@tanstack/react-query";
 import { t } from "i18next";
-import { useState } from "react";
 import type { Schemas } from "../api/types";
-import { DialogButtons } from "../ui/DialogButtons";
-import { ErrorNotice, Notice } from "../ui/Notice";
+import { Notice } from "../ui/Notice";
+import { ZipDialog } from "./ZipDialog";
 
 interface Props {
   lead: string;
@@ -17,7 +15,6 @@ interface Props {
 const NAMED_AT_MOST = 10;
 
 export function ImportDialog({ lead, upload, onDone, onClose }: Props) {
-  const [file, setFile] = useState<File | null>(null);
   const imported = upload.data;
 
   function send(chosen: File) {
@@ -38,27 +35,5 @@ export function ImportDialog({ lead, upload, onDone, onClose }: Props) {
       </Modal>
     );
   }
-  return (
-    <Modal opened onClose={onClose} title={t("archives.importTitle")}>
-      <Stack>
-        <Text c="dimmed">{lead}</Text>
-        <FileInput
-          size="xs"
-          accept=".zip,application/zip"
-          label={t("archives.file")}
-          placeholder={t("archives.choose")}
-          leftSection={<IconFileZip size={16} />}
-          data-autofocus
-          value={file}
-          onChange={setFile}
-        />
-        <ErrorNotice error={upload.error} />
-        <DialogButtons onCancel={onClose}>
-          <Button disabled={!file} loading={upload.isPending} onClick={() => file && send(file)}>
-            {t("archives.import")}
-          </Button>
-        </DialogButtons>
-      </Stack>
-    </Modal>
-  );
+  return <ZipDialog title={t("archives.importTitle")} {...{ lead, upload, send, onClose }} />;
 }

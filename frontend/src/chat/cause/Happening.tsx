@@ -1,4 +1,5 @@
 import {
+  IconAlarm,
   IconAlertCircle,
   IconArrowsDiff,
   IconArrowsSplit,
@@ -21,6 +22,7 @@ import { FlowLink } from "../../workspace/FlowLink";
 import { plainText } from "../conversation";
 import { Deed } from "../Entries";
 import { LogLine } from "../LogLine";
+import { reminderText } from "../reminders";
 import WordDiff from "../../ui/WordDiff";
 import { HttpCall, ModelCall, ScriptRun } from "./calls";
 import { Block, Cost, Item, Json, Pairs } from "./parts";
@@ -67,6 +69,8 @@ export function Happening({ event, flow }: { event: ChatEvent; flow?: string }):
       return <Item icon={IconHandStop} title={<Deed {...payload} />} />;
     case "HandoverEvent":
       return <Item icon={IconHeadset} title={t(`handover.did.${payload.did}`, { agent: payload.agent ?? "" })} />;
+    case "ReminderEvent":
+      return <Item icon={IconAlarm} title={reminderText(payload)} />;
     case "UnclaimedEvent":
       return <Item icon={IconTarget} title={t("handover.unclaimed")} />;
     case "ConsentEvent":

@@ -50,7 +50,7 @@ export const content: Translation<typeof english> = {
     notStreaming: "Das Skript läuft weiter im Modus „%{mode}“; die Antwort wird gesendet, wenn sie fertig ist.",
   },
   form: {
-    follows_mappings: "Nur Mappings füllen Felder",
+    follows_mappings: "Nur Zuordnungen füllen Felder",
     follows_mappingsHint: "Ohne Modell. Eine Nachricht, die keines füllt, geht an ihren Flow oder den Fallback.",
     leaving: "Formulare verlassen",
     keeps_answers: "Antworten behalten",

@@ -3,6 +3,8 @@ import type { Translation } from "../translation";
 
 export const parts: Translation<typeof english> = {
   lists: {
+    roles: { title: "Rollen", hint: "Sie unterscheiden Werte, etwa Start und Ziel.", add: "Neue Rolle", item: "Rolle %{name}" },
+    groups: { title: "Gruppen", hint: "Sie sagen, welche Werte zusammengehören.", add: "Neue Gruppe", item: "Gruppe %{name}" },
     responses: {
       title: "Antworten",
       hint: "Nachrichten mit einem Namen, die sich Knoten und Fragen teilen können.",
@@ -202,5 +204,21 @@ export const parts: Translation<typeof english> = {
     intents: "Bei den Absichten",
     notIntents: "Nicht bei den Absichten",
   },
-  entity: { patternHint: "Regulärer Ausdruck", synonyms: "Synonyme" },
+  entity: {
+    patternHint: "Reguläre Ausdrücke, einer pro Zeile",
+    synonyms: "Synonyme",
+    needsContext: "Nur im Kontext",
+    lookup: "Nachschlageliste",
+    lookupHint: "Eine lange Liste weiterer Werte, getrennt durch Zeilenumbrüche oder |.",
+    contexts: "Kontexte",
+    contextsHint: "Wörter um einen Wert, mit _ an seiner Stelle. Einer pro Zeile.",
+    contextExample: "ich heiße _",
+    labelExample: "von _",
+    open: "Auch nicht aufgeführte Werte annehmen",
+    openHint: "In einem Kontext oder als Antwort auf eine Frage danach.",
+    labels: "Rollen und Gruppen",
+    dimension: "Dimension",
+    dimensionHint: "Statt eines Typs: Sie entscheidet Mehrdeutiges und liefert Werte in der Form von Duckling.",
+    dimensions: { number: "Zahl", ordinal: "Ordnungszahl", "amount-of-money": "Geldbetrag", time: "Zeit", duration: "Dauer", email: "E-Mail", "phone-number": "Telefonnummer", url: "URL" },
+  },
 };

@@ -20,6 +20,11 @@ export const responses: Translation<typeof english> = {
     byServer: "Auch der Action-Server kann sie senden. Sein Code folgt keinem neuen Namen.",
   },
   actionServer: {
+    reminder: {
+      set: "Erinnerung gestellt: /%{intent} am %{due}",
+      cancelled: "Erinnerung gelöscht: /%{intent}",
+      due: "Erinnerung fällig: /%{intent}",
+    },
     title: "Action-Server",
     hint: "Führt Custom Actions aus, die für Rasa geschrieben wurden.",
     active: "Einen Action-Server verwenden",

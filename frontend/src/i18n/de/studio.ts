@@ -46,6 +46,7 @@ export const studio: Translation<typeof english> = {
     apiDocs: "API-Dokumentation",
   },
   bots: {
+    fromRasa: "Aus Rasa importieren",
     title: "Bots",
     lead: "Öffnen Sie einen Bot, um ihn zu bearbeiten, auszuprobieren und bereitzustellen.",
     all: "Alle Bots",

@@ -10,6 +10,7 @@ import { knowledge } from "./knowledge";
 import { localModel } from "./localModel";
 import { models } from "./models";
 import { parts } from "./parts";
+import { rasa } from "./rasa";
 import { redaction } from "./redaction";
 import { replay } from "./replay";
 import { responses } from "./responses";
@@ -33,6 +34,7 @@ export default {
   ...localModel,
   ...models,
   ...parts,
+  ...rasa,
   ...redaction,
   ...replay,
   ...responses,

@@ -1,6 +1,8 @@
 /** The settings of nodes, fields and the bot's vocabulary. */
 export const parts = {
   lists: {
+    roles: { title: "Roles", hint: "They tell values apart, such as origin and destination.", add: "Add role", item: "Role %{name}" },
+    groups: { title: "Groups", hint: "They say which values belong together.", add: "Add group", item: "Group %{name}" },
     responses: {
       title: "Responses",
       hint: "Messages that have a name, so that nodes and questions can share them.",
@@ -189,5 +191,21 @@ export const parts = {
     intents: "For the intents",
     notIntents: "Not for the intents",
   },
-  entity: { patternHint: "Regular expression", synonyms: "Synonyms" },
+  entity: {
+    patternHint: "Regular expressions, one a line",
+    synonyms: "Synonyms",
+    needsContext: "Only in a context",
+    lookup: "Lookup",
+    lookupHint: "A long list of more values, with line breaks or | between them.",
+    contexts: "Contexts",
+    contextsHint: "Words around a value, with _ in its place. One a line.",
+    contextExample: "my name is _",
+    labelExample: "from _",
+    open: "Take values that are not listed",
+    openHint: "In a context, or as the answer to a question that asks for it.",
+    labels: "Roles and groups",
+    dimension: "Dimension",
+    dimensionHint: "In place of a type: it settles what is ambiguous, and gives values in Duckling’s shape.",
+    dimensions: { number: "Number", ordinal: "Ordinal", "amount-of-money": "Amount of money", time: "Time", duration: "Duration", email: "Email", "phone-number": "Phone number", url: "URL" },
+  },
 } as const;

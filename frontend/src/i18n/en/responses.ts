@@ -18,6 +18,11 @@ export const responses = {
     byServer: "The action server may send it too. Its code does not follow a new name.",
   },
   actionServer: {
+    reminder: {
+      set: "Reminder set: /%{intent} at %{due}",
+      cancelled: "Reminder cancelled: /%{intent}",
+      due: "Reminder due: /%{intent}",
+    },
     title: "Action server",
     hint: "Runs custom actions that were written for Rasa.",
     active: "Use an action server",

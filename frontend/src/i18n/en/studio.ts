@@ -44,6 +44,7 @@ export const studio = {
     apiDocs: "API docs",
   },
   bots: {
+    fromRasa: "Import from Rasa",
     title: "Bots",
     lead: "Open a bot to edit its flows, try it and deploy it.",
     all: "All bots",
