@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from flows_editor.renaming import messages, scripts, templates
 from flows_editor.renaming.namesakes import Meaning, Namesakes
@@ -73,7 +74,9 @@ class _Follower:
                 yield _leftover(site.place, doubt)
             elif text != before:
                 of_key = site.role.endswith("_key")
-                changes[site.place, site.text] = TextChange(**dict(site.place), before=site.text, after=text, of_key=of_key)
+                changes[site.place, site.text] = TextChange(
+                    **dict(site.place), before=site.text, after=text, of_key=of_key
+                )
         yield from changes.values()
         yield from self._in_topics()
         for script, source in self._bot.scripts.items():
@@ -92,6 +95,8 @@ class _Follower:
         return tr("This may mean the {name} of {others}.", name=self._old, others=others)
 
     def _rewritten(self, role: Role, text: str) -> Rewritten:
+        if role == "json_template":
+            return templates.within_json(text, partial(self._rewritten, "template"))
         rules = {"slot": self._for_slot, "node": self._for_node, "entity": self._for_entity}
         rule = rules.get(self._renaming.kind, self._for_flow_or_intent)
         if rewritten := rule(role, text):
@@ -126,7 +131,11 @@ class _Follower:
         return None
 
     def _flows_with_field(self, name: str) -> set[str]:
-        return {flow_id for flow_id, flow in self._bot.flows.items() if any(form.field(name) and not form.follows_mappings for form in flow.forms)}
+        return {
+            flow_id
+            for flow_id, flow in self._bot.flows.items()
+            if any(form.field(name) and not form.follows_mappings for form in flow.forms)
+        }
 
     def _in_topics(self) -> Iterator[TextChange | Leftover]:
         """The intent `faq/hours` is answered by the responses `…/hours`."""

@@ -10,11 +10,13 @@ from runtime.bot.model import Bot
 from runtime.bot.nodes import SetNode, WaitNode
 from runtime.bot.nodes.http import Saving
 from runtime.bot.parts import Button, Location, Referring
+from runtime.bot.responses import Variation
 from runtime.bot.slots import ChoicesFrom
 from runtime.testing.document import TestDocument
 
 Role = Literal[
     "template",
+    "json_template",
     "condition",
     "message",
     "slot",
@@ -27,6 +29,7 @@ Role = Literal[
     "free",
 ]
 _NAMING_KEYS = ("flow", "node", "form_name")
+_IN_JSON = (("attachment",), ("data",))
 _Texts = Iterator[tuple[Location, Role, str | None]]
 
 
@@ -54,9 +57,11 @@ def _in_parts(whole: Referring, under: Location = ()) -> _Texts:
 
 
 def _in_part(part: Referring) -> _Texts:
-    yield from ((location, "template", text) for location, text in part.templates())
+    yield from ((location, "template", text) for location, text in part.templates() if location not in _IN_JSON)
     yield from ((location, "condition", text) for location, text in part.conditions())
     match part:
+        case Variation():
+            yield from ((location, "json_template", getattr(part, location[0])) for location in _IN_JSON)
         case Button():
             yield ("payload",), "message", part.payload
         case WaitNode() | Saving() | ChoicesFrom():

@@ -1,9 +1,12 @@
 """Renames within templates and conditions, token by token. Plain text, comments and raw blocks stay as they are."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 
 from flows_editor.renaming.results import Rewritten
+from runtime.bot.comparing import STRING
+from runtime.bot.responses import json_or_text
 from runtime.bot.tags import Tag, tags_of
 from runtime.bot.value_names import KINDS
 from runtime.translation import tr
@@ -70,3 +73,17 @@ def _with_quoted(text: str, tokens: list[re.Match[str]], new: str) -> Rewritten:
         escaped = new.replace("\\", "\\\\").replace(quote, f"\\{quote}")
         text = text[: token.start() + 1] + escaped + text[token.end() - 1 :]
     return Rewritten(text)
+
+
+def within_json(written: str, rewrite: Callable[[str], Rewritten]) -> Rewritten:
+    """Each text in JSON is a template, and what is no JSON is one as a whole. The spacing stays."""
+    if json_or_text(written) == written:
+        return rewrite(written)
+    doubts = []
+
+    def rewritten(token: re.Match[str]) -> str:
+        text, doubt = rewrite(before := json.loads(token[0]))
+        doubts.append(doubt)
+        return token[0] if text == before else json.dumps(text, ensure_ascii=False)
+
+    return Rewritten(re.sub(STRING, rewritten, written, flags=re.VERBOSE), next(filter(None, doubts), None))

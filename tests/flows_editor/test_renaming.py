@@ -164,3 +164,54 @@ def test_a_flow_and_a_node_are_followed_into_messages_conditions_scripts_and_tes
         "flows/stay.yaml step1 branches 0 when": "latest_intent == 'book' or active_form == 'details'",
         "tests/t.yaml steps 0 stand_ins": "details",
     }
+
+
+def with_settings(**settings):
+    return bot_files({"hello": flow(text("Hello."))}, **settings)
+
+
+def response(name, **variation):
+    return {"name": name, "variations": [variation]}
+
+
+def test_a_slot_is_renamed_in_responses_and_in_both_parts_of_a_payload(follow):
+    asked = {"source": "text", "when": "requested_slot == 'day' and not day"}
+    files = with_settings(
+        slots=[{"name": "eve", "mappings": [asked]}],
+        responses=[
+            response(
+                "done", data='{"day": "{{ day }}"}', buttons=[{"title": "Go", "payload": '/a.b{"day": "{{ day }}"}'}]
+            )
+        ],
+    )
+    assert follow(files, kind="slot", old="day", new="eve") == (
+        {
+            "bot.yaml slots 0 mappings 0 when": "requested_slot == 'eve' and not eve",
+            "bot.yaml responses 0 variations 0 data": '{"day": "{{ eve }}"}',
+            "bot.yaml responses 0 variations 0 buttons 0 payload": '/a.b{"eve": "{{ eve }}"}',
+        },
+        {},
+    )
+
+
+def test_an_intent_with_a_topic_takes_its_buttons_and_its_response_along(follow):
+    buttons = [{"title": "When?", "payload": "/faq/hours"}, {"title": "Other", "payload": "/faq/hours.old"}]
+    files = with_settings(intents=[{"name": "faq/open-at"}], responses=[response("answer/hours", buttons=buttons)])
+    assert follow(files, kind="intent", old="faq/hours", new="faq/open-at") == (
+        {
+            "bot.yaml responses 0 name": "answer/open-at",
+            "bot.yaml responses 0 variations 0 buttons 0 payload": "/faq/open-at",
+        },
+        {},
+    )
+
+
+def test_an_entity_is_renamed_in_conditions_and_payloads(follow):
+    when = "'X' not in latest_entities or latest_entities['X'] or latest_entities.get('X') or city == 'city'"
+    buttons = [{"title": "{{ latest_entities.city }}", "payload": '/inform{"city": "{{ city }}"}'}]
+    files = with_settings(responses=[response("where", when=when.replace("X", "city"), buttons=buttons)])
+    assert follow(files, kind="entity", old="city", new="to-wn")[0] == {
+        "bot.yaml responses 0 variations 0 when": when.replace("X", "to-wn"),
+        "bot.yaml responses 0 variations 0 buttons 0 title": "{{ latest_entities['to-wn'] }}",
+        "bot.yaml responses 0 variations 0 buttons 0 payload": '/inform{"to-wn": "{{ city }}"}',
+    }

@@ -24,7 +24,9 @@ export function BotsPage() {
   const mayCreate = useMay("publisher");
   const create = mayCreate && (
     <Group gap="xs" wrap="nowrap">
-      <Button variant="default" onClick={() => setImporting("rasa")}>{t("bots.fromRasa")}</Button>
+      <Button variant="default" onClick={() => setImporting("rasa")}>
+        {t("bots.fromRasa")}
+      </Button>
       <Button variant="default" leftSection={<IconUpload size={16} />} onClick={() => setImporting("archive")}>
         {t("archives.import")}
       </Button>
@@ -52,7 +54,10 @@ export function BotsPage() {
         </SimpleGrid>
       </Page>
       {creating && <NewBotDialog onClose={() => setCreating(false)} />}
-      <Suspense>{importing === "archive" && <ImportBotDialog onClose={() => setImporting(undefined)} />}{importing === "rasa" && <RasaDialog onClose={() => setImporting(undefined)} />}</Suspense>
+      <Suspense>
+        {importing === "archive" && <ImportBotDialog onClose={() => setImporting(undefined)} />}
+        {importing === "rasa" && <RasaDialog onClose={() => setImporting(undefined)} />}
+      </Suspense>
       {deleting && <DeleteBotDialog bot={deleting} onClose={() => setDeleting(undefined)} />}
     </Shell>
   );

@@ -43,7 +43,11 @@ function Report({ bot, findings }: Schemas["RasaConversion"]) {
   return (
     <Modal opened size={720} onClose={open} closeOnClickOutside={false} title={t("archives.imported")}>
       <Stack>
-        {findings.length ? <Text c="dimmed">{t("rasa.reportLead")}</Text> : <Notice tone="success">{t("rasa.whole")}</Notice>}
+        {findings.length ? (
+          <Text c="dimmed">{t("rasa.reportLead")}</Text>
+        ) : (
+          <Notice tone="success">{t("rasa.whole")}</Notice>
+        )}
         {findings.length > 0 && (
           <div className={classes.report}>
             {KINDS.filter((kind) => findings.some((found) => found.kind === kind)).map((kind) => (
@@ -75,5 +79,13 @@ function Report({ bot, findings }: Schemas["RasaConversion"]) {
 export default function RasaDialog({ onClose }: { onClose: () => void }) {
   const upload = useMutation({ mutationFn: importRasaProject });
   if (upload.data) return <Report {...upload.data} />;
-  return <ZipDialog title={t("bots.fromRasa")} lead={t("rasa.lead")} upload={upload} send={upload.mutate} onClose={onClose} />;
+  return (
+    <ZipDialog
+      title={t("bots.fromRasa")}
+      lead={t("rasa.lead")}
+      upload={upload}
+      send={upload.mutate}
+      onClose={onClose}
+    />
+  );
 }

@@ -3,9 +3,10 @@ import { Text } from "@mantine/core";
 import { t } from "i18next";
 import { memo, useState } from "react";
 import type { ChatEvent } from "../api/types";
-import { isLogged } from "./conversation";
+import { isLogged, plainText } from "./conversation";
 import classes from "./Details.module.css";
 import { LogLine } from "./LogLine";
+import { reminderText } from "./reminders";
 import { useFollow } from "./useFollow";
 
 const MOST_ROWS = 500;
@@ -19,11 +20,13 @@ function gist({ type, payload }: ChatEvent): string {
     case "ConsentEvent":
       return payload.text;
     case "BotMessageEvent":
-      return payload.data === undefined ? payload.text : JSON.stringify(payload.data);
+      return plainText(payload);
+    case "ReminderEvent":
+      return reminderText(payload);
     case "IntentEvent":
       return t(`chat.understood.${payload.by}`, { intent: payload.intent });
     case "HttpCallEvent":
-      return t("chat.httpCall", { ...payload });
+      return payload.action ? `${payload.action} · ${payload.status}` : t("chat.httpCall", { ...payload });
     case "NodeEnteredEvent":
       return `${payload.flow} › ${payload.node}`;
     case "SlotsChangedEvent":

@@ -41,10 +41,22 @@ function Labels({ of, kind }: { of: Editing<Entity>; kind: "role" | "group" }) {
   const list = `${kind}s` as const;
   const names = (of.value[list] ?? []).map(({ name }) => name);
   return (
-    <ListEditor of={of} list={list} words={list} look="folds" level="inner" newItem={(others) => newNamed(kind, others)} summary={({ contexts }) => <small>{contexts?.join(" · ")}</small>}>
+    <ListEditor
+      of={of}
+      list={list}
+      words={list}
+      look="folds"
+      level="inner"
+      newItem={(others) => newNamed(kind, others)}
+      summary={({ contexts }) => <small>{contexts?.join(" · ")}</small>}
+    >
       {(label) => (
         <>
-          <NameInput of={label} names={names} follow={(files, from, to) => followLabel(files, of.value.name, kind, from, to)} />
+          <NameInput
+            of={label}
+            names={names}
+            follow={(files, from, to) => followLabel(files, of.value.name, kind, from, to)}
+          />
           <Contexts of={label} example={t("entity.labelExample")} />
         </>
       )}
@@ -53,7 +65,9 @@ function Labels({ of, kind }: { of: Editing<Entity>; kind: "role" | "group" }) {
 }
 
 function Values({ of }: { of: Editing<Entity> }) {
-  const inFull = spelledOut(of, "values", valued, (item) => (item.synonyms?.length || item.needs_context ? item : item.value));
+  const inFull = spelledOut(of, "values", valued, (item) =>
+    item.synonyms?.length || item.needs_context ? item : item.value,
+  );
   const offersContext = !!of.value.contexts?.length || inFull.value.values?.some((item) => item.needs_context);
   return (
     <ListEditor of={inFull} list="values" words="entityValues" look="lines" level="inner" newItem={() => valued("")}>
@@ -66,7 +80,9 @@ function Values({ of }: { of: Editing<Entity> }) {
             value={item.value.synonyms ?? []}
             onChange={(synonyms) => item.set({ synonyms: nonEmpty(synonyms) })}
           />
-          {offersContext && <Checkbox flex="none" m={7} label={t("entity.needsContext")} {...bindFlag(item, "needs_context")} />}
+          {offersContext && (
+            <Checkbox flex="none" m={7} label={t("entity.needsContext")} {...bindFlag(item, "needs_context")} />
+          )}
         </>
       )}
     </ListEditor>
@@ -88,14 +104,23 @@ export function EntitySettings({ of, names }: { of: Editing<Entity>; names: stri
           {...markAt([...of.location, "pattern"])}
           error={errorIn(of, "pattern")}
           value={[of.value.pattern ?? []].flat().join("\n")}
-          onChange={({ target: { value } }) => of.set({ pattern: value.includes("\n") ? value.split("\n") : value || undefined })}
+          onChange={({ target: { value } }) =>
+            of.set({ pattern: value.includes("\n") ? value.split("\n") : value || undefined })
+          }
         />
       </SimpleGrid>
       <Values of={of} />
       <div>
         <Fold title={t("entity.lookup")} of={of} keys={["lookup"]}>
           {/* Fitting its height to thousands of lines would slow every key. */}
-          <Textarea aria-label={t("entity.lookup")} description={t("entity.lookupHint")} autosize={false} rows={8} wrap="off" {...bindText(of, "lookup")} />
+          <Textarea
+            aria-label={t("entity.lookup")}
+            description={t("entity.lookupHint")}
+            autosize={false}
+            rows={8}
+            wrap="off"
+            {...bindText(of, "lookup")}
+          />
         </Fold>
         <Fold title={t("entity.contexts")} of={of} keys={["contexts", "open"]}>
           <Contexts of={of} example={t("entity.contextExample")} />

@@ -79,9 +79,10 @@ export function General() {
         <div {...markAt(["post_processing_agent"])}>
           <AgentToggle />
         </div>
-        <Fold title={t("settings.matching")} of={editing} keys={["close_calls"]}>
+        <Fold title={t("settings.more")} of={editing} keys={["close_calls", "response_values"]}>
           <SimpleGrid cols={2}>
             <Select {...choice("close_calls", t("settings.closeCalls", { returnObjects: true }))} />
+            <Select {...choice("response_values", t("settings.responseValues", { returnObjects: true }))} />
           </SimpleGrid>
         </Fold>
       </Sheet>

@@ -23,7 +23,16 @@ function entityGist({ type, dimension, pattern, values = [], lookup }: Schemas["
     .slice(0, IN_GIST)
     .map((item) => (typeof item === "string" ? item : item.value))
     .join(", ");
-  return [type && t(`fieldTypes.${type}`), dimension && t(`entity.dimensions.${dimension}`), pattern, listed, lookup?.slice(0, 200)].flat().filter(Boolean).join(" · ");
+  return [
+    type && t(`fieldTypes.${type}`),
+    dimension && t(`entity.dimensions.${dimension}`),
+    pattern,
+    listed,
+    lookup?.slice(0, 200),
+  ]
+    .flat()
+    .filter(Boolean)
+    .join(" · ");
 }
 
 export function Vocabulary({ of }: { of: Editing<Settings> }) {

@@ -1,19 +1,21 @@
-import { Badge } from "@mantine/core";
+import { Badge, Text, TextInput } from "@mantine/core";
 import { IconBook2, IconPlus, IconRoute, type Icon } from "@tabler/icons-react";
 import { t } from "i18next";
-import { useState, type PropsWithChildren } from "react";
+import { memo, useEffect, useRef, useState, type PropsWithChildren } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { useShallow } from "zustand/shallow";
 import { paths } from "../app/paths";
 import { flowFile } from "../draft/files";
 import { rolesOf } from "../draft/flows";
+import { useFlowNames } from "../inspector/useNames";
 import { useKnowledge } from "../knowledge/queries";
+import { folded, wordsOf } from "../palette/search";
 import { ScriptDialog, type ScriptTask } from "../scripts/ScriptDialog";
 import { ScriptTree } from "../scripts/ScriptTree";
 import { useMay } from "../team/roles";
 import { IconButton } from "../ui/IconButton";
-import { useBot, useDraft, useProblems } from "./context";
+import { useBot, useDraft } from "./context";
 import { NewFlowDialog } from "./NewFileDialogs";
 import { ProblemMark } from "./Problems";
 import classes from "./Sidebar.module.css";
@@ -28,13 +30,13 @@ interface EntryProps {
 }
 
 function Entry({ icon: Glyph, name, file, href, current, children }: PropsWithChildren<EntryProps>) {
-  const problems = useProblems().filter((problem) => problem.file === file);
+  const problems = useDraft((state) => state.status.problems.filter((problem) => problem.file === file).length);
   return (
     <Link href={href} className={classes.entry} title={file} aria-current={current ? "page" : undefined}>
       <Glyph size={15} />
       <span className={classes.name}>{name}</span>
       {children}
-      <ProblemMark count={problems.length} />
+      <ProblemMark count={problems} />
     </Link>
   );
 }
@@ -57,27 +59,60 @@ function Shelf({
   );
 }
 
-function Flows() {
+/** Up to here, a glance finds a flow. */
+const FEW_FLOWS = 20;
+
+const FlowEntry = memo(function FlowEntry({ flow, current }: { flow: string; current: boolean }) {
   const { id } = useBot();
-  const selection = useSelection();
-  const flows = useDraft(useShallow((state) => Object.keys(state.files.flows).sort()));
-  const settings = useDraft((state) => state.files.settings);
-  return flows.map((flow) => (
-    <Entry
-      key={flow}
-      icon={IconRoute}
-      name={flow}
-      file={flowFile(flow)}
-      href={paths.flow(id, flow)}
-      current={flow === selection.flow}
-    >
-      {rolesOf(settings, flow).map((role) => (
+  const roles = useDraft(useShallow((state) => rolesOf(state.files.settings, flow)));
+  return (
+    <Entry icon={IconRoute} name={flow} file={flowFile(flow)} href={paths.flow(id, flow)} current={current}>
+      {roles.map((role) => (
         <Badge key={role} size="xs" fz={10} color="gray" flex="none">
           {t(`flows.roles.${role}`)}
         </Badge>
       ))}
     </Entry>
-  ));
+  );
+});
+
+function Flows() {
+  const { flow: current } = useSelection();
+  const flows = useFlowNames();
+  const [query, setQuery] = useState("");
+  const list = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  }, [current]);
+
+  const isLong = flows.length > FEW_FLOWS;
+  const words = isLong ? wordsOf(folded(query)) : [];
+  const shown = flows.filter((flow) => words.every((word) => folded(flow).includes(word)));
+  const label = t("paging.search", { title: t("flows.title") });
+  return (
+    <>
+      {isLong && (
+        <TextInput
+          type="search"
+          mb={4}
+          aria-label={label}
+          placeholder={label}
+          value={query}
+          onChange={(event) => setQuery(event.target.value)}
+        />
+      )}
+      <div ref={list} className={isLong ? classes.long : undefined}>
+        {shown.map((flow) => (
+          <FlowEntry key={flow} flow={flow} current={flow === current} />
+        ))}
+        {isLong && !shown.length && (
+          <Text size="xs" c="dimmed" p="xs">
+            {t("paging.nothing")}
+          </Text>
+        )}
+      </div>
+    </>
+  );
 }
 
 function Knowledge() {

@@ -234,6 +234,8 @@ export const canvas: Translation<typeof english> = {
     nameEmpty: "Hier fehlt ein Name.",
   },
   settingHints: {
+    close_calls: "Das gilt ohne Modell.",
+    response_values: "Python gibt einen leeren Slot als None aus und eine Liste in Klammern.",
     language: "Wie getippte Antworten gelesen werden, und die Sprache der eingebauten Antworten.",
     timezone: "Bestimmt, was „morgen“ bedeutet.",
     instructions: "Steht am Anfang jedes Prompts dieses Bots.",

@@ -3,8 +3,18 @@ import type { Translation } from "../translation";
 
 export const parts: Translation<typeof english> = {
   lists: {
-    roles: { title: "Rollen", hint: "Sie unterscheiden Werte, etwa Start und Ziel.", add: "Neue Rolle", item: "Rolle %{name}" },
-    groups: { title: "Gruppen", hint: "Sie sagen, welche Werte zusammengehören.", add: "Neue Gruppe", item: "Gruppe %{name}" },
+    roles: {
+      title: "Rollen",
+      hint: "Sie unterscheiden Werte, etwa Start und Ziel.",
+      add: "Neue Rolle",
+      item: "Rolle %{name}",
+    },
+    groups: {
+      title: "Gruppen",
+      hint: "Sie sagen, welche Werte zusammengehören.",
+      add: "Neue Gruppe",
+      item: "Gruppe %{name}",
+    },
     responses: {
       title: "Antworten",
       hint: "Nachrichten mit einem Namen, die sich Knoten und Fragen teilen können.",
@@ -219,6 +229,15 @@ export const parts: Translation<typeof english> = {
     labels: "Rollen und Gruppen",
     dimension: "Dimension",
     dimensionHint: "Statt eines Typs: Sie entscheidet Mehrdeutiges und liefert Werte in der Form von Duckling.",
-    dimensions: { number: "Zahl", ordinal: "Ordnungszahl", "amount-of-money": "Geldbetrag", time: "Zeit", duration: "Dauer", email: "E-Mail", "phone-number": "Telefonnummer", url: "URL" },
+    dimensions: {
+      number: "Zahl",
+      ordinal: "Ordnungszahl",
+      "amount-of-money": "Geldbetrag",
+      time: "Zeit",
+      duration: "Dauer",
+      email: "E-Mail",
+      "phone-number": "Telefonnummer",
+      url: "URL",
+    },
   },
 };

@@ -190,7 +190,9 @@ export const studio: Translation<typeof english> = {
     leftOut_other: "%{count} Dateien gehören nicht zu einem Bot und wurden ausgelassen: %{files}",
   },
   settings: {
-    matching: "Zuordnung ohne Modell",
+    more: "Weitere Einstellungen",
+    response_values: "Werte in benannten Antworten",
+    responseValues: { plain: "Schlicht", python: "Wie Python sie ausgibt" },
     close_calls: "Wenn mehrere Absichten etwa gleich gut passen",
     closeCalls: { ask: "Nachfragen", best: "Die beste nehmen" },
     lead: "Sie gelten für den ganzen Bot und werden mit ihm gespeichert und bereitgestellt.",

@@ -228,6 +228,8 @@ export const canvas = {
     nameEmpty: "This needs a name.",
   },
   settingHints: {
+    close_calls: "This applies without a model.",
+    response_values: "Python prints an empty slot as None, and a list in brackets.",
     language: "How typed answers are read, and the language of the built-in replies.",
     timezone: "Decides what “tomorrow” means.",
     instructions: "Opens every prompt of this bot.",

@@ -1,8 +1,18 @@
 /** The settings of nodes, fields and the bot's vocabulary. */
 export const parts = {
   lists: {
-    roles: { title: "Roles", hint: "They tell values apart, such as origin and destination.", add: "Add role", item: "Role %{name}" },
-    groups: { title: "Groups", hint: "They say which values belong together.", add: "Add group", item: "Group %{name}" },
+    roles: {
+      title: "Roles",
+      hint: "They tell values apart, such as origin and destination.",
+      add: "Add role",
+      item: "Role %{name}",
+    },
+    groups: {
+      title: "Groups",
+      hint: "They say which values belong together.",
+      add: "Add group",
+      item: "Group %{name}",
+    },
     responses: {
       title: "Responses",
       hint: "Messages that have a name, so that nodes and questions can share them.",
@@ -206,6 +216,15 @@ export const parts = {
     labels: "Roles and groups",
     dimension: "Dimension",
     dimensionHint: "In place of a type: it settles what is ambiguous, and gives values in Duckling’s shape.",
-    dimensions: { number: "Number", ordinal: "Ordinal", "amount-of-money": "Amount of money", time: "Time", duration: "Duration", email: "Email", "phone-number": "Phone number", url: "URL" },
+    dimensions: {
+      number: "Number",
+      ordinal: "Ordinal",
+      "amount-of-money": "Amount of money",
+      time: "Time",
+      duration: "Duration",
+      email: "Email",
+      "phone-number": "Phone number",
+      url: "URL",
+    },
   },
 } as const;

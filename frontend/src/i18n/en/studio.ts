@@ -184,7 +184,9 @@ export const studio = {
     leftOut_other: "%{count} files are no part of a bot, and were left out: %{files}",
   },
   settings: {
-    matching: "Matching without a model",
+    more: "More settings",
+    response_values: "Values in named responses",
+    responseValues: { plain: "Plain", python: "As Python prints them" },
     close_calls: "When several intents fit about equally",
     closeCalls: { ask: "Ask the user which", best: "Take the best" },
     lead: "These apply to the whole bot, and are saved and deployed with it.",
