@@ -149,7 +149,7 @@ async def _to_form(form: OpenForm, flow: str | None, offer: Offer) -> Offer:
     try:
         if turn.intent in form.node.ignored_intents or (not turn.intent and _is_button_of_another_flow(form)):
             raise Declined
-        is_settled = offer.wish or offer.reopen or offer.withdrawn or (form.node.follows_mappings and offer.calls)
+        is_settled = offer.wish or offer.reopen or offer.withdrawn or form.node.follows_mappings
         mapped = {} if is_settled else await mapped_values(form)
     except Declined:
         return _start(turn, elsewhere, Offer()) if elsewhere else _fall_back(turn, Offer())

@@ -19,7 +19,7 @@ _STARTS_WITH_VARIABLE = re.compile(rf"\$\{{({NAME.pattern})\}}(/[\w./-]*)?")
 
 
 def action_server_of(endpoints: Item, has_actions: bool, report: Report) -> Json | None:
-    for key in endpoints.keys() - {"action_endpoint"}:
+    for key in endpoints.keys() - {"action_endpoint", "version"}:
         report.left_out(endpoints.at(key), _why_not_needed(key))
     endpoint = shapes.section(endpoints, "action_endpoint", report)
     shapes.only(endpoint, ("url", "token", "token_name"), report)

@@ -42,7 +42,7 @@ def named(parent: Item, key: str, report: Report) -> Iterator[tuple[str, Item]]:
                 found.update(settings)
                 found.lines = settings.lines
                 yield name, found
-        elif isinstance(entry, list):
+        elif isinstance(entry, list) or not str(entry).strip():
             misshapen(where, key, report)
         else:
             yield str(entry), empty_item(where)

@@ -130,13 +130,14 @@ def _one_of(lead: str, meanings: dict[str, str]) -> Json:
 
 
 def field_parameters(form: OpenForm) -> Json:
-    fields = (field for field in form.node.fields if form.node.follows_mappings or not form.setting(field, "mappings"))
-    return {field.name: _parameter(form, field) for field in fields}
+    return {field.name: _parameter(form, field) for field in form.node.fields if form.is_read_by_type(field)}
 
 
 def _parameter(form: OpenForm, field: FormField) -> Json:
     parameter = dict(PARAMETERS[field.type])
     if labels := list(form.choices(field)):
         parameter |= {"enum": labels} if field.type == "choice" else {"items": {"type": "string", "enum": labels}}
-    meaning, spelling = field.description or form.setting(field, "ask") or field.title, parameter.get("description")
+    response = form.turn.bot.responses.get(form.setting(field, "ask_response"))
+    question = form.setting(field, "ask") or (response and response.variations[0].text)
+    meaning, spelling = field.description or question or field.title, parameter.get("description")
     return parameter | {"description": f"{meaning} ({spelling})" if spelling else meaning}

@@ -79,7 +79,7 @@ def bare_answer(form: OpenForm) -> Offer | None:
     wants_verdict = asked.name in form.state.guesses if asked else form.state.phase == "confirming"
     if wants_verdict and (agrees := _yes_or_no(turn, turn.text, read_bare)) is not None:
         return _verdict_on_guess(form, agrees) if asked else Offer(wish="keep" if agrees else "change")
-    if asked is None or form.setting(asked, "mappings"):
+    if asked is None or not form.is_read_by_type(asked):
         return None
     if turn.text in form.choices(asked):
         return Offer({asked.name: [turn.text] if asked.type == "list" else turn.text})
@@ -130,8 +130,8 @@ def answer(form: OpenForm) -> Offer:
     if asked.name in form.state.guesses and (agrees := _yes_or_no(form.turn, text, read_answer)) is not None:
         return _verdict_on_guess(form, agrees)
     if asked.type in ("text", "list") and not form.choices(asked):
-        return Offer({} if form.setting(asked, "mappings") else {asked.name: _read(form, asked, text)})
-    own = _read(form, asked, text) if not form.setting(asked, "mappings") else None
+        return Offer({asked.name: _read(form, asked, text)} if form.is_read_by_type(asked) else {})
+    own = _read(form, asked, text) if form.is_read_by_type(asked) else None
     others = {} if is_question(fold(text)) else values_in_passing(form, own)
     is_taken = own is None or any(value == own and name != asked.name for name, value in others.items())
     return Offer(others if is_taken or (others and isinstance(own, Unreadable)) else {asked.name: own} | others)

@@ -74,7 +74,7 @@ def grounded(form: OpenForm, text: str, values: dict[str, Any]) -> dict[str, Any
 def overlooked_answer(form: OpenForm, text: str, values: dict[str, Any]) -> dict[str, Any]:
     """Where a model has said nothing about the asked field, what rules make of the message."""
     asked, strays = form.asked, values.keys() - {field.name for field in form.node.fields}
-    if not asked or strays or asked.name in values or asked.type == "list" or form.setting(asked, "mappings"):
+    if not asked or strays or asked.name in values or asked.type == "list" or not form.is_read_by_type(asked):
         return {}
     if asked.type == "text":
         is_short_answer = _SHORT_ANSWER.fullmatch(text.strip()) and not Evidence(text).is_question

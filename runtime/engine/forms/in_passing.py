@@ -31,7 +31,7 @@ def values_in_passing(form: OpenForm, answer: object = None, *, named_only: bool
     text, found = form.turn.text, dict[str, Any]()
     if has_doubts(_CORRECTION_OPENER.sub("", text)):
         return found
-    fields = [field for field in form.node.fields if not form.setting(field, "mappings")]
+    fields = [field for field in form.node.fields if form.is_read_by_type(field)]
     words, claimed = set(words_of(fold(text))), list[Mention]()
     for field in sorted(fields, key=lambda field: field.type not in TELLING_TYPES):
         names = _names(field) & words

@@ -83,6 +83,10 @@ class OpenForm:
         """The field's own, or else that of the bot's slot of the same name."""
         return getattr(field, key) or getattr(self.turn.bot.declared_slots.get(field.name), key, None)
 
+    def is_read_by_type(self, field: FormField) -> bool:
+        """Mappings replace that, except in a form that follows them: it comes to be read only if it has a model."""
+        return self.node.follows_mappings or not self.setting(field, "mappings")
+
     def choices(self, field: FormField) -> Choices:
         if field.choices_from is None:
             return slot_values.written_choices(field) if field.choices else {}

@@ -1,0 +1,2 @@
+stories:
+  - {story: hello, steps: [{intent: hello}, {action: utter_hello}]}
