@@ -228,12 +228,14 @@ class Automaton:
                 if (step := self._steps[cursor.step]).kind == "user" and step.name != NLU_FALLBACK:
                     replies[step.name][rank] += self._walker.after(cursor)
         node = Node("wait", form=now.form or "")
-        for intent in sorted(intent for intent, later in replies.items() if any(later)):
+        intents = sorted(intent for intent, later in replies.items() if any(later))
+        is_question = sum(map(is_bare_reply, intents)) > 1
+        for intent in intents:
             written = self._walker.interruptions[node.form].get(intent, []) if node.form else []
             later = [*replies[intent], self._past(written), self._past(self._openings(intent))]
             node.ways.append((intent, self._number(self._situation(later, Situation(form=node.form)))))
-            # A form would see the message first, so its handlers keep each option.
-            if not node.form and self._openings(intent):
+            # A form would see the message first, and a question reads better with its answers.
+            if not node.form and (self._openings(intent) or (intent in self._precedents and not is_question)):
                 node.usual[intent] = self.start(intent, "")
         return self.nodes[self._listen] if node.form and not node.ways else node
 

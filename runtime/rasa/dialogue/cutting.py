@@ -121,21 +121,28 @@ class Cutter:
             return "on_" + "_or_".join(self._known.intents[intent] for intent, _ in node.ways[:3])
         if node.kind == "condition":
             return f"before_{self._shared_name(node.ways[0][1])}"
-        return f"{self._name_of(number)}_part"
+        members = (self._nodes[member] for member in self._members(number)[1:LARGE_FLOW])
+        form = next((member.form for member in members if member.kind == "form"), None)
+        return f"{self._name_of(number)}_then_{form}" if form else f"from_{self._name_of(number)}"
 
     def _split_if_large(self, flow_id: str) -> None:
-        """At options that alone lead to all that follows them."""
-        start = self._starts[flow_id]
-        if self._homes[start] != flow_id or len(members := self._members(start)) <= LARGE_FLOW:
+        while self._homes[start := self._starts[flow_id]] == flow_id and (option := self._separable_option(start)):
+            intent, target = option
+            self._split_if_large(self._open(self._ids.claim(f"{flow_id}_{intent}"), target))
+
+    def _separable_option(self, start: int) -> tuple[str, int] | None:
+        """Of a large flow: one that alone leads to all that follows it."""
+        if len(members := self._members(start)) <= LARGE_FLOW:
             return None
         own = [number for number in members if number == start or not self._is_elsewhere(number)]
-        options = {to: intent for n in own if self._nodes[n].kind == "wait" for intent, to in self._nodes[n].ways}
-        for target in (number for number in own if number in options and number not in self._homes):
-            part = {n for n in self._members(target) if not (self._is_elsewhere(n) or self._is_short(n))}
-            entered = {to for number in own if number not in part for to in self._nodes[number].targets} & part
-            if SMALLEST_PART <= len(part) <= len(own) - SMALLEST_PART and entered == {target}:
-                self._split_if_large(self._open(self._ids.claim(f"{flow_id}_{options[target]}"), target))
-                return self._split_if_large(flow_id)
+        for intent, target in (way for n in own if self._nodes[n].kind == "wait" for way in self._nodes[n].ways):
+            if target != END and target not in self._homes:
+                part = {n for n in self._members(target) if not (self._is_elsewhere(n) or self._is_short(n))}
+                if SMALLEST_PART <= len(part) <= len(own) - SMALLEST_PART:
+                    entered = {to for n in own if n not in part for to in self._nodes[n].targets} & part
+                    if entered == {target}:
+                        return intent, target
+        return None
 
     def _name_of(self, number: int) -> str:
         if (node := self._nodes[number]).kind != "do":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from runtime.rasa.dialogue.guards import REQUESTED_SLOT
 from runtime.rasa.dialogue.steps import DEACTIVATE, NLU_FALLBACK, Step, Steps, Story
@@ -18,6 +19,7 @@ _REPLY_WORD = re.compile(
 _WHOLE_REPLIES = ("stop", "cancel", "continue", "proceed", "skip", "next", "done", "correct", "wrong", "sure")
 
 
+@lru_cache(maxsize=4096)
 def is_bare_reply(intent: str) -> bool:
     """It means nothing without the question before it."""
     words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", intent).lower())
