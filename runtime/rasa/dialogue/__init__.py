@@ -8,7 +8,7 @@ from runtime.rasa.dialogue.automaton import Automaton
 from runtime.rasa.dialogue.cutting import Cutter
 from runtime.rasa.dialogue.entries import condensed, entries_of
 from runtime.rasa.dialogue.findings import note_losses
-from runtime.rasa.dialogue.generalising import generalised, with_retrieval_rules
+from runtime.rasa.dialogue.generalising import Guesses, guessed, with_retrieval_rules
 from runtime.rasa.dialogue.merging import merged
 from runtime.rasa.dialogue.reading import read
 from runtime.rasa.dialogue.walking import Walker
@@ -28,8 +28,8 @@ def flows_of(
     steps = with_retrieval_rules(read(rules, stories, actions, known, report), known, report)
     walker = Walker(steps, known.forms)
     learns = not policies or any(policy.get("name") not in _LITERAL_POLICIES for policy in policies)
-    precedents = generalised(walker, steps, known, report) if learns else {}
-    automaton = Automaton(walker, precedents, actions, known, _fallback_action(policies, actions, known, report))
+    guesses = guessed(walker, steps, known, report) if learns else Guesses()
+    automaton = Automaton(walker, guesses, actions, known, _fallback_action(policies, actions, known, report))
     entries = entries_of(automaton, walker, actions, known)
     usual_runs = {form: automaton.usual_run(form) for form in known.forms}
     automaton.complete()

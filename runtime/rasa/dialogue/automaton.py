@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from runtime.rasa.dialogue.actions import FALLBACK, RESTART, SESSION_START, Actions, builtin
 from runtime.rasa.dialogue.choosing import Proposal, breadth, decisions
-from runtime.rasa.dialogue.generalising import is_bare_reply
+from runtime.rasa.dialogue.generalising import Guesses, is_bare_reply
 from runtime.rasa.dialogue.graph import END, Node
 from runtime.rasa.dialogue.guards import NO_FORM, Guards, condition, exclude_each_other
 from runtime.rasa.dialogue.steps import DEACTIVATE, NLU_FALLBACK, Step
@@ -36,13 +36,10 @@ class Move(NamedTuple):
 
 
 class Automaton:
-    def __init__(
-        self, walker: Walker, precedents: dict[str, list[Cursor]], actions: Actions, known: Known, fallback: str
-    ) -> None:
+    def __init__(self, walker: Walker, guesses: Guesses, actions: Actions, known: Known, fallback: str) -> None:
         self._walker, self._steps, self._actions, self._known = walker, walker.steps, actions, known
         self.nodes = [Node("wait")]
-        self._precedents = precedents
-        """For intents that begin nothing."""
+        self._precedents, self._rounds = guesses.openings, guesses.rounds
         self.taken: set[Step] = set()
         self.overruled: dict[Step, Step] = {}
         self.first_simplified: Step | None = None
@@ -177,7 +174,9 @@ class Automaton:
         if move.kind == "resume":
             return Node("wait")
         if move.kind == "listen":
-            return self._wait_by_entities([list(self._walker.past_listening(tier)) for tier in tiers], now)
+            tiers = [list(self._walker.past_listening(tier)) for tier in tiers]
+            again = [reply for tier in tiers for end in tier for reply in self._rounds.get(self._steps[end.step], ())]
+            return self._wait_by_entities([*tiers, again], now)
         if move.kind == "action" and move.name in self._known.forms:
             return self._run_form(move.name, tiers, now)
         deeds = [self._actions.saying(move.name)] if move.kind == "text" else self._actions.nodes(move.name)
@@ -207,7 +206,7 @@ class Automaton:
 
     def _wait_by_entities(self, tiers: list[list[Cursor]], now: Situation) -> Node:
         """The next message replaces the entities, so stories that they tell apart must part here."""
-        rules, best, *others = [*tiers, []] if len(tiers) < 2 else tiers
+        rules, best, *others = tiers
         groups: dict[Guards, list[Cursor]] = defaultdict(list)
         for cursor in best:
             if self._steps[cursor.step].kind == "user":

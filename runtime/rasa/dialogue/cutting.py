@@ -1,5 +1,6 @@
 """Cuts the graph into flows. What several of them share is copied if it is short, and else is a flow of its own."""
 
+import re
 from functools import cache
 
 from runtime.bot.language import COMMANDS
@@ -119,11 +120,9 @@ class Cutter:
     def _shared_name(self, number: int) -> str:
         if (node := self._nodes[number]).kind == "wait":
             return "on_" + "_or_".join(self._known.intents[intent] for intent, _ in node.ways[:3])
-        if node.kind == "condition":
-            return f"before_{self._shared_name(node.ways[0][1])}"
         members = (self._nodes[member] for member in self._members(number)[1:LARGE_FLOW])
         form = next((member.form for member in members if member.kind == "form"), None)
-        return f"{self._name_of(number)}_then_{form}" if form else f"from_{self._name_of(number)}"
+        return f"{self._name_of(number)}_then_{form}" if form else self._name_of(number)
 
     def _split_if_large(self, flow_id: str) -> None:
         while self._homes[start := self._starts[flow_id]] == flow_id and (option := self._separable_option(start)):
@@ -145,8 +144,10 @@ class Cutter:
         return None
 
     def _name_of(self, number: int) -> str:
-        if (node := self._nodes[number]).kind != "do":
-            return {"wait": "reply", "condition": "check", "form": node.form}[node.kind]
+        if (node := self._nodes[number]).kind == "condition":
+            return "check_" + re.findall(r"\w+", node.ways[0][0].removeprefix("not "))[0]
+        if node.kind != "do":
+            return "reply" if node.kind == "wait" else node.form
         name = node.does.get("response") or node.does.get("action") or node.does.get("do") or "say"
         return str(name).removeprefix("utter_").removeprefix("action_")
 

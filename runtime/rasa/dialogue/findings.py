@@ -37,7 +37,7 @@ def _loss(step: Step, automaton: Automaton, known: Known) -> str:
 
 def _is_premise(step: Step) -> bool:
     """A first action says when its story applies."""
-    return step.depth == 0 and step.story.steps[0].kind != "checkpoint"
+    return step.depth == 0 and not any(earlier.kind == "checkpoint" for earlier in step.story.steps)
 
 
 def _follows_form(step: Step, known: Known) -> bool:

@@ -1,8 +1,11 @@
-"""What an intent does that begins no rule or story: Rasa's learned policy would go by where it occurs later."""
+"""What a bot does where nothing is written for it, and Rasa's learned policy would go by the nearest stories."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 
 from runtime.rasa.dialogue.guards import REQUESTED_SLOT
 from runtime.rasa.dialogue.steps import DEACTIVATE, NLU_FALLBACK, Step, Steps, Story
@@ -41,7 +44,34 @@ def with_retrieval_rules(steps: Steps, known: Known, report: Report) -> Steps:
     return steps
 
 
-def generalised(walker: Walker, steps: Steps, known: Known, report: Report) -> dict[str, list[Cursor]]:
+@dataclass
+class Guesses:
+    openings: dict[str, list[Cursor]] = field(default_factory=dict)
+    """By intent, for those that begin nothing."""
+    rounds: dict[Step, list[Cursor]] = field(default_factory=dict)
+    """By the end of a story that has come back to an earlier question: the replies to that."""
+
+
+def guessed(walker: Walker, steps: Steps, known: Known, report: Report) -> Guesses:
+    return Guesses(_openings(walker, steps, known, report), dict(_rounds(walker, steps)))
+
+
+def _rounds(walker: Walker, steps: Steps) -> Iterator[tuple[Step, list[Cursor]]]:
+    replies: dict[tuple[str, str], list[Cursor]] = defaultdict(list)
+    outside_forms = {cursor.step for cursors in walker.replies.values() for cursor in cursors if not cursor.form}
+    ends = []
+    for story in (story for story in steps.stories if not story.is_rule):
+        moves, asked = [step for step in story.steps if step.kind in ("user", "action", "end")], set()
+        for question, step in pairwise(moves):
+            if question.kind == "action" and step.number in outside_forms and step.name not in walker.openings:
+                replies[moves[0].name, question.name].append(Cursor(step.number))
+                asked.add(question.name)
+            elif step.kind == "end" and question.name in asked:
+                ends.append((step, (moves[0].name, question.name)))
+    return ((end, replies[question]) for end, question in ends)
+
+
+def _openings(walker: Walker, steps: Steps, known: Known, report: Report) -> dict[str, list[Cursor]]:
     found = {}
     for intent in walker.replies:
         if intent not in (*walker.openings, NLU_FALLBACK) and (cursors := _precedents(intent, walker, steps, known)):

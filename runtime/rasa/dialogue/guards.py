@@ -1,6 +1,6 @@
 """What rules and stories assume about a conversation, as conditions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from runtime.rasa.known import Known
@@ -28,8 +28,16 @@ NO_FORM = Guard("turn", "form", "not active_form")
 ANY_VALUE = object()
 
 
-def entity_guard(name: str) -> Guard:
-    return Guard("entity", name, f"{literal(name)} in latest_entities", "set")
+def of_entities(known: Known, intent: str, entities: Mapping[str, object]) -> Guards:
+    """They are in the message, and they fill slots although no step says so."""
+    found = []
+    for entity in known.entities.keys() & entities:
+        if entity not in known.unused_entities.get(intent, ()):
+            name = known.entities[entity]
+            found.append(Guard("entity", name, f"{literal(name)} in latest_entities", "set"))
+        if entity in known.slots and known.slots[entity].influences:
+            found.append(slot_guard(known, entity, entities[entity]))
+    return updated((), found)
 
 
 def slot_guard(known: Known, slot: str, value: object, *, by_value: bool = False) -> Guard:

@@ -52,7 +52,7 @@ class _Reader:
                 if row := self._row(written, opening):
                     rows.append(row)
         except _DeadEnd:
-            pass
+            waits = waits and any(row[0].kind == "action" for row in rows)
         if item.get("conversation_start") is True:
             opening.guards = (guards.FIRST_MESSAGE,)
         story.assumptions = len(opening.guards) + sum(len(row[0].guards) + (row[0].kind == "loop") for row in rows)
@@ -155,13 +155,15 @@ class _Reader:
             fault = tr("The domain has no intent {name!r}, so nothing leads past this step.", name=intent)
             self._report.left_out(item.where, fault)
             raise _DeadEnd
-        named = [*(command.values or () if command else ())]
+        entities = dict(command.values or {}) if command else {}
         for entity in _listed(item.get("entities")):
-            keys = entity if isinstance(entity, dict) else [entity]
-            named += [entity["entity"]] if isinstance(entity, dict) and "entity" in entity else map(str, keys)
-        seen = (self._known.entities.keys() & map(str, named)) - self._known.unused_entities.get(intent, set())
-        found = guards.updated((), (guards.entity_guard(self._known.entities[name]) for name in seen))
-        return Step("user", item.where, story, intent, found)
+            if not isinstance(entity, dict):
+                entities[str(entity)] = ANY_VALUE
+            elif "entity" in entity:
+                entities[str(entity["entity"])] = entity.get("value", ANY_VALUE)
+            else:
+                entities |= entity
+        return Step("user", item.where, story, intent, guards.of_entities(self._known, intent, entities))
 
     def _action(self, name: str, where: Where, story: Story) -> Iterator[Step]:
         if name == "action_listen":

@@ -20,7 +20,7 @@ class Cursor(NamedTuple):
     guards: Guards = ()
     """Of a story, all that it has assumed so far. Of a rule, what has yet to be tested."""
     recent: Guards = ()
-    """Those since the latest message."""
+    """Those that can only be from this turn: the entities, and what its actions have set."""
 
 
 class Passage(NamedTuple):
@@ -95,7 +95,9 @@ class Walker:
         if step.kind == "user":
             about_turn = ("slot", "turn") if step.depth == 0 else ("slot",)
             kept = tuple(guard for guard in cursor.guards if guard.about in about_turn)
-            return self._ahead(cursor._replace(guards=updated(kept, step.guards), recent=step.guards))
+            entities = tuple(guard for guard in step.guards if guard.about == "entity")
+            moves = self._ahead(cursor._replace(guards=updated(kept, step.guards)))
+            return [move._replace(recent=entities) for move in moves]
         if self.runs_form(cursor):
             kept = tuple(guard for guard in cursor.guards if guard.about == "slot" and guard.name != REQUESTED_SLOT)
             moves = self.past_listening(self._ahead(Cursor(cursor.step, step.name, kept)))
