@@ -18,6 +18,7 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarStri
 
 FIRST_KEYS, LAST_KEYS = ("id", "format", "name", "type"), ("llm", "post_processing", "next", "position")
 _LIST_BLOCK = r"^{key}: *(?:#.*)?\n((?:(?:[ #-].*)?\n)+)"
+_NEEDS_NO_QUOTES = re.compile(r"(?!(?i:true|false|null)$)[^\W\d_][^:#]*(?<! )")
 Quoted = DoubleQuotedScalarString
 
 
@@ -38,7 +39,43 @@ _Representer.add_representer(Plain, _Representer.represent_plain)
 
 
 def dump(data: dict[str, Any]) -> str:
-    return _write(_styled(data))
+    """Sets out by itself what needs no thought, since ruamel.yaml takes four seconds for a megabyte."""
+    return "".join(_entry(key, data[key]) for key in _in_order(data)) or "{}\n"
+
+
+def _entry(key: str, value: Any) -> str:
+    if len(key) < 80 and _bare(key):
+        if written := _bare(value):
+            return f"{key}: {written}\n"
+        if _is_position(value) and all(type(number) is int for number in value.values()):
+            return f"{key}: {{{', '.join(f'{axis}: {number}' for axis, number in value.items())}}}\n"
+        if _is_block(value):
+            return f"{key}:\n{_indented(dump(value))}"
+        if value and isinstance(value, list) and all(_bare(item) or _is_block(item) for item in value):
+            return f"{key}:\n" + _indented("".join(f"- {_item(item)}" for item in value))
+    return _write(_styled({key: value}))
+
+
+def _item(item: Any) -> str:
+    return _indented(dump(item)).removeprefix("  ") if isinstance(item, dict) else f"{_bare(item)}\n"
+
+
+def _bare(value: Any) -> str | None:
+    if type(value) in (bool, int):
+        return str(value).lower()
+    return value if type(value) is str and value.isprintable() and _NEEDS_NO_QUOTES.fullmatch(value) else None
+
+
+def _is_position(value: Any) -> bool:
+    return isinstance(value, dict) and value.keys() == {"x", "y"}
+
+
+def _is_block(value: Any) -> bool:
+    return isinstance(value, dict) and bool(value) and not _is_position(value)
+
+
+def _indented(text: str) -> str:
+    return indent(text, "  ", lambda line: line != "\n")
 
 
 def rewrites(text: str, old: dict[str, Any], new: dict[str, Any], long_list: str = "nodes") -> Iterator[str]:
@@ -149,7 +186,7 @@ def _in_order(data: dict[str, Any]) -> list[str]:
 def _styled(value: Any) -> Any:
     if isinstance(value, dict):
         mapping = CommentedMap((_styled_key(key), _styled(value[key])) for key in _in_order(value))
-        if value.keys() == {"x", "y"}:
+        if _is_position(value):
             mapping.fa.set_flow_style()
         return mapping
     if isinstance(value, list):

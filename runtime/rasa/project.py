@@ -23,7 +23,7 @@ _KINDS = {
     "endpoints": ("action_endpoint",),
     "credentials": (),
 }
-_TOP_KEY = re.compile(r"""^["']?(\w+)["']? *:""", re.MULTILINE)
+_TOP_KEY = re.compile(r"""(?:^|\r)["']?(\w+)["']? *:""", re.MULTILINE)
 
 
 @dataclass
@@ -62,7 +62,8 @@ def _kind_of(path: PurePosixPath, content: bytes) -> str | None:
     keys = set(_TOP_KEY.findall(content.decode("utf-8-sig", "replace")))
     by_keys = (kind for kind, own in _KINDS.items() if not keys.isdisjoint(own))
     by_name = {kind: kind for kind in _KINDS} | dict.fromkeys(DATA_KEYS, "data")
-    kind = next(by_keys, by_name.get(path.stem.lower()))
+    by_folder = "domain" if "domain" in path.parts[:-1] else "other" if "data" in path.parts else None
+    kind = next(by_keys, by_name.get(path.stem.lower(), by_folder))
     is_test = path.name.startswith("test_") or (path.parent.name in ("test", "tests") and "data" not in path.parts)
     return "test" if kind == "data" and is_test else kind
 
@@ -83,7 +84,7 @@ def _root_of(name: str, kinds: dict[PurePosixPath, str]) -> PurePosixPath:
     if not homes:
         raise FaultyBot([Problem(file=name, message=tr("there is no Rasa domain in it, such as a domain.yml"))])
     around = {folder for home in homes for folder in home.parents}
-    beside = (path.parent if kind == "config" else _home_of(path) for path, kind in kinds.items() if kind != "test")
+    beside = (path.parent if kind == "config" else _home_of(path) for path, kind in kinds.items() if kind in _KINDS)
     roots = _outermost(homes | around.intersection(beside))
     if len(roots) > 1:
         message = tr(
@@ -112,6 +113,8 @@ class _Judge:
         kind = self.kinds[path]
         if not self.other_projects.isdisjoint(path.parents):
             return tr("This file belongs to another project; convert that by itself.")
+        if kind == "other":
+            return tr("No key of Rasa's begins a line of this file, read as UTF-8.")
         if kind == "old":
             return tr("Only YAML is read; `rasa data convert` turns this file into it.")
         if kind == "test":

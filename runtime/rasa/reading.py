@@ -18,6 +18,8 @@ _FLOAT = re.compile(r"[-+]?(?:\.[0-9]{1,100}|[0-9]{1,100}(?:\.[0-9]*)?)(?:[eE][-
 def load(text: str, file: str, report: Report) -> Item:
     """Empty if the file holds no keys. Raises UnreadableYaml."""
     document = _ItemReader(text, file, report).read()
+    if document and not isinstance(document, Item):
+        report.left_out(Where(file, 1), tr("No key of Rasa's begins a line of this file, read as UTF-8."))
     return document if isinstance(document, Item) else empty_item(Where(file, 1))
 
 

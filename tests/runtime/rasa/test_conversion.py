@@ -50,6 +50,7 @@ def test_yaml_is_read_as_version_1_2_with_its_lines():
     [
         {"domain.yml": DOMAIN, "data/rules.yml": RULES},
         {"top/bot/domain.yaml": "\ufeff" + DOMAIN.replace("\n", "\r\n"), "top/bot/data/a/b.yaml": f"---\n{RULES}"},
+        {"domain.yml": DOMAIN, "data/a.yml": RULES.replace("rules", "version: '3.1'\nrules").replace("\n", "\r")},
         {"domain/a.yml": "intents: [hi]", "domain/b/c.yml": DOMAIN, "training/rules.yml": RULES},
         {"domain.yml": "intents: [hi]", "data/all.yml": RULES + DOMAIN.removeprefix("intents: [hi]\n")},
         {"config.yml": "language: en-GB", "skills/hi/words.yml": DOMAIN, "skills/hi/rules.yml": RULES},
@@ -66,6 +67,7 @@ def test_files_that_rasa_would_not_read_are_named():
         "backup/rules.yml": RULES,
         "config_old.yml": "pipeline: []",
         "data/nlu.md": "## intent:hi",
+        "data/prices.yml": "ferry: 40",
         "examples/config.yml": "pipeline: []",
         "examples/domain.yml": DOMAIN.replace("Ahoy", "Other"),
         "tests/test_hi.yml": "stories: []",
