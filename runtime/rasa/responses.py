@@ -8,9 +8,10 @@ from runtime.bot.responses import Variation
 from runtime.rasa import shapes
 from runtime.rasa.domain import Domain
 from runtime.rasa.known import Json, Known
+from runtime.rasa.names import unused
 from runtime.rasa.report import Report
 from runtime.rasa.source import Item
-from runtime.rasa.templates import Templates, as_written, equality
+from runtime.rasa.templates import Templates, as_written, equality, literal
 from runtime.translation import tr
 
 KEYS = {"text", "buttons", "quick_replies", "image", "attachment", "custom", "elements", "condition", "channel", "id"}
@@ -36,16 +37,10 @@ class _Converter:
 
     def variation(self, name: str, item: Item) -> Json | None:
         shapes.only(item, KEYS, self.report)
-        if (channel := item.get("channel") or OWN_CHANNEL) != OWN_CHANNEL:
-            message = tr(
-                "This variation of `{name}` is for the channel {channel}; Rasa's REST channel never sends it either.",
-                name=name,
-                channel=channel,
-            )
-            return self.report.left_out(item.where, message)
         tests = [self.test(condition) for condition in shapes.items(item, "condition", self.report)]
         if None in tests:
             return None
+        tests.insert(0, self.channel_test(item))
         custom, attachment = (self.templates.of_value(item.get(key)) for key in ("custom", "attachment"))
         keys = {
             "when": " and ".join(filter(None, tests)),
@@ -83,6 +78,18 @@ class _Converter:
         shapes.only(item, ("title", "subtitle", "buttons"), self.report)
         keys = {key: self.text(item, key) for key in ("title", "subtitle")} | {"buttons": self.buttons(item)}
         return {key: value for key, value in keys.items() if value}
+
+    def channel_test(self, item: Item) -> str | None:
+        if (channel := str(item.get("channel") or OWN_CHANNEL)) == OWN_CHANNEL:
+            return None
+        slot = unused("channel", {known.name for known in self.known.slots.values()})
+        message = tr(
+            "Variations for {channel} are sent only if you set the slot `{slot}` to that. Rasa's REST channel skips them.",
+            channel=channel,
+            slot=slot,
+        )
+        self.report.changed(item.at("channel"), message)
+        return f"{slot} == {literal(channel)}"
 
     def test(self, condition: Item) -> str | None:
         shapes.only(condition, ("type", "name", "value"), self.report)

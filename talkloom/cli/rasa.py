@@ -2,7 +2,9 @@
 
 import os
 import re
+from collections import defaultdict
 from pathlib import Path
+from textwrap import TextWrapper
 
 from runtime.bot.documents import ID_PATTERN, flow_id_of
 from runtime.bot.folder import composed, write_folder
@@ -12,6 +14,7 @@ from runtime.rasa.report import Kind, Report
 from talkloom.cli import CommandError
 
 HEADINGS: dict[Kind, str] = {"to_do": "To do", "left_out": "Left out", "changed": "Changed on purpose"}
+_ALSO = TextWrapper(120, "    also ", "    ", break_long_words=False, break_on_hyphens=False)
 
 
 def from_rasa(project: Path, folder: Path) -> None:
@@ -40,8 +43,17 @@ def _print(report: Report) -> None:
     if not findings:
         print("Everything was carried over as it is.")
     for kind, heading in HEADINGS.items():
-        if own := [finding for finding in findings if finding.kind == kind]:
-            print(f"\n{heading} ({len(own)})")
-        for finding in own:
-            line = f"  {finding.where.file}:{finding.where.line}: {finding.message}"
-            print("".join(character if character.isprintable() else " " for character in line))
+        places = defaultdict[str, list[str]](list)
+        for finding in (finding for finding in findings if finding.kind == kind):
+            places[finding.message].append(f"{finding.where.file}:{finding.where.line}")
+        if places:
+            print(f"\n{heading} ({sum(map(len, places.values()))})")
+        for message, (first, *others) in places.items():
+            print(_printable(f"  {first}: {message}"))
+            if others:
+                print(_ALSO.fill(_printable(", ".join(others))))
+
+
+def _printable(line: str) -> str:
+    """A project's names cannot steer the terminal."""
+    return "".join(character if character.isprintable() else " " for character in line)

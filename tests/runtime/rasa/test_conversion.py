@@ -145,9 +145,9 @@ e2e_actions: [Ahoy.]
 def test_what_would_not_pass_the_checks_is_left_out_with_its_line():
     bot, lines = converted({"domain.yml": FAULTY, "data/rules.yml": RULES})
     left_out = {int(place.removeprefix("domain.yml:")) for place in places(lines)}
-    assert left_out == {2, 6, 8, 9, 10, 11, 12, 16, 19, 21, 22, 23, 24, 25}
-    assert {"domain.yml:5", "domain.yml:17"} <= set(places(lines, "changed"))
-    assert [variation.text for variation in bot.responses["utter_hi"].variations] == ["Ahoy."]
+    assert left_out == {2, 6, 8, 9, 10, 11, 12, 16, 19, 22, 23, 24, 25}
+    assert {"domain.yml:5", "domain.yml:17", "domain.yml:21"} <= set(places(lines, "changed"))
+    assert [(one.when, one.text) for one in bot.responses["utter_hi"].variations] == [("channel == 'slack'", "Slack."), (None, "Ahoy.")]
 
 
 def test_names_that_templates_cannot_hold():
