@@ -33,9 +33,17 @@ def asks_for_something_sensitive(turn: Turn) -> bool:
 
 def form_that_follows_mappings(turn: Turn, offer: Offer) -> OpenForm | None:
     """The one that waits, unless the model or its own rules have read the message for it."""
-    form, is_read = _waiting(turn), offer.calls or offer.wish or offer.reopen or offer.withdrawn
-    is_read = is_read or (offer.values and not turn.text.startswith("/"))
-    return form if isinstance(form, OpenForm) and form.node.follows_mappings and not is_read else None
+    if not (isinstance(form := _waiting(turn), OpenForm) and form.node.follows_mappings):
+        return None
+    if offer.calls or offer.wish or offer.reopen or offer.withdrawn:
+        return None
+    if turn.text.startswith("/"):  # a command that names a flow, and no intent, is no answer
+        return None if turn.intent in turn.bot.flows and not _is_declared(turn, turn.intent) else form
+    return None if offer.values else form
+
+
+def _is_declared(turn: Turn, name: str | None) -> bool:
+    return any(intent.name == name for intent in turn.bot.settings.intents)
 
 
 async def hear(turn: Turn, command: Command | None) -> Offer:
@@ -74,7 +82,7 @@ async def _hear(turn: Turn, command: Command | None) -> Offer:
 
 def _hear_command(turn: Turn, command: Command, form: OpenForm | None) -> Offer:
     # A flow would miss the values that cannot be read. An intent means the same without them, as it does in Rasa.
-    is_whole = command.values is not None or any(one.name == command.name for one in turn.bot.settings.intents)
+    is_whole = command.values is not None or _is_declared(turn, command.name)
     if is_whole and (intent := intents_of(turn.bot).named(turn, command.name)):
         turn.understood(intent, "command")
         return Offer(command.values or {})

@@ -54,19 +54,26 @@ def _names_in(domain: Domain, report: Report) -> Known:
                 "The slot `{name}` is `{ours}` here. Actions keep their name for it.", name=name, ours=slots[name]
             )
             report.changed(item.where, message)
+        for mapping in (entry for entry, _ in shapes.entries(item, "mappings") if isinstance(entry, Item)):
+            if mapping.keys() == {"type", "entity"}:
+                known.slots_of_entity.setdefault(str(mapping["entity"]), []).append(name)
     for declared, names in ((domain.intents, known.intents), (domain.entities, known.entities)):
         for name in (name for name, ours in names.items() if ours != name):
             report.changed(declared[name].where, tr("`{name}` is `{ours}` here.", name=name, ours=names[name]))
-    for item in domain.entities.values():
-        shapes.only(item, ("roles", "groups", "influence_conversation"), report)
     for item in domain.actions.values():
         shapes.only(item, ("send_domain",), report)
+    _note_intents_and_entities(domain, known, report)
+    return known
+
+
+def _note_intents_and_entities(domain: Domain, known: Known, report: Report) -> None:
+    for item in domain.entities.values():
+        shapes.only(item, ("roles", "groups", "influence_conversation"), report)
     without_influence = {name for name, item in domain.entities.items() if item.get("influence_conversation") is False}
     for name, item in domain.intents.items():
         shapes.only(item, ("use_entities", "ignore_entities"), report)
         if unused := _unused_entities(item, set(domain.entities), without_influence):
             known.unused_entities[name] = unused
-    return known
 
 
 def _slot(name: str, item: Item | None) -> KnownSlot:

@@ -18,6 +18,10 @@ def note_differences(domain: Domain, known: Known, report: Report) -> None:
             report.changed(where, message)
 
 
+def _keeps(mapping: Item, known: Known) -> bool:
+    return mapping.get("type") != "custom" and "action_default_fallback" not in known.actions
+
+
 def _met(domain: Domain, known: Known) -> Iterator[tuple[Where, str]]:
     for name, section in domain.responses.items():
         variations = [item for item, _ in shapes.entries(section, name) if isinstance(item, Item)]
@@ -30,6 +34,8 @@ def _met(domain: Domain, known: Known) -> Iterator[tuple[Where, str]]:
                     where,
                     tr("A mapping from the trigger intent applies as a form begins, and not on its later turns."),
                 )
+            elif isinstance(mapping, Item) and not mapping.get("conditions") and _keeps(mapping, known):
+                yield where, tr("What a message has put into a slot stays after the fallback. Rasa takes it back.")
     for name, item in domain.actions.items():
         if name in known.actions:
             message = tr(

@@ -25,7 +25,9 @@ def action_server_of(endpoints: Item, has_actions: bool, report: Report) -> Json
     shapes.only(endpoint, ("url", "token", "token_name"), report)
     where = endpoint.at("url")
     if not has_actions:
-        return report.left_out(where, tr("The domain has no action that this server could run.")) if endpoint else None
+        if endpoint:
+            report.left_out(where, tr("The domain has no action that this server could run."))
+        return None
     if not endpoint.get("url"):
         report.to_do(
             where, tr("No action server is named. The bot calls {url}; change that in its settings.", url=USUAL_URL)

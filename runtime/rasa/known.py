@@ -23,6 +23,8 @@ class Known:
     entities: dict[str, str] = field(default_factory=dict)
     unused_entities: dict[str, set[str]] = field(default_factory=dict)
     """By intent: those that `use_entities` or `ignore_entities` hide from rules and stories."""
+    slots_of_entity: dict[str, list[str]] = field(default_factory=dict)
+    """Those that it fills whatever the intent and the form."""
     responses: set[str] = field(default_factory=set)
     """With `utter_faq` if there is any `utter_faq/…`."""
     actions: set[str] = field(default_factory=set)

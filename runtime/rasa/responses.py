@@ -54,7 +54,8 @@ class _Converter:
         variation = {key: value for key, value in keys.items() if value}
         if fault := next(faults_by_itself(Variation.model_validate(variation)), None):
             message = tr("This variation of `{name}` cannot be used: {fault}.", name=name, fault=fault)
-            return self.report.left_out(item.where, message)
+            self.report.left_out(item.where, message)
+            return None
         return variation
 
     def text(self, item: Item, key: str) -> str:
@@ -95,7 +96,8 @@ class _Converter:
         shapes.only(condition, ("type", "name", "value"), self.report)
         if not (slot := self.known.slots.get(name := str(condition.get("name")))):
             message = tr("This variation depends on the slot `{name}`, which the domain lacks.", name=name)
-            return self.report.left_out(condition.where, message)
+            self.report.left_out(condition.where, message)
+            return None
         value = condition.get("value")
         if name == "requested_slot" and isinstance(value, str) and value in self.known.slots:
             value = self.known.slots[value].name

@@ -96,7 +96,10 @@ def _request(
     if (server := turn.bot.settings.action_server) is None:
         raise StepFailed("http", tr("{name!r} needs an `action_server` in the bot's settings", name=action))
     tracker = tracker_of(turn, action, turn.state.slots if slots is None else slots, candidates)
-    head = {"next_action": action, "sender_id": tracker["sender_id"], "tracker": tracker, "version": VERSION}
+    # Only told, and neither stored nor part of the gist, since it may hold a login.
+    opening = {"session_started_metadata": turn.message.metadata} if turn.opens_session else {}
+    told = tracker | {"slots": tracker["slots"] | opening}
+    head = {"next_action": action, "sender_id": tracker["sender_id"], "tracker": told, "version": VERSION}
     body = b'%b,"domain":%b}' % (to_json(head, serialize_unknown=True)[:-1], domain_of(turn.bot))
     said = {key: value for key, value in tracker["latest_message"].items() if key != "metadata"}
     gist = to_json(

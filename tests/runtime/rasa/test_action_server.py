@@ -7,6 +7,10 @@ from pathlib import Path
 import pytest
 
 from runtime.bot.checks import runnable_bot
+from runtime.engine.loop import run_turn
+from runtime.engine.ports import Listener
+from runtime.engine.state import State
+from runtime.engine.turn import Incoming, Turn
 from runtime.rasa.conversion import convert
 from runtime.rasa.files import in_folder
 from runtime.rasa.report import Report
@@ -106,6 +110,11 @@ DIALOGUES = {
         ("nothing", ["How heavy is nothing?"]),
         ("12", ["Pardon?"]),  # no mapping, so nothing reads it
     ],
+    "a new session is no answer": [
+        (command("parcel", coupon="red"), ["What is on the RED label?"]),
+        ("/session_start", []),
+        ("/hello", ["Pier North, visit 2."]),
+    ],
     "an overridden form": [("/complain", ["What went wrong?"]), ("Cold tea", ["Noted: Cold tea"]), ("/hello", [HELLO])],
 }
 
@@ -175,6 +184,12 @@ async def test_the_overridden_session_start_runs_again_after_the_expiry(chat):
     await chat.send("/book")
     reply = await chat.send("/hello", sent_at=datetime.now(UTC) + timedelta(minutes=31))
     assert reply.texts == ["Pier North, visit 2."]
+
+
+async def test_the_session_start_is_told_the_clients_metadata(ferry, toolbox):
+    message = Incoming("c", "/hello", "k", datetime.now(UTC), metadata={"pier": "West"})
+    turn = await run_turn(Turn(ferry(), State(), message, toolbox.services("test", None), None, Listener()))
+    assert (turn.said[-1].content, turn.state.slots.get("session_started_metadata")) == ("Pier West, visit 1.", None)
 
 
 async def test_a_crashed_validator_leaves_no_value_and_is_not_called_again(chat):

@@ -11,6 +11,8 @@ from runtime.bot.checks import runnable_bot
 from runtime.bot.expressions import render
 from runtime.bot.problems import FaultyBot
 from runtime.rasa.conversion import convert
+from runtime.rasa.declarations import declarations_of
+from runtime.rasa.domain import domain_of
 from runtime.rasa.files import in_folder
 from runtime.rasa.known import Known, KnownSlot
 from runtime.rasa.reading import load
@@ -148,6 +150,13 @@ def test_what_would_not_pass_the_checks_is_left_out_with_its_line():
     assert left_out == {2, 6, 8, 9, 10, 11, 12, 16, 19, 22, 23, 24, 25}
     assert {"domain.yml:5", "domain.yml:17", "domain.yml:21"} <= set(places(lines, "changed"))
     assert [(one.when, one.text) for one in bot.responses["utter_hi"].variations] == [("channel == 'slack'", "Slack."), (None, "Ahoy.")]
+
+
+def test_stories_learn_which_slots_an_entity_always_fills():
+    report = Report()
+    documents = [load(path.read_text(), path.name, report) for path in (FERRY / "domain").iterdir()]
+    filled = declarations_of(domain_of(documents, report), report).known.slots_of_entity
+    assert filled == {"port": ["start", "end"], "fare": ["fare"], "ticket": ["user"], "coupon": ["coupon"]}
 
 
 def test_names_that_templates_cannot_hold():

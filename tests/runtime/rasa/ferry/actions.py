@@ -65,7 +65,8 @@ class StartSession(Action):
 
     def run(self, dispatcher, tracker, domain):
         visits = (tracker.get_slot("visits") or 0) + 1
-        return [e.SessionStarted(), e.SlotSet("visits", visits), e.ActionExecuted("action_listen")]
+        piers = [e.SlotSet("pier", pier) for pier in (tracker.get_slot("session_started_metadata") or {}).values()]
+        return [e.SessionStarted(), e.SlotSet("visits", visits), *piers, e.ActionExecuted("action_listen")]
 
 
 class CountWords(Action):
