@@ -10,6 +10,7 @@ from runtime.rasa.report import Report
 from runtime.rasa.source import Item, Listed, Where, empty_item
 from runtime.translation import tr
 
+MAX_GROWTH = 20
 _BOOLEANS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
 _INTEGER = re.compile(r"[-+]?[0-9]{1,100}")
 _FLOAT = re.compile(r"[-+]?(?:\.[0-9]{1,100}|[0-9]{1,100}(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]{1,2})?")
@@ -27,6 +28,20 @@ class _ItemReader(Reader):
     def __init__(self, text: str, file: str, report: Report) -> None:
         super().__init__(text)
         self.file, self.report = file, report
+        self.characters, self.most_characters = 0, MAX_GROWTH * len(text)
+        self.anchored: dict[str, int] = {}
+
+    def value(self, event: Any, depth: int) -> Any:
+        """Counts an alias as all the text that it repeats."""
+        before, value = self.characters, super().value(event, depth)
+        if isinstance(event, events.AliasEvent):
+            self.characters += self.anchored[event.anchor]
+        else:
+            self.characters += len(getattr(event, "value", " "))
+            self.anchored[event.anchor] = self.characters - before
+        if self.characters > self.most_characters:
+            raise UnreadableYaml(tr("aliases make the file over {times} times as long", times=MAX_GROWTH), _line(event))
+        return value
 
     def unquoted(self, text: str) -> Any:
         if _INTEGER.fullmatch(text):

@@ -85,7 +85,7 @@ class _Converter:
             return None
         slot = unused("channel", {known.name for known in self.known.slots.values()})
         message = tr(
-            "Variations for {channel} are sent only if you set the slot `{slot}` to that. Rasa's REST channel skips them.",
+            "Variations for {channel} are sent only if the slot `{slot}` says so. Rasa's REST channel skips them.",
             channel=channel,
             slot=slot,
         )

@@ -22,11 +22,11 @@ async def act_on_server(visit: Visit, node: ServerActionNode) -> Step:
     turn = visit.turn
     following = turn.bot.flows[visit.frame.flow].by_id.get(node.next or "")
     upcoming = next(filter(None, (getattr(following, key, None) for key in ("action", "response", "flow", "id"))), None)
+    turn.listens = False
     if await effects.run(turn, node.action, visit.frame, upcoming):
         return node.next
     visit.offer = Offer(opens_flow=True)
-    listens, turn.listens = turn.listens, False
-    return Stop.FOR_USER if listens else Stop.ELSEWHERE
+    return Stop.FOR_USER if turn.listens else Stop.ELSEWHERE
 
 
 async def set_slots(visit: Visit, node: SetNode) -> Step:

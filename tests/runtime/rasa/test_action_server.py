@@ -189,7 +189,7 @@ async def test_the_overridden_session_start_runs_again_after_the_expiry(chat):
 async def test_the_session_start_is_told_the_clients_metadata(ferry, toolbox):
     message = Incoming("c", "/hello", "k", datetime.now(UTC), metadata={"pier": "West"})
     turn = await run_turn(Turn(ferry(), State(), message, toolbox.services("test", None), None, Listener()))
-    assert (turn.said[-1].content, turn.state.slots.get("session_started_metadata")) == ("Pier West, visit 1.", None)
+    assert (turn.said[-1]["content"], turn.state.slots.get("session_started_metadata")) == ("Pier West, visit 1.", None)
 
 
 async def test_a_crashed_validator_leaves_no_value_and_is_not_called_again(chat):

@@ -86,6 +86,7 @@ def test_files_that_rasa_would_not_read_are_named():
         ({"data/rules.yml": RULES}, "no Rasa domain"),
         ({"a/domain.yml": DOMAIN, "b/domain.yml": DOMAIN}, "several projects (a, b)"),
         ({"domain.yml": "intents:\n- a\n b: [\n"}, "domain.yml:3: not valid YAML"),
+        ({"domain.yml": f"intents: [&a {'a' * 999}{', *a' * 99}]"}, "over 20 times as long"),
         ({"domain.yml": "forms:\n  f:\n    required_slots:\n      a: [{type: from_text}]"}, "rasa data migrate"),
         ({"domain.yml": "version: '2.0'\nslots:\n  a: {type: text}"}, "rasa data migrate"),
         ({"domain.yml": DOMAIN, "data/flows.yml": "flows:\n  a: {steps: []}"}, "Rasa Pro"),
@@ -149,7 +150,10 @@ def test_what_would_not_pass_the_checks_is_left_out_with_its_line():
     left_out = {int(place.removeprefix("domain.yml:")) for place in places(lines)}
     assert left_out == {2, 6, 8, 9, 10, 11, 12, 16, 19, 22, 23, 24, 25}
     assert {"domain.yml:5", "domain.yml:17", "domain.yml:21"} <= set(places(lines, "changed"))
-    assert [(one.when, one.text) for one in bot.responses["utter_hi"].variations] == [("channel == 'slack'", "Slack."), (None, "Ahoy.")]
+    assert [(one.when, one.text) for one in bot.responses["utter_hi"].variations] == [
+        ("channel == 'slack'", "Slack."),
+        (None, "Ahoy."),
+    ]
 
 
 def test_stories_learn_which_slots_an_entity_always_fills():
