@@ -13,8 +13,9 @@ from runtime.rasa.dialogue.steps import DEACTIVATE, NLU_FALLBACK, Step
 from runtime.rasa.dialogue.walking import Cursor, Walker
 from runtime.rasa.known import Json, Known
 
-MAX_EFFORT = 300_000
-"""In cursors. Past it, only the stories that have matched the most are followed; past twice as much, none."""
+EFFORT_A_STEP = 100
+"""In cursors. Past that, only the stories that have matched the most are followed; past twice as much, none."""
+SPARE_STEPS = 2000
 
 Cursors = tuple[Cursor, ...]
 
@@ -46,7 +47,7 @@ class Automaton:
         self._numbers: dict[Situation, int] = {}
         self._starts: dict[tuple[str, str | None], int] = {}
         self._pending: deque[Situation] = deque()
-        self._effort = 0
+        self._effort, self._budget = 0, EFFORT_A_STEP * (len(walker.steps) + SPARE_STEPS)
         self._listen = self.chain([builtin("listen")])
         # In Rasa, a form does not repeat its question after the fallback.
         self._after_fallback = self._listen if known.forms else END
@@ -105,11 +106,12 @@ class Automaton:
             seen |= new
             rules |= {cursor for cursor in new if self._walker.is_rule(cursor)}
             stories += [tuple(sorted(new - rules))] if new - rules else []
+        self._effort += len(seen)
         if like.form is not None:
             rules = {_without(rule, (NO_FORM,)) for rule in rules if not (like.form and NO_FORM in rule.guards)}
-        if self._effort > MAX_EFFORT and stories:
+        if self._effort > self._budget and stories:
             self.first_simplified = self.first_simplified or self._steps[stories[0][0].step]
-            stories = stories[:1] if self._effort < 2 * MAX_EFFORT else []
+            stories = stories[:1]
         return like._replace(rules=tuple(sorted(rules, key=self._precedence)), tiers=tuple(stories))
 
     def _precedence(self, rule: Cursor) -> tuple[int, int, Cursor]:
@@ -120,7 +122,7 @@ class Automaton:
         if not (situation.rules or situation.tiers):
             return self.fallback if situation.must_match else END
         if situation not in self._numbers:
-            self._effort += 10 + len(situation.rules) + sum(map(len, situation.tiers))
+            self._effort += 10
             self._numbers[situation] = self.add(Node("wait"))
             self._pending.append(situation)
         return self._numbers[situation]
@@ -134,6 +136,8 @@ class Automaton:
         return Move("resume" if now.form and cursor.form != now.form else "listen")
 
     def _decide(self, now: Situation) -> Node:
+        if self._effort > 2 * self._budget:
+            now = now._replace(tiers=())
         ways: list[tuple[str, int]] = []
         for guards, move, then in self._choices(now):
             node = self._make(move, then)
@@ -170,6 +174,7 @@ class Automaton:
 
     def _make(self, move: Move, now: Situation) -> Node:
         tiers = [[cursor for cursor in tier if self._move(cursor, now) == move] for tier in (now.rules, *now.tiers)]
+        self._effort += sum(map(len, now.tiers))
         self._note(tiers, now)
         if move.kind == "resume":
             return Node("wait")

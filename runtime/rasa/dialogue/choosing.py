@@ -1,7 +1,8 @@
 """Tells apart stories that go on differently, by as few of their guards as it takes."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
+from itertools import product
 from typing import Generic, NamedTuple, TypeVar
 
 from runtime.rasa.dialogue.guards import Guard, Guards
@@ -33,7 +34,7 @@ def decisions(proposals: Sequence[Proposal[Move]]) -> list[tuple[Guards, Move]]:
 
     for tier in sorted({proposal.tier for proposal in distinct}):
         own = [proposal for proposal in distinct if proposal.tier == tier]
-        subjects |= _disputed(own, [proposal for proposal in distinct if proposal.tier >= tier])
+        subjects |= _disputed(own, [proposal for proposal in distinct if proposal.tier > tier])
         if not all(map(tested, own)):
             break
     votes = Counter((tested(proposal), proposal.tier, proposal.move) for proposal in proposals)
@@ -47,20 +48,29 @@ def breadth(guards: Guards) -> tuple[int, int]:
     return -len(guards), sum(guard.says != "value" for guard in guards)
 
 
-def _disputed(own: list[Proposal[Move]], rivals: list[Proposal[Move]]) -> Subjects:
+def _disputed(own: list[Proposal[Move]], shorter: list[Proposal[Move]]) -> Subjects:
     """A story that has seen less of the conversation says nothing against what was set before it began."""
-    found: set[Guard] = set()
-    for one in own:
-        for rival in rivals:
-            if one.move != rival.move and one.guards != rival.guards:
-                differing = set(one.guards) ^ set(rival.guards)
-                if one.tier != rival.tier:
-                    shared = _subjects(one.guards) & _subjects(rival.guards)
-                    recent = (guard for guard in one.recent + rival.recent if guard.says != "empty")
-                    differing = {guard for guard in differing if guard.subject in shared} | (differing & {*recent})
-                found |= differing
-    return _subjects(found)
+    counts = Counter(guard for proposal in own for guard in proposal.guards)
+    is_split = len({proposal.move for proposal in own}) > 1
+    found = {guard.subject for guard, count in counts.items() if is_split and count < len(own)}
+    for subject in {guard.subject for proposal in own + shorter for guard in proposal.guards} - found:
+        for one, rival in product(_views(own, subject), _views(shorter, subject)):
+            is_evident = (one.guard and rival.guard) or one.is_recent or rival.is_recent
+            if is_evident and one.move != rival.move and one.guard != rival.guard:
+                found.add(subject)
+                break
+    return found
 
 
-def _subjects(guards: Iterable[Guard]) -> Subjects:
-    return {guard.subject for guard in guards}
+class _View(NamedTuple):
+    move: Hashable
+    guard: Guard | None
+    is_recent: bool
+
+
+def _views(proposals: list[Proposal[Move]], subject: tuple[str, str]) -> set[_View]:
+    views = set()
+    for proposal in proposals:
+        guard = next((guard for guard in proposal.guards if guard.subject == subject), None)
+        views.add(_View(proposal.move, guard, guard is not None and guard.says != "empty" and guard in proposal.recent))
+    return views

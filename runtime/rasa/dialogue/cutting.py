@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import islice
 
 from runtime.bot.language import COMMANDS
 from runtime.rasa.dialogue.actions import builtin
@@ -120,7 +121,7 @@ class Cutter:
     def _shared_name(self, number: int) -> str:
         if (node := self._nodes[number]).kind == "wait":
             return "on_" + "_or_".join(self._known.intents[intent] for intent, _ in node.ways[:3])
-        members = (self._nodes[member] for member in self._members(number)[1:LARGE_FLOW])
+        members = (self._nodes[member] for member in islice(reachable(self._nodes, [number]), 1, SMALLEST_PART))
         form = next((member.form for member in members if member.kind == "form"), None)
         return f"{self._name_of(number)}_then_{form}" if form else self._name_of(number)
 
@@ -145,7 +146,7 @@ class Cutter:
 
     def _name_of(self, number: int) -> str:
         if (node := self._nodes[number]).kind == "condition":
-            return "check_" + re.findall(r"\w+", node.ways[0][0].removeprefix("not "))[0]
+            return "_".join(["check", *re.findall(r"\w+", node.ways[0][0].removeprefix("not "))[:1]])
         if node.kind != "do":
             return "reply" if node.kind == "wait" else node.form
         name = node.does.get("response") or node.does.get("action") or node.does.get("do") or "say"
@@ -170,7 +171,7 @@ class Cutter:
 
     def _link(self, number: int, is_handler: bool) -> Json:
         """Only a handler's waits hold up a form, and a jump would end the handler."""
-        later = reachable(self._nodes, [number]) if is_handler and not self._holds_form(number) else []
+        later = reachable(self._nodes, [number]) if is_handler and not self._holds_form(number) else ()
         stays = any(self._nodes[n].kind == "wait" and self._nodes[n].form for n in later)
         return {"type": "call" if stays else "jump", "flow": self._homes[number]}
 

@@ -1,5 +1,6 @@
 """All that a bot does, as one graph, before it is cut into flows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -26,12 +27,13 @@ class Node:
         return [target for target in (self.next, *(target for _, target in self.ways)) if target != END]
 
 
-def reachable(nodes: list[Node], starts: list[int]) -> list[int]:
+def reachable(nodes: list[Node], starts: list[int]) -> Iterator[int]:
+    """The nearest first."""
     reached = list(dict.fromkeys(start for start in starts if start != END))
     seen = set(reached)
     for number in reached:
+        yield number
         for target in nodes[number].targets:
             if target not in seen:
                 seen.add(target)
                 reached.append(target)
-    return reached

@@ -61,7 +61,22 @@ class _Reader:
         if last and waits and last.kind != "checkpoint" and (is_rule or last.kind != "user"):
             rows.append([Step("end", last.where, story)])
         self.steps.stories.append(story)
+        if is_rule:
+            self._loosen_after_resuming(rows, story)
         self._link(opening, rows)
+
+    def _loosen_after_resuming(self, rows: list[Row], rule: Story) -> None:
+        """A resumed form ends as it would have anyway, so what a rule says about that counts as a story."""
+        form, interrupted, rest = "", "", rule
+        for row in rows:
+            for step in row:
+                step.story = rest
+            if row[0].kind == "loop":
+                form = row[0].name
+            elif row[0].kind == "user" and form:
+                interrupted = form
+            elif rest is rule and row[0].kind == "action" and row[0].name == form == interrupted:
+                self.steps.stories.append(rest := Story(rule.where, is_rule=False))
 
     def _link(self, opening: Step, rows: list[Row]) -> None:
         ends: list[Step] = []
@@ -84,7 +99,7 @@ class _Reader:
 
     def _hub(self, checkpoint: Step) -> Step:
         if checkpoint.name not in self.checkpoints:
-            self.checkpoints[checkpoint.name] = self.steps.add(Step("slots", checkpoint.where, checkpoint.story), [])
+            self.checkpoints[checkpoint.name] = self.steps.add(Step("junction", checkpoint.where, checkpoint.story), [])
         return self.checkpoints[checkpoint.name]
 
     def _with_implied_form_steps(self, rows: list[Row]) -> Iterator[Row]:

@@ -1,12 +1,15 @@
 """Rules and stories as one graph of steps, which `or` forks and checkpoints join."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
 from typing import Literal
 
 from runtime.rasa.dialogue.guards import Guards
 from runtime.rasa.source import Where
 
-Kind = Literal["user", "action", "text", "listen", "end", "slots", "loop", "checkpoint"]
+Kind = Literal["user", "action", "text", "listen", "end", "slots", "loop", "checkpoint", "junction"]
+"""Stories lead into a checkpoint's `junction`, and on from it through a `checkpoint` step with their conditions."""
 
 NLU_FALLBACK = "nlu_fallback"
 DEACTIVATE = "action_deactivate_loop"
@@ -50,3 +53,12 @@ class Steps:
         for earlier in after:
             earlier.next.append(step)
         return step
+
+    def leading_to_cycles(self) -> set[Step]:
+        sorter, left = TopologicalSorter({step: step.next for step in self.all}), set(self.all)
+        with suppress(CycleError):
+            sorter.prepare()
+        while ready := sorter.get_ready():
+            sorter.done(*ready)
+            left.difference_update(ready)
+        return left

@@ -34,6 +34,7 @@ class Passage(NamedTuple):
 class Walker:
     def __init__(self, steps: Steps, forms: Collection[str]) -> None:
         self.steps, self._forms = steps.all, forms
+        self._circling = steps.leading_to_cycles()
         self.too_many_ways: list[Step] = []
         self._after: dict[Cursor, list[Cursor]] = {}
         self._passages: dict[Cursor, Passage] = {}
@@ -66,7 +67,7 @@ class Walker:
                 (self.interruptions[cursor.form] if cursor.form else self.openings)[step.name].append(cursor)
         reached, seen = list(first_moves), {cursor[:2] for cursor in first_moves}
         for cursor in reached:
-            if self.runs_form(cursor) and not self.is_rule(cursor):
+            if self.runs_form(cursor) and not any(map(self.is_rule, self.after(cursor))):
                 self.form_runs[self.steps[cursor.step].name].append(cursor)
             for later in self.after(cursor):
                 if later[:2] not in seen:
@@ -100,8 +101,8 @@ class Walker:
             return [move._replace(recent=entities) for move in moves]
         if self.runs_form(cursor):
             kept = tuple(guard for guard in cursor.guards if guard.about == "slot" and guard.name != REQUESTED_SLOT)
-            moves = self.past_listening(self._ahead(Cursor(cursor.step, step.name, kept)))
-            return [self._once_form_has_run(move) for move in moves]
+            moves = self._ahead(Cursor(cursor.step, step.name, kept))
+            return [self._once_form_has_run(move) for move in self.past_listening(moves)]
         return self._ahead(cursor._replace(form="") if step.name == DEACTIVATE else cursor)
 
     def _once_form_has_run(self, cursor: Cursor) -> Cursor:
@@ -118,7 +119,7 @@ class Walker:
         for cursor in passed:
             for step in self.steps[cursor.step].next:
                 later = cursor._replace(step=step.number)
-                if step.kind not in ("slots", "loop", "checkpoint"):
+                if step.kind not in ("slots", "loop", "checkpoint", "junction"):
                     moves[later] = None
                 elif (known := self._knowing(later, step)) and known not in seen:
                     seen.add(known)
@@ -134,6 +135,8 @@ class Walker:
             return cursor._replace(form=step.name, guards=updated(cursor.guards, [NO_FORM] * is_condition))
         if step.kind == "checkpoint" and exclude_each_other(cursor.guards, step.guards):
             return None
+        if step.kind == "junction" and step in self._circling:  # or each round would gather new combinations
+            return cursor._replace(guards=cursor.recent)
         if not step.guards:
             return cursor
         return cursor._replace(guards=updated(cursor.guards, step.guards), recent=updated(cursor.recent, step.guards))

@@ -59,6 +59,14 @@ async def test_interruptions(play):
     assert await play(project, "/stop", "/affirm", "mumble") == ["default"] * 3
 
 
+async def test_a_rule_that_resumes_a_form_does_not_decide_how_it_ends(play):
+    aside = "@seat_form : /joke haha seat_form @ "
+    assert converted([START, SUBMIT, aside + "booked"]).noted("this step") == []
+    project = converted([START, SUBMIT, aside + "other"])
+    assert await play(project, "/book", "/joke", SEAT) == ["seat?", "haha seat?", "booked"]
+    assert project.noted("never runs") == ["rules 2"]
+
+
 async def test_a_rule_for_one_question_is_a_handler_of_that_field(play):
     rules = [START, "@seat_form requested_slot=seat : /why because seat_form @seat_form", "/why general"]
     project = converted(rules, slots={"requested_slot": "categorical"})

@@ -48,9 +48,9 @@ async def test_each_story_plays_as_written(play, seed):
 
 
 async def test_too_many_overlaps_are_cut_back_and_reported(play, monkeypatch):
-    stories = list(random_stories(0, 30))
+    stories = list(random_stories(0, 40))
     whole = project_of(stories)
-    monkeypatch.setattr(automaton, "MAX_EFFORT", 1500)
+    monkeypatch.setattr(automaton, "EFFORT_A_STEP", 1)
     simplified = project_of(stories)
     assert (len(whole.noted("too many ways")), len(simplified.noted("too many ways"))) == (0, 1)
     for story in stories:
