@@ -137,7 +137,7 @@ class Automaton:
 
     def _decide(self, now: Situation) -> Node:
         if self._effort > 2 * self._budget:
-            now = now._replace(tiers=())
+            now = now._replace(tiers=(), must_match=False)
         ways: list[tuple[str, int]] = []
         for guards, move, then in self._choices(now):
             node = self._make(move, then)

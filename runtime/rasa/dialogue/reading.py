@@ -43,6 +43,8 @@ class _Reader:
         self.checkpoints: dict[str, Step] = {}
 
     def read(self, item: Item, is_rule: bool) -> None:
+        if any(isinstance(one, Item) and one.get("active_loop") == TWO_STAGE for one in _listed(item.get("condition"))):
+            return self._report.left_out(item.where, tr("No two-stage fallback is ever active here."))
         story = Story(item.where, is_rule)
         opening = Step("slots", item.where, story)
         rows: list[Row] = []
@@ -63,7 +65,7 @@ class _Reader:
         self.steps.stories.append(story)
         if is_rule:
             self._loosen_after_resuming(rows, story)
-        self._link(opening, rows)
+        return self._link(opening, rows)
 
     def _loosen_after_resuming(self, rows: list[Row], rule: Story) -> None:
         """A resumed form ends as it would have anyway, so what a rule says about that counts as a story."""
@@ -103,12 +105,14 @@ class _Reader:
         return self.checkpoints[checkpoint.name]
 
     def _with_implied_form_steps(self, rows: list[Row]) -> Iterator[Row]:
-        """Stories leave out that a form has ended, and that an action which starts a form runs it."""
-        form, has_acted = "", False
+        """Authors leave out that a form has ended, and that it has run: after an action, or before its submit."""
+        form, has_moved, has_acted = "", False, False
         for index, row in enumerate(rows):
             step = row[0]
             if step.kind == "loop" and step.name not in ("", form) and has_acted:
                 yield [replace(step, kind="action")]
+            elif step.kind == "loop" and form and not step.name and not has_moved:
+                yield [replace(step, kind="action", name=form)]
             yield row
             if step.kind == "action" and step.name in self._known.forms:
                 if form != step.name and self._ends_unsaid(step.name, [row[0] for row in rows[index + 1 :]]):
@@ -116,6 +120,7 @@ class _Reader:
                 else:
                     form = step.name
             form = step.name if step.kind == "loop" else "" if step.name == DEACTIVATE else form
+            has_moved |= step.kind not in ("slots", "loop")
             has_acted = step.kind == "action" or (has_acted and step.kind == "slots")
 
     def _ends_unsaid(self, form: str, later: list[Step]) -> bool:

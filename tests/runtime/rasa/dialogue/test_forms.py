@@ -31,6 +31,10 @@ async def test_without_a_submit_rule_the_story_goes_on(play, story):
     assert await play(project, "/book", SEAT, "/thanks", "/thanks") == ["seat?", "booked", "welcome", "plain"]
 
 
+async def test_a_submit_rule_that_leaves_out_the_forms_own_step(play):
+    assert await play(converted([START, "@seat_form : @ booked"]), "/book", SEAT) == ["seat?", "booked"]
+
+
 async def test_a_message_after_a_form_that_never_runs_again_is_no_interruption(play):
     project = converted(stories=["/book seat_form /thanks welcome", "/thanks plain"])
     assert await play(project, "/book", "/thanks", SEAT, "/thanks") == ["seat?", "plain seat?", "", "welcome"]

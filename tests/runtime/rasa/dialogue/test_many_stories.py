@@ -48,10 +48,15 @@ async def test_each_story_plays_as_written(play, seed):
 
 
 async def test_too_many_overlaps_are_cut_back_and_reported(play, monkeypatch):
-    stories = list(random_stories(0, 40))
-    whole = project_of(stories)
-    monkeypatch.setattr(automaton, "EFFORT_A_STEP", 1)
+    stories = list(random_stories(0, 30))
+    assert project_of(stories).noted("too many ways") == []
+    monkeypatch.setattr(automaton, "SPARE_STEPS", 0)
+    monkeypatch.setattr(automaton, "EFFORT_A_STEP", 7)
     simplified = project_of(stories)
-    assert (len(whole.noted("too many ways")), len(simplified.noted("too many ways"))) == (0, 1)
+    assert len(simplified.noted("too many ways")) == 1
     for story in stories:
         assert await play(simplified, *messages_of(story)) == [answer for *_, answer in story]
+    monkeypatch.setattr(automaton, "EFFORT_A_STEP", 1)
+    cut_off = project_of(stories)
+    assert len(cut_off.noted("too many ways")) == 1
+    assert len(cut_off.bot.flows) < len(simplified.bot.flows)

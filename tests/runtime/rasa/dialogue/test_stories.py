@@ -198,8 +198,9 @@ async def test_fallbacks(play, server):
     policies = [{"name": "RulePolicy", "core_fallback_action_name": "utter_oops"}]
     assert await play(converted(says=["oops", "default"], policies=policies), "mumble") == ["oops"]
     assert converted().shape("fallback") == ["fallback"]
-    stages = converted(["/nlu_fallback action_two_stage_fallback @action_two_stage_fallback"], says=["ask_rephrase"])
-    assert (await play(stages, "mumble"), stages.noted("two-stage")) == (["ask_rephrase"], ["rules 0"])
+    two = "action_two_stage_fallback"
+    stages = converted([f"/nlu_fallback {two} @{two}", f"@{two} : {two} @ gave_up"], says=["ask_rephrase"])
+    assert (await play(stages, "mumble"), stages.noted("two-stage")) == (["ask_rephrase"], ["rules 1", "rules 0"])
     server.answers["action_default_fallback"] = {"responses": [{"text": "theirs"}]}
     overridden = converted(actions=["action_default_fallback"], url=server.settings["url"], **SORRY)
     assert await play(overridden, "mumble") == ["theirs"]
