@@ -1,13 +1,16 @@
 """The intents of a bot, and the flow that each starts. A flow's own trigger is an intent with the flow's id."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from typing import TypeVar
 from weakref import finalize
 
 from runtime.bot.language import Intent, Trigger
 from runtime.bot.model import Bot
 from runtime.engine.ports import Examples
 from runtime.engine.turn import Turn
+
+T = TypeVar("T")
 
 
 def words_of(text: str) -> tuple[str, ...]:
@@ -58,12 +61,17 @@ class Intents:
     def with_example(self, turn: Turn) -> str | None:
         return next((i for i in self._by_example.get(words_of(turn.text), ()) if self.is_available(turn, i)), None)
 
-    def with_example_inside(self, turn: Turn, among: Collection[str]) -> str | None:
-        """The one intent with an example of several words that stands whole in the message."""
+    def with_example_inside(self, turn: Turn, among: Collection[str]) -> tuple[str, set[str]] | None:
+        """The one intent with an example of several words that stands whole in the message, and those words."""
         words = words_of(turn.text)
         runs = (words[start : start + length] for length in self._lengths for start in range(len(words) - length + 1))
-        found = {intent for run in runs for intent in self._by_example.get(run, ()) if intent in among}
-        return found.pop() if len(found) == 1 else None
+        found = [(intent, run) for run in runs for intent in self._by_example.get(run, ()) if intent in among]
+        if len({intent for intent, _ in found}) != 1:
+            return None
+        return found[0][0], {word for _, run in found for word in run}
+
+    def uses_word(self, intent: str, word: str) -> bool:
+        return any(intent in self._by_word.get(form, ()) for form in (word, word.removesuffix("s"), f"{word}s"))
 
     def sharing_most_words(self, text: str, among: Collection[str], most: int) -> list[str]:
         scores = dict.fromkeys(among, 0.0)
@@ -96,11 +104,17 @@ def _applies(turn: Turn, trigger: Trigger) -> bool:
     return turn.holds(trigger.when)
 
 
-_indexed: dict[int, Intents] = {}
+def once_per_bot(index: Callable[[Bot], T]) -> Callable[[Bot], T]:
+    """Keeps what `index` makes of a snapshot for as long as that lives."""
+    indexed: dict[int, T] = {}
+
+    def of(bot: Bot) -> T:
+        if id(bot) not in indexed:
+            indexed[id(bot)] = index(bot)
+            finalize(bot, indexed.pop, id(bot))
+        return indexed[id(bot)]
+
+    return of
 
 
-def intents_of(bot: Bot) -> Intents:
-    if id(bot) not in _indexed:
-        _indexed[id(bot)] = Intents(bot)
-        finalize(bot, _indexed.pop, id(bot))
-    return _indexed[id(bot)]
+intents_of = once_per_bot(Intents)

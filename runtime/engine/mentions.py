@@ -18,4 +18,5 @@ class EntityMention:
     """How it was found: `values`, `pattern`, `context`, `answer`, `type` or DUCKLING. None for a command's."""
 
 
+ANSWER = "answer"
 DUCKLING = "DucklingEntityExtractor"  # action servers look for this name

@@ -7,10 +7,11 @@ from runtime.engine.commands import command_text
 from runtime.engine.events import MessageButton
 from runtime.engine.forms.by_model import field_parameters
 from runtime.engine.forms.grounding import grounded
-from runtime.engine.forms.in_passing import has_doubts, values_in_passing
+from runtime.engine.forms.in_passing import values_in_passing
 from runtime.engine.forms.offer import Offer
 from runtime.engine.forms.open_form import OpenForm
 from runtime.engine.intents import intents_of
+from runtime.engine.likeness import likely_intents
 from runtime.engine.model_calls import ModelCall, arguments_of, function, function_name, reading_task
 from runtime.engine.ports import FunctionCall, Json, ModelRequest
 from runtime.engine.state import FormState
@@ -39,11 +40,7 @@ async def classify(turn: Turn, among: Collection[str]) -> Offer:
 async def by_similarity(turn: Turn, among: Collection[str]) -> Offer:
     if not (among and turn.text.strip()):
         return Offer()
-    intents = intents_of(turn.bot)
-    if not has_doubts(turn.text) and (inside := intents.with_example_inside(turn, among)):
-        found = [inside]
-    else:
-        found = await turn.services.matcher.match(turn.text, intents.examples, among, turn.bot.settings.language)
+    found = await likely_intents(turn, among)
     if len(found) != 1 and not (found and turn.bot.settings.close_calls == "best"):
         return Offer(unsure_between=found)
     turn.understood(found[0], "similarity")

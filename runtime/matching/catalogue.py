@@ -1,6 +1,7 @@
 """One snapshot's examples: indexed on first use, and embedded in the background."""
 
 import asyncio
+import time
 from collections.abc import Collection
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from runtime.matching.encoder import Encoder
     from runtime.matching.index import Index
 
-BATCH = 32  # other conversations' messages get their turn on the worker between batches
+BATCH = 16  # other conversations' messages get their turn on the worker between batches
 
 
 class Catalogue:
@@ -28,10 +29,11 @@ class Catalogue:
         self.size = sum(len(texts) for _, texts in examples)
         self._vectors: Preparation[NDArray[np.float32]] | None = None
 
-    async def match(self, text: str, among: Collection[str], encoder: "Encoder | None", deadline: float) -> list[str]:
+    async def match(self, text: str, among: Collection[str], encoder: "Encoder | None", seconds: float) -> list[str]:
+        """The first messages wait for the examples' vectors, but for no more than `seconds` together."""
         vectors = None
         if encoder:
-            self._vectors = self._vectors or Preparation(partial(self._embed, encoder), deadline)
+            self._vectors = self._vectors or Preparation(partial(self._embed, encoder), time.monotonic() + seconds)
             vectors = await self._vectors.result()
         return await asyncio.wrap_future(worker.submit(self._choose, text, among, encoder, vectors))
 
@@ -45,13 +47,17 @@ class Catalogue:
         import numpy as np
 
         texts = on_worker(lambda: self._index.texts)
-        batches = (texts[start : start + BATCH] for start in range(0, len(texts), BATCH))
-        return np.concatenate([on_worker(partial(encoder.vectors, batch)) for batch in batches])
+        by_length = sorted(set(texts), key=lambda text: (len(text), text))  # a batch costs as much as its longest
+        vectors = {}
+        for start in range(0, len(by_length), BATCH):
+            batch = by_length[start : start + BATCH]
+            vectors.update(zip(batch, on_worker(partial(encoder.vectors, batch)), strict=True))
+        return np.stack([vectors[text] for text in texts])
 
     def _choose(
         self, text: str, among: Collection[str], encoder: "Encoder | None", vectors: "NDArray[np.float32] | None"
     ) -> list[str]:
         words = len(words_of(text))
-        if encoder is None or vectors is None:
+        if encoder is None:
             return NGRAMS.choose(self._index.by_spelling(text), among, words)
         return encoder.thresholds.choose(self._index.by_meaning(text, encoder, vectors), among, words)

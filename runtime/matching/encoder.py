@@ -53,13 +53,17 @@ class Encoder:
             self._remembered.popitem(last=False)
         return found
 
-    def similarities(self, text: str, vectors: NDArray[np.float32]) -> NDArray[np.float64]:
-        [vector] = self.embed([text])
+    def similarities(self, vector: NDArray[np.float32], vectors: NDArray[np.float32]) -> NDArray[np.float64]:
         cosines = np.einsum("ij,j->i", vectors, vector).astype(np.float64)  # `@` would wake BLAS's threads
         # Models put gibberish near short examples such as "Hello", but nearer still to other gibberish.
         cosines[cosines < (self._noise @ vector).max()] = self.baseline
-        scaled: NDArray[np.float64] = (cosines - self.baseline) / (1 - self.baseline)
-        return scaled
+        return self._scaled(cosines)
+
+    def among_each_other(self, vectors: NDArray[np.float32]) -> NDArray[np.float64]:
+        return self._scaled(np.einsum("ik,jk->ij", vectors, vectors).astype(np.float64))
+
+    def _scaled(self, cosines: NDArray[np.float64]) -> NDArray[np.float64]:
+        return (cosines - self.baseline) / (1 - self.baseline)
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         vectors = np.array(list(self._model.embed(texts)), np.float32)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 WAIT_SECONDS = 15
+FOR_EXAMPLES = 0.1  # of that wait: with the model at hand, a message does well without all their vectors
 MAX_CATALOGUES, MAX_EXAMPLES = 256, 30_000
 
 
@@ -39,9 +40,8 @@ class LocalMatcher:
         text, among = cleaned(text), frozenset(among)
         if not words_of(text) or not any(texts and label in among for label, texts in examples):
             return []
-        deadline = time.monotonic() + self._wait_seconds
         encoder = None if is_stock_reply(text, language) else await self.encoder(language)
-        return await self._catalogue(examples, language).match(text, among, encoder, deadline)
+        return await self._catalogue(examples, language).match(text, among, encoder, self._wait_seconds * FOR_EXAMPLES)
 
     def model_name(self, language: Language) -> str | None:
         return model_for(language, self._model)

@@ -13,6 +13,11 @@ from runtime.matching.texts import content_words
 SIZES = (3, 4)
 
 
+def grams_of(words: Sequence[str]) -> set[str]:
+    padded = [f" {word} " for word in words]
+    return {word[start : start + size] for word in padded for size in SIZES for start in range(len(word) - size + 1)}
+
+
 class NgramIndex:
     def __init__(self, texts: Sequence[str], language: Language) -> None:
         self._language: Language = language
@@ -38,8 +43,7 @@ class NgramIndex:
         return products
 
     def _grams(self, text: str) -> set[str]:
-        words = [f" {word} " for word in content_words(text, self._language)]
-        return {word[start : start + size] for word in words for size in SIZES for start in range(len(word) - size + 1)}
+        return grams_of(content_words(text, self._language))
 
     def _squared_weight(self, gram: str) -> float:
         return (1 + math.log((1 + self._count) / (1 + len(self._rows.get(gram, ()))))) ** 2

@@ -36,12 +36,22 @@ _SPEAKER = re.compile(
 _NOT_SURE = re.compile(r"(?:\bnot|n't|\bnicht) (?:\w+ )?(?:sure|certain|sicher|yet)\b|\bnoch nicht\b|\blet me\b")
 
 
+def _folded(text: str) -> str:
+    return " ".join(fold_answer(text).translate(_EMOJI).split()).rstrip(".! ")
+
+
+def bare_verdict(text: str) -> bool | None:
+    """Of a text that is nothing but a yes or a no."""
+    whole = _VERDICT.fullmatch(_folded(text).strip("\"'*"))
+    return whole["no"] is None if whole else None
+
+
 def read_boolean(text: str, expected: Expected, bare: bool) -> bool:
-    text = " ".join(fold_answer(text).translate(_EMOJI).split()).rstrip(".! ")
     if bare:
-        if (whole := _VERDICT.fullmatch(text.strip("\"'*"))) is None:
+        if (verdict := bare_verdict(text)) is None:
             raise Unreadable
-        return whole["no"] is None
+        return verdict
+    text = _folded(text)
     text = COURTESY.sub("", text).strip(", ")
     said = set(words(text))
     if is_question(text) or said & _UNDECIDED or _NOT_SURE.search(text):

@@ -11,11 +11,11 @@ from runtime.engine.answers.mentions import mentions
 from runtime.engine.commands import Command
 from runtime.engine.entities.labels import labelled, run_of
 from runtime.engine.entities.lexicon import Context, Vocabulary, lexicon_of
-from runtime.engine.entities.new_values import Message, Run, in_contexts, whole_message
+from runtime.engine.entities.new_values import Message, in_contexts, whole_message
 from runtime.engine.entities.question import asked_mappings, asking_form
-from runtime.engine.entities.words import spelling_of, words_in
+from runtime.engine.entities.words import SMALL_WORDS, spelling_of, words_in
 from runtime.engine.intents import intents_of
-from runtime.engine.mentions import DUCKLING, EntityMention
+from runtime.engine.mentions import ANSWER, DUCKLING, EntityMention
 from runtime.engine.turn import Turn
 
 _READ = ("type", DUCKLING)
@@ -39,12 +39,11 @@ def find_entities(turn: Turn, command: Command | None) -> list[EntityMention]:
         found += _matched(turn.text, known)
         found += _listed(message, known, is_asked=known.entity.name in asked)
     found += [new for known in lexicon.entities.values() for new in _new(message, known, found)]
-    if form:
-        candidates = asked[:1] if len(set(asked)) == 1 else []
-    else:
-        candidates = [name for name, known in lexicon.entities.items() if Context((), ()) in known.contexts.meanings]
-    answers = [new for name in candidates for new in _answer(turn, message, lexicon.entities[name], found, bool(form))]
-    return labelled(_settled([*found, *answers[:1]], message, asked), message, wanted)
+    if not form and not found:
+        found += _unasked_answer(turn, message)
+    elif len(set(asked)) == 1:
+        found += _answer(turn, message, lexicon.entities[asked[0]], found)
+    return labelled(_settled(found, message, asked), message, wanted)
 
 
 def _given(text: str, command: Command) -> Iterator[EntityMention]:
@@ -87,26 +86,37 @@ def _new(message: Message, known: Vocabulary, found: list[EntityMention]) -> lis
     return [_mention(message.text, known, *message.span(run), "context") for run in runs]
 
 
-def _answer(
-    turn: Turn, message: Message, known: Vocabulary, found: list[EntityMention], is_asked: bool
-) -> Iterator[EntityMention]:
+def _answer(turn: Turn, message: Message, known: Vocabulary, found: list[EntityMention]) -> list[EntityMention]:
     if not known.entity.open or not (run := whole_message(message, known)):
-        return
+        return []
     start, end = message.span(run)
     own = [mention for mention in found if mention.entity == known.entity.name]
     if any(mention.extractor != "values" or (mention.start, mention.end) == (start, end) for mention in own):
-        return
-    if (found and not is_asked) or not _taken(message, known, found).isdisjoint(range(*run)):
-        return
-    if own and not _is_one_phrase(message, run):  # "Bonn and Rome" are two
-        return
+        return []
+    is_one_phrase = SMALL_WORDS.isdisjoint(message.folded[slice(*run)]) and all(
+        map(message.joins, range(run[0] + 1, run[1]))
+    )
+    if (own and not is_one_phrase) or len(own) > 1:  # "Bonn and Rome" are two
+        return []
+    if not known.is_free_text and not _taken(message, known, found).isdisjoint(range(*run)):
+        return []
     example_of = intents_of(turn.bot).with_example(turn)
-    if not example_of or example_of in message.lexicon.intents_of_bare(known.entity.name):
-        yield _mention(message.text, known, start, end, "answer")
+    if example_of and example_of not in message.lexicon.uses_of(known.entity.name):
+        return []
+    return [_mention(message.text, known, start, end, ANSWER)]
 
 
-def _is_one_phrase(message: Message, run: Run) -> bool:
-    return all(message.joins(index) and message.is_capitalised(index) for index in range(run[0] + 1, run[1]))
+def _unasked_answer(turn: Turn, message: Message) -> list[EntityMention]:
+    """Of the entities that can be a whole message, it is of the one whose values look most like it."""
+    likeness = [
+        (known.count_like(len(message.words), message.is_capitalised(0)), mention)
+        for known in message.lexicon.entities.values()
+        if Context((), ()) in known.contexts.meanings
+        for mention in _answer(turn, message, known, [])
+        if run_of(mention, message) == (0, len(message.words))
+    ]
+    best = [mention for score, mention in likeness if score == max(score for score, _ in likeness)]
+    return best if len(best) == 1 else []
 
 
 def _taken(message: Message, known: Vocabulary, found: list[EntityMention]) -> set[int]:

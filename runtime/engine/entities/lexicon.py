@@ -3,19 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
-from weakref import finalize
 
 from runtime.bot.language import Entity, EntityLabel, EntityValue, sides_of
 from runtime.bot.model import Bot
 from runtime.engine.entities.words import SMALL_WORDS, shape_of, spelling_of
-from runtime.engine.intents import intents_of
+from runtime.engine.intents import intents_of, once_per_bot
 
 T = TypeVar("T")
 Spelling = tuple[str, ...]
 
 _LOOKUP_SEPARATOR = re.compile(r"[|\n]")
+_SAMPLE = 500
+_SENTENCE_WORDS = 4
 _NAMING = ("name", "named", "called", "heisse")
 
 
@@ -101,24 +103,56 @@ class Vocabulary:
         self.roles, self.groups = _labels(entity.roles), _labels(entity.groups)
 
     @cached_property
-    def shapes(self) -> set[str]:
-        """Those that a new value's words may have."""
-        seen = {shape_of(word) for spelling in self.values.meanings for word in spelling}
-        return seen or {"letters"}
+    def _sample(self) -> list[tuple[Spelling, str]]:
+        """Values that show what a new one looks like."""
+        pairs = self.values.meanings.items()
+        usual = [(spelling, it.value) for spelling, it in pairs if not (it.is_synonym and it.needs_context)]
+        return usual[:: len(usual) // _SAMPLE + 1]
 
     @cached_property
+    def shapes(self) -> set[str]:
+        return {shape_of(word) for spelling, _ in self._sample for word in spelling} or {"letters"}
+
+    @cached_property
+    def _lengths(self) -> list[int]:
+        """In words, in ascending order."""
+        return sorted(len(spelling) for spelling, _ in self._sample) or [2]
+
+    @property
     def most_words(self) -> int:
-        longest = max(map(len, self.values.meanings), default=2)
-        return min(max(longest + 1, 3), 12) if "letters" in self.shapes else longest
+        usual = self._lengths[len(self._lengths) * 9 // 10]
+        return min(max(usual + 1, 3), 12) if "letters" in self.shapes else usual
+
+    @property
+    def is_free_text(self) -> bool:
+        return self._lengths[len(self._lengths) // 2] >= _SENTENCE_WORDS
+
+    def count_like(self, words: int, is_capitalised: bool) -> int:
+        return sum((len(spelling), value[:1].isupper()) == (words, is_capitalised) for spelling, value in self._sample)
 
     @cached_property
     def is_capitalised(self) -> bool:
-        values = [listed.value for listed in self.values.meanings.values() if listed.value[:1].isalpha()]
+        values = [value for _, value in self._sample if value[:1].isalpha()]
         return sum(value[0].isupper() for value in values) >= len(values) / 2
 
 
 def _labels(labels: Sequence[EntityLabel]) -> Contexts[str]:
     return Contexts((context, label.name) for label in labels for context in label.contexts)
+
+
+class Use(NamedTuple):
+    """How many of an intent's examples hold a value of an entity."""
+
+    alone: int
+    among_small_words: int
+    anyhow: int
+
+
+@dataclass
+class _Usage:
+    ordinary_words: set[str] = field(default_factory=set)
+    in_sentences: dict[str, Counter[Spelling]] = field(default_factory=dict)
+    uses: dict[str, dict[str, Use]] = field(default_factory=dict)
 
 
 class Lexicon:
@@ -127,40 +161,38 @@ class Lexicon:
         self._examples = intents_of(bot).examples
 
     @cached_property
-    def _usage(self) -> tuple[frozenset[str], dict[str, Counter[str]], dict[str, Counter[str]]]:
-        ordinary: set[str] = set()
-        holding, bare = ({name: Counter[str]() for name in self.entities} for _ in range(2))
-        listing = {name: known.values for name, known in self.entities.items() if known.values.meanings}
-        for intent, examples in self._examples:
-            for words in map(spelling_of, examples):
-                found = [(name, a, b) for name, values in listing.items() for a, b, _ in values.within(words)]
-                covered = {index for _, first, last in found for index in range(first, last)}
-                rest = {word for index, word in enumerate(words) if index not in covered}
-                ordinary |= rest
-                for name in {name for name, _, _ in found}:
-                    holding[name][intent] += 1
-                    bare[name][intent] += rest <= SMALL_WORDS
-        return frozenset(word for word in ordinary if word.isalpha()), holding, bare
+    def _usage(self) -> _Usage:
+        usage, values = _Usage(), Phrases[list[str]]()
+        said = [(intent, spelling_of(text)) for intent, examples in self._examples for text in examples]
+        all_words = {word for _, words in said for word in words}
+        for name, known in self.entities.items():
+            for spelling, listed in known.values.meanings.items():
+                if spelling[0] in all_words and (not listed.needs_context or spelling[0].isdecimal()):
+                    values.add(spelling, []).append(name)
+        for intent, words in said:
+            found = list(values.within(words))
+            covered = {index for first, last, _ in found for index in range(first, last)}
+            rest = {word for index, word in enumerate(words) if index not in covered}
+            usage.ordinary_words.update(filter(str.isalpha, rest))
+            for name, spelling in {name: words[first:last] for first, last, names in found for name in names}.items():
+                usage.in_sentences.setdefault(name, Counter())[spelling] += bool(rest)
+                uses = usage.uses.setdefault(name, {})
+                alone, bare, anyhow = uses.get(intent, (0, 0, 0))
+                uses[intent] = Use(alone + (not rest), bare + (rest <= SMALL_WORDS), anyhow + 1)
+        return usage
 
-    @property
-    def ordinary_words(self) -> frozenset[str]:
-        """Those that the examples use for something other than a value."""
-        return self._usage[0]
+    def is_ordinary(self, word: str) -> bool:
+        """Whether the examples use it for something other than a value."""
+        return word in self._usage.ordinary_words
 
-    def intents_holding(self, entity: str) -> Counter[str]:
-        """How many of their examples hold a listed value."""
-        return self._usage[1][entity]
+    def usual_value(self, entity: str) -> str | None:
+        """The one that the examples use most."""
+        counts = self._usage.in_sentences.get(entity)
+        return " ".join(counts.most_common(1)[0][0]) if counts else None
 
-    def intents_of_bare(self, entity: str) -> Counter[str]:
-        """How many of their examples are little but a listed value."""
-        return +self._usage[2][entity]
-
-
-_indexed: dict[int, Lexicon] = {}
+    def uses_of(self, entity: str) -> dict[str, Use]:
+        """By intent."""
+        return self._usage.uses.get(entity, {})
 
 
-def lexicon_of(bot: Bot) -> Lexicon:
-    if id(bot) not in _indexed:
-        _indexed[id(bot)] = Lexicon(bot)
-        finalize(bot, _indexed.pop, id(bot))
-    return _indexed[id(bot)]
+lexicon_of = once_per_bot(Lexicon)

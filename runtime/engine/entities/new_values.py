@@ -16,7 +16,6 @@ Run = tuple[int, int]
 
 _INSIDE_A_VALUE = ("", " ", "-")
 _DIRECTIONS = (("from",), ("von",), ("nach",))
-_SENTENCE_WORDS = 5  # an entity with values this long takes free text
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,19 +62,19 @@ def in_contexts(message: Message, known: Vocabulary, taken: set[int]) -> Iterato
 
 
 def whole_message(message: Message, known: Vocabulary) -> Run | None:
-    """The message without the small words around it, if that can be a value."""
+    """The message without the small words around it, if that can be a value. Its intent may yet say otherwise."""
     folded = message.folded
     if len(message.text) > LONGEST_ANSWER or is_question(fold(message.text)):
         return None
-    if known.most_words > _SENTENCE_WORDS + 1:
+    if known.is_free_text:
         return (0, len(folded)) if not SMALL_WORDS.issuperset(folded) else None
     if not NEGATIONS.isdisjoint(folded) or "'t" in folded:
         return None
     core = [index for index, word in enumerate(folded) if word not in SMALL_WORDS or _is_first_name(message, index)]
     if not core or core[-1] - core[0] >= known.most_words or not all(_has_shape(message, known, i) for i in core):
         return None
-    is_ordinary = [folded[i] in message.lexicon.ordinary_words and not message.is_capitalised(i) for i in core]
-    return None if any(is_ordinary) else (core[0], core[-1] + 1)
+    is_ordinary = [message.lexicon.is_ordinary(folded[i]) and not message.is_name(i) for i in core]
+    return None if all(is_ordinary) else (core[0], core[-1] + 1)
 
 
 def _is_first_name(message: Message, index: int) -> bool:
@@ -106,13 +105,13 @@ def _continues(message: Message, index: int) -> bool:
 
 def _may_be_new(message: Message, known: Vocabulary, index: int) -> bool:
     word = message.folded[index]
-    is_ordinary = word in message.lexicon.ordinary_words and not (known.is_capitalised and message.is_name(index))
+    is_ordinary = message.lexicon.is_ordinary(word) and not (known.is_capitalised and message.is_name(index))
     return word not in SMALL_WORDS and word not in MONTH_NAMES and _has_shape(message, known, index) and not is_ordinary
 
 
 def _has_shape(message: Message, known: Vocabulary, index: int) -> bool:
     word = message.folded[index]
-    shape = shape_of(word) if word else "code"
+    shape = shape_of(word)
     is_number = shape == "letters" and "number" in known.shapes and is_number_word(word, message.language)
     return shape in known.shapes or is_number
 

@@ -39,6 +39,6 @@ def spelling_of(text: str) -> tuple[str, ...]:
 
 
 def shape_of(word: str) -> str:
-    if word[0].isdecimal() and not any(map(str.isalpha, word)):
+    if word[:1].isdecimal() and not any(map(str.isalpha, word)):
         return "number"
     return "letters" if word.lstrip("'").isalpha() else "address" if "@" in word or "/" in word else "code"

@@ -60,7 +60,7 @@ class Evidence:
 
 def _keys(example: Example, first: int, last: int) -> list[tuple[Context, bool]]:
     """A number after "for" says nothing about a word after it."""
-    is_number = first < last and bool(example.words[first]) and shape_of(example.words[first]) == "number"
+    is_number = first < last and shape_of(example.words[first]) == "number"
     return [(context, is_number) for context in _around(example, first, last)]
 
 

@@ -1,6 +1,6 @@
 """Entities from annotations, synonyms, lookups, regexes and the pipeline."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cached_property
 
 from runtime.bot import patterns
@@ -15,7 +15,7 @@ from runtime.rasa.report import Report
 from runtime.translation import tr
 
 LONG_LOOKUP = 100  # a shorter one joins the values, where each can be edited
-_NEW_AMONG_VALUES = 0.15  # if fewer of the annotations show a value just once, the examples have shown them all
+_NEW_AMONG_VALUES = 0.1  # if fewer of the annotations show a value just once, the examples have shown them all
 _OF_A_PERSON = ["my name is _", "i am _", "i'm _", "this is _", "call me _", "ich heiße _", "mein name ist _"]
 
 
@@ -60,19 +60,16 @@ class _Builder:
         return Evidence(self._data.examples)
 
     @cached_property
-    def _unmarked(self) -> Counter[Spelling]:
-        """How often the examples use each value for something else."""
-        values = Phrases[Spelling]()
+    def _unmarked(self) -> dict[Spelling, float]:
+        """How often the examples use each value for something else. A name in mid-sentence may be an oversight."""
+        values, counts = Phrases[Spelling](), defaultdict[Spelling, float](float)
         for spelling in self._listed.union(*self._synonym_spellings.values()):
             values.add(spelling, spelling)
-        return Counter(
-            spelling
-            for example in self._data.examples
-            for first, last, spelling in values.within(example.words)
-            if example.marked_words.isdisjoint(range(first, last))
-            and last - first < len(example.words)
-            and not (first and " ".join(spelling).title() in example.text and spelling[0].isalpha())  # an oversight
-        )
+        for example in self._data.examples:
+            for first, last, spelling in values.within(example.words):
+                if example.marked_words.isdisjoint(range(first, last)) and last - first < len(example.words):
+                    counts[spelling] += 0.25 if f" {' '.join(spelling).title()}" in example.text else 1
+        return counts
 
     def entity(self, name: str) -> Json:
         examples, pipeline = self._data.entities.get(name, []), self._pipeline
@@ -112,7 +109,7 @@ class _Builder:
         def needs_context(spelling: Spelling) -> bool:
             if always_finds and spelling in looked_up:
                 return False
-            is_number = all(word and shape_of(word) == "number" for word in spelling)
+            is_number = all(shape_of(word) == "number" for word in spelling)
             is_small = SMALL_WORDS.issuperset(spelling) and uses[spelling] < 2
             # Half, since a word that is marked now and then by mistake does more harm than one that is missed.
             return is_number or is_small or self._unmarked[spelling] > uses[spelling] / 2 + (len(spelling) > 1)

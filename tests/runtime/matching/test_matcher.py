@@ -7,6 +7,7 @@ import threading
 import pytest
 
 from runtime.matching import loader, sources
+from runtime.matching.catalogue import Catalogue
 from runtime.matching.encoder import Encoder
 from runtime.matching.matcher import LocalMatcher, matcher_from_environment
 from runtime.matching.sources import DEFAULTS, model_for
@@ -146,3 +147,20 @@ async def test_a_cached_model_needs_no_download_and_embeds_only_new_texts(monkey
     edited = (*EXAMPLES, ("human", ("Talk to a human",)))
     assert await matcher.match("speak with a person", edited, {"human"}, "en") == ["human"]
     assert embedded == ["Talk to a human", "speak with a person"]
+
+
+async def test_what_many_examples_share_outweighs_the_nearest_one(ngrams):
+    examples = (
+        ("payees", ("who can I pay", "who can I wire money to", "who can I transfer cash to")),
+        ("transfer", ("transfer money", "pay Bob")),
+    )
+    assert await ngrams.match("who can I transfer money to", examples, {"payees", "transfer"}, "en") == ["payees"]
+
+
+async def test_a_message_does_not_wait_for_the_vectors_of_all_examples(embeddings, monkeypatch):
+    done = threading.Event()
+    monkeypatch.setattr(Catalogue, "_embed", lambda *_: done.wait(60) and None)
+    monkeypatch.setattr(embeddings, "_wait_seconds", 0)
+    examples = (*EXAMPLES, ("late", ("Something new",)))
+    assert await embeddings.match("please reimburse me", examples, ALL, "en") == ["refund"]
+    done.set()

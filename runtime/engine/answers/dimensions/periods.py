@@ -58,6 +58,7 @@ _RANGE = re.compile(
 )
 _OPEN_RANGE = re.compile(r"(?:(?P<since>since|after|seit|ab|nach)|before|until|till|bis) (?P<end>.+)")
 _CONNECTORS = re.compile(rf"(?:(?:on|at|um|am|den)\b|[ ,.{CUT}])*{CUT}[ .]*")
+_NO_TIME = re.compile(r"(?:the )?(?:first|second|third)|(?<=guten )morgen", re.I)
 _DAY_PARTS = {1: (4, 12), 11: (12, 14), 12: (12, 19), 16: (18, 24), 19: (18, 24)}  # by the first of its possible hours
 _DAYTIME = range(7, 19)
 
@@ -92,7 +93,8 @@ def times(text: str, expected: Expected) -> Iterator[Reading]:
 
     zone = expected.now.tzinfo
     for start, end, (value, details) in longest_phrases(text, _WORD, belongs, read, most_words=10):
-        yield Reading(start, end, value, {"values": [details], **details})
+        if not _NO_TIME.fullmatch(text, start, end):
+            yield Reading(start, end, value, {"values": [details], **details})
 
 
 def _as_json(period: _Moment | _Interval) -> tuple[object, Json]:

@@ -1,0 +1,39 @@
+"""Lets a message's nearest examples vote, so that what many of them share counts for more than the nearest one.
+
+The message is written as a weighted sum of those examples (ridge regression), and each label gets its examples'
+weights. Near twins share one weight, so a label gains nothing by repeating itself.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from runtime.matching.ngrams import grams_of
+from runtime.matching.texts import words_of
+
+NEIGHBOURS = 48
+WORDING_SHARE = 0.35
+RIDGE = 0.2
+
+
+def weights(texts: Sequence[str], meaning: NDArray[np.float64] | None) -> NDArray[np.float64]:
+    """Of each text but the first, which is the message. `meaning` holds their similarities with each other."""
+    columns: dict[str, int] = {}
+    rows = [[columns.setdefault(feature, len(columns)) for feature in _wording(text)] for text in texts]
+    features = np.zeros((len(texts), len(columns)), np.float32)
+    for row, held in enumerate(rows):
+        features[row, held] = len(held) ** -0.5
+    kernel = np.einsum("ik,jk->ij", features, features).astype(np.float64)  # `@` would wake BLAS's threads
+    if meaning is not None:
+        kernel = WORDING_SHARE * kernel + (1 - WORDING_SHARE) * meaning
+    return np.linalg.solve(kernel[1:, 1:] + RIDGE * np.eye(len(texts) - 1), kernel[0, 1:]).astype(np.float64)
+
+
+@lru_cache(maxsize=2048)
+def _wording(text: str) -> tuple[str, ...]:
+    """With the small words and their order, which tell "who can I pay" from "can I pay"."""
+    words = words_of(text)
+    return tuple(sorted(grams_of(words) | {f"{a}_{b}" for a, b in pairwise(("^", *words, "$"))}))
