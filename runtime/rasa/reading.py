@@ -29,7 +29,7 @@ class _ItemReader(Reader):
         super().__init__(text)
         self.file, self.report = file, report
         self.characters, self.most_characters = 0, MAX_GROWTH * len(text)
-        self.anchored: dict[str, int] = {}
+        self.anchored: dict[str | None, int] = {}
 
     def value(self, event: Any, depth: int) -> Any:
         """Counts an alias as all the text that it repeats."""
