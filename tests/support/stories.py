@@ -53,7 +53,7 @@ class Converted:
         return [where for where, message in self.findings if words in message]
 
 
-def converted(rules=(), stories=(), *, slots=None, says=(), intents=(), actions=(), url=None, policies=None):
+def converted(rules=(), stories=(), *, slots=None, says=(), intents=(), actions=(), url=None, policies=None, more=None):
     """Each response is its own name. The form `x_form` asks `x?` for the slot `x`, which `/inform{"x": …}` fills."""
     data = {"rules": list(map(_written, rules)), "stories": list(map(_written, stories))}
     text = yaml.dump(data, Dumper=yaml.CDumper)
@@ -73,7 +73,7 @@ def converted(rules=(), stories=(), *, slots=None, says=(), intents=(), actions=
         "actions": sorted({*custom, *actions}),
     }
     files = {
-        "domain.yml": domain,
+        "domain.yml": domain | (more or {}),
         "config.yml": {"policies": policies},
         "endpoints.yml": {"action_endpoint": {"url": url or "http://127.0.0.1:9/webhook"}},
         **{f"data/{key}/{index:03}.yml": {key: [one]} for key in data for index, one in enumerate(data[key])},

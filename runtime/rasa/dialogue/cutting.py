@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from itertools import islice
+from itertools import islice, takewhile
 
 from runtime.bot.language import COMMANDS
 from runtime.rasa.dialogue.actions import builtin
@@ -121,9 +121,10 @@ class Cutter:
     def _shared_name(self, number: int) -> str:
         if (node := self._nodes[number]).kind == "wait":
             return "on_" + "_or_".join(self._known.intents[intent] for intent, _ in node.ways[:3])
-        members = (self._nodes[member] for member in islice(reachable(self._nodes, [number]), 1, SMALLEST_PART))
-        form = next((member.form for member in members if member.kind == "form"), None)
-        return f"{self._name_of(number)}_then_{form}" if form else self._name_of(number)
+        near = list(islice(reachable(self._nodes, [number]), 1, SMALLEST_PART))
+        forms = [member for member in near if self._nodes[member].kind == "form"]
+        deeds = list(takewhile(lambda member: self._nodes[member].kind == "do", near))
+        return "_then_".join(map(self._name_of, [number, *(forms[:1] or deeds[-1:])]))
 
     def _split_if_large(self, flow_id: str) -> None:
         while self._homes[start := self._starts[flow_id]] == flow_id and (option := self._separable_option(start)):

@@ -31,12 +31,12 @@ ANY_VALUE = object()
 def of_entities(known: Known, intent: str, entities: Mapping[str, object]) -> Guards:
     """They are in the message, and they fill slots although no step says so."""
     found = []
-    for entity in known.entities.keys() & entities:
+    for entity in sorted(known.entities.keys() & entities):
         if entity not in known.unused_entities.get(intent, ()):
             name = known.entities[entity]
             found.append(Guard("entity", name, f"{literal(name)} in latest_entities", "set"))
-        if entity in known.slots and known.slots[entity].influences:
-            found.append(slot_guard(known, entity, entities[entity]))
+        filled = (slot for slot in known.slots_of_entity.get(entity, ()) if known.slots[slot].influences)
+        found += [slot_guard(known, slot, entities[entity]) for slot in filled]
     return updated((), found)
 
 
@@ -73,4 +73,5 @@ def exclude_each_other(some: Guards, others: Guards) -> bool:
 
 
 def condition(guards: Guards) -> str:
-    return " and ".join(guard.test for guard in guards)
+    """Values first, as a card shows only the beginning."""
+    return " and ".join(guard.test for guard in sorted(guards, key=lambda guard: guard.says != "value"))

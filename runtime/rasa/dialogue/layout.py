@@ -11,7 +11,7 @@ MAX_FIELD_ROWS = 6
 def height_of(node: Json) -> int:
     rows = 1 if node["type"] == "form" else len(_side_exits(node))
     summaries = {"form": 22 * min(len(node.get("fields", ())), MAX_FIELD_ROWS), "condition": ROW, "wait": ROW}
-    return 44 + (summaries | {"response": 40}).get(str(node["type"]), 20) + ROW * rows
+    return 44 + (summaries | {"response": 40 + ROW}).get(str(node["type"]), 20) + ROW * rows
 
 
 def _side_exits(node: Json) -> list[str | None]:

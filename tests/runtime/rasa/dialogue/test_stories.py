@@ -98,6 +98,12 @@ async def test_entities_tell_stories_apart_even_a_turn_later(play):
     assert await play(project, '/ask{"city": "Ulm"}', "/affirm", "/ask", "/affirm") == ["sure", "near", "sure", "far"]
 
 
+async def test_an_entity_that_its_intent_ignores_is_no_condition(play):
+    intents = ["come", {"go": {"ignore_entities": ["city"]}}]
+    project = converted(["/go+city gone", "/come+city here"], more={"intents": intents}, **SORRY)
+    assert await play(project, "/go", "/come") == ["gone", "default"]
+
+
 async def test_an_entity_fills_its_slot_although_no_step_says_so(play):
     project = converted(stories=["/go+tier:gold lounge", "/go+tier:tin bench"], slots={"tier": "categorical"})
     assert await play(project, '/go{"tier": "tin"}', '/go{"tier": "gold"}') == ["bench", "lounge"]
