@@ -3,7 +3,7 @@ import { Redirect, Route, Switch } from "wouter";
 import { BotsPage } from "../bots/BotsPage";
 import { SessionGate } from "../session/SessionGate";
 import { PageFor } from "../team/Restricted";
-import { lazily } from "../ui/lazily";
+import { lazily, lazilyAtFirst } from "../ui/lazily";
 import { Pending } from "../ui/Pending";
 import { CrashBoundary } from "./CrashBoundary";
 import { paths } from "./paths";
@@ -12,7 +12,7 @@ const AdministrationPage = lazily(() => import("../team/AdministrationPage"));
 const InboxPage = lazily(() => import("../inbox/InboxPage"));
 const ModelPage = lazily(() => import("../model/ModelPage"));
 const PasswordPage = lazily(() => import("../session/PasswordPage"));
-const Workspace = lazily(() => import("../workspace/Workspace"));
+const Workspace = lazilyAtFirst(() => import("../workspace/Workspace"));
 
 export function App() {
   return (

@@ -24,6 +24,17 @@ export const intentNames = ({ settings, flows }: Files) => [
   ...Object.entries(flows).flatMap(([id, flow]) => (flow.trigger ? [id] : [])),
 ];
 
+/** Only the server knows its actions. These are those that the bot names. */
+export function actionNames(files: Files) {
+  const names = [
+    files.settings.slot_validation_action,
+    ...allNodes(files).map((node) => node.type === "server_action" && node.action),
+    ...allForms(files).map((form) => form.validation_action),
+    ...allSlots(files).flatMap((slot) => [slot.ask_action, ...(slot.mappings ?? []).map(({ action }) => action)]),
+  ];
+  return [...new Set(names.flatMap((name) => name || []))];
+}
+
 /** Each holder has a name, or a list of names, under `key`. */
 export function follow<Holder extends object>(holders: Holder[], key: keyof Holder, from: string, to?: string) {
   for (const holder of holders) {

@@ -1,10 +1,11 @@
 import i18next from "i18next";
-import en from "./en";
+import type all from "./en";
+import en from "./en/bundles/first";
 import { language, rememberLanguage } from "./language";
 
 declare module "i18next" {
   interface CustomTypeOptions {
-    resources: { translation: typeof en };
+    resources: { translation: typeof all };
     interpolationPrefix: "%{";
     interpolationSuffix: "}";
   }
@@ -14,7 +15,7 @@ rememberLanguage(language);
 document.documentElement.lang = language;
 
 export async function loadWording() {
-  const translation = language === "de" ? (await import("./de")).default : en;
+  const translation = language === "de" ? (await import("./de/bundles/first")).default : en;
   await i18next.init({
     lng: language,
     fallbackLng: "en",
@@ -22,4 +23,9 @@ export async function loadWording() {
     // Hints quote the bots' own {{ slot }} syntax, so placeholders need other marks. React does the escaping.
     interpolation: { prefix: "%{", suffix: "}", escapeValue: false },
   });
+}
+
+export async function loadLaterWording() {
+  const later = await (language === "de" ? import("./de/bundles/later") : import("./en/bundles/later"));
+  i18next.addResourceBundle(language, "translation", later.default);
 }

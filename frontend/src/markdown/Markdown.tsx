@@ -1,7 +1,7 @@
 import { Suspense } from "react";
-import { lazily } from "../ui/lazily";
+import { lazilyAtFirst } from "../ui/lazily";
 
-const Rendered = lazily(() => import("./Rendered"));
+const Rendered = lazilyAtFirst(() => import("./Rendered"));
 
 /** What a bot or an agent wrote, as the widget shows it. It is a block. `partial`: more of the text is to come. */
 export function Markdown({ text, partial }: { text: string; partial?: boolean }) {

@@ -4,7 +4,7 @@ import { IconSearch } from "@tabler/icons-react";
 import { t } from "i18next";
 import { Suspense, useEffect, useState } from "react";
 import { useSeeking } from "../inspector/seeking";
-import { lazily } from "../ui/lazily";
+import { lazilyAtFirst } from "../ui/lazily";
 import { useBot } from "../workspace/context";
 import { onPageKey } from "./commands";
 import { Keys } from "./Keys";
@@ -12,7 +12,7 @@ import classes from "./palette.module.css";
 import { openDialog, useOverlays } from "./store";
 
 const load = () => import("./Overlays");
-const Overlays = lazily(load);
+const Overlays = lazilyAtFirst(load);
 
 /** Soon enough that the palette misses no letter typed after its key, and late enough not to slow the first paint. */
 const LOAD_AFTER_MS = 1500;

@@ -71,8 +71,14 @@ function NewKeyDialog({ bot, onClose }: { bot?: string; onClose: () => void }) {
       )}
       <Checkbox
         label={t("team.keys.mayRead")}
+        disabled={terms.rest_only}
         checked={terms.reads_transcripts}
         onChange={(event) => set({ reads_transcripts: event.target.checked })}
+      />
+      <Checkbox
+        label={t("team.keys.onlyRest")}
+        checked={!!terms.rest_only}
+        onChange={(event) => set({ rest_only: event.target.checked, reads_transcripts: false })}
       />
       <SimpleGrid cols={2}>
         {limit("per_minute", 1_000_000)}
@@ -85,7 +91,7 @@ function NewKeyDialog({ bot, onClose }: { bot?: string; onClose: () => void }) {
 function cellsOf(key: Key, now: number) {
   const time = (iso: string | null) => (iso ? <time>{formatTime(iso)}</time> : t("team.never"));
   const terms = [
-    t(key.reads_transcripts ? "team.keys.reads" : "team.keys.chats"),
+    t(key.rest_only ? "team.keys.rest" : key.reads_transcripts ? "team.keys.reads" : "team.keys.chats"),
     ...(key.per_minute ? [t("team.keys.rate", { most: key.per_minute })] : []),
   ];
   const hasExpired = key.expires_at && Date.parse(key.expires_at) <= now;

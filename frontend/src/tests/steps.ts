@@ -6,16 +6,17 @@ import { partsOf } from "./subjects";
 import type { Step } from "./useTestEditing";
 
 export type StepResult = Schemas["StepResult"];
-export type StepKind = "user" | "open" | "set_slots" | "start_at" | "handover";
+export type StepKind = "user" | "open" | "set_slots" | "start_at" | "handover" | "reminder";
 
 export const isGiven = <Value>(value: Value): value is NonNullable<Value> => value !== undefined && value !== null;
 
 export const kindOf = (step: Step): StepKind =>
-  (["user", "set_slots", "start_at", "handover"] as const).find((key) => isGiven(step[key])) ?? "open";
+  (["user", "set_slots", "start_at", "handover"] as const).find((key) => isGiven(step[key])) ??
+  (step.reminder ? "reminder" : "open");
 
 export function changeKind(step: Step, kind: StepKind) {
-  const first = { user: "", open: true, set_slots: { "": "" }, start_at: "", handover: "handed_back" };
-  const kept = kind === "open" || (step[kind] ?? first[kind]);
+  const first = { user: "", open: true, set_slots: { "": "" }, start_at: "", handover: "handed_back", reminder: true };
+  const kept = kind === "open" || kind === "reminder" || (step[kind] ?? first[kind]);
   assign(step, { ...Object.fromEntries(Object.keys(first).map((key) => [key, undefined])), [kind]: kept });
 }
 

@@ -1,5 +1,6 @@
 /** Parts of the editor load when they are first needed, and the server may be away just then. */
 import { lazy, type ComponentType } from "react";
+import { loadLaterWording } from "../i18n";
 
 const POLL_MS = 1000;
 const RELOADED_AT = "reloaded-for-code";
@@ -26,4 +27,10 @@ async function patiently<Module>(load: () => Promise<Module>): Promise<Module> {
   }
 }
 
-export const lazily = <Props>(load: () => Promise<{ default: ComponentType<Props> }>) => lazy(() => patiently(load));
+type Load<Props> = () => Promise<{ default: ComponentType<Props> }>;
+
+/** For what comes along with the canvas, and so has only the first bundle of texts. */
+export const lazilyAtFirst = <Props>(load: Load<Props>) => lazy(() => patiently(load));
+
+export const lazily = <Props>(load: Load<Props>) =>
+  lazilyAtFirst(async () => (await Promise.all([load(), loadLaterWording()]))[0]);

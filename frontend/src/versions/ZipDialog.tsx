@@ -25,6 +25,7 @@ export function ZipDialog({ title, lead, upload, send, onClose }: Props) {
           label={t("archives.file")}
           placeholder={t("archives.choose")}
           leftSection={<IconFileZip size={16} />}
+          styles={{ placeholder: { color: "var(--mantine-color-dimmed)" } }}
           data-autofocus
           value={file}
           onChange={setFile}

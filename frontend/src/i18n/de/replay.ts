@@ -21,7 +21,7 @@ export const replay: Translation<typeof english> = {
     conversations_other: "%{count} Gespräche",
     user: "Nutzer",
     opens: "öffnet den Chat",
-    handoverEnds: "kommt zurück zum Bot",
+    handoverEnds: "schreibt nichts: Eine Übergabe endet, oder eine Erinnerung ist fällig",
     stopped: "Danach endete das Nachspielen. %{reason}",
     withheld: "Dieses Gespräch enthält einen vertraulichen Wert. Einzelheiten sieht nur, wer bereitstellen darf.",
     node: "Knoten öffnen",

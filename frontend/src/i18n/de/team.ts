@@ -83,6 +83,8 @@ export const team: Translation<typeof english> = {
       failed: "Dieser Link funktioniert nicht",
     },
     keys: {
+      onlyRest: "Nur für Rasas REST-Kanal, etwa in einer Webseite",
+      rest: "Nur REST-Kanal",
       title: "API-Schlüssel",
       lead: "Mit ihnen sprechen Programme mit bereitgestellten Bots.",
       leadOfBot: "Mit ihnen sprechen Programme mit diesem Bot. Schlüssel für alle Bots erreichen ihn ebenfalls.",

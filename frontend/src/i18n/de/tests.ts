@@ -82,6 +82,7 @@ export const tests: Translation<typeof english> = {
       lead: "Diese Angaben gelten für das ganze Gespräch. Wählen Sie einen Schritt, um zu ändern, was er erwartet.",
     },
     step: {
+      nodeOrAction: "Knoten oder Aktion",
       title: "Schritt %{number}",
       list: "Schritte",
       details: "Details zu Schritt %{number}",
@@ -96,6 +97,7 @@ export const tests: Translation<typeof english> = {
         open: "Der Chat öffnet sich",
         set_slots: "Slots werden gesetzt",
         handover: "Eine Übergabe geht weiter",
+        reminder: "Eine Erinnerung wird fällig",
         start_at: "Start bei einem Knoten",
       },
       message: "Nachricht",
@@ -139,6 +141,7 @@ export const tests: Translation<typeof english> = {
     },
     button: { title: "Titel", payload: "Payload, falls wichtig" },
     keys: {
+      then: { title: "Weitere Aufrufe", hint: "Im selben Schritt. Der letzte gilt für alle übrigen." },
       now: { title: "Datum und Uhrzeit", hint: "Der Beginn des Gesprächs, in der Zeitzone des Bots." },
       with_model: { title: "Läuft mit Modell", hint: "Ein echtes Modell wird nie aufgerufen." },
       variables: { title: "Variablen", hint: "Anstelle der Variablen dieses Servers." },

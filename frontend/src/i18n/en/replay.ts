@@ -18,7 +18,7 @@ export const replay = {
     conversations_other: "%{count} conversations",
     user: "User",
     opens: "opens the chat",
-    handoverEnds: "gets the bot back",
+    handoverEnds: "writes nothing: a handover ends, or a reminder is due",
     stopped: "Then the replay stopped. %{reason}",
     withheld: "This conversation holds a sensitive value, so only publishers see the details.",
     node: "Open the node",

@@ -79,6 +79,8 @@ export const team = {
       failed: "This link does not work",
     },
     keys: {
+      onlyRest: "Only for Rasa’s REST channel, as in a web page",
+      rest: "REST channel only",
       title: "API keys",
       lead: "Programs use them to talk to deployed bots.",
       leadOfBot: "Programs use them to talk to this bot. Administrators’ keys for all bots reach it too.",

@@ -80,6 +80,7 @@ export const tests = {
       lead: "What holds for the whole conversation. Select a step to change what it expects.",
     },
     step: {
+      nodeOrAction: "Node or action",
       title: "Step %{number}",
       list: "Steps",
       details: "Details of step %{number}",
@@ -94,6 +95,7 @@ export const tests = {
         open: "The chat opens",
         set_slots: "Slots are set",
         handover: "A handover goes on",
+        reminder: "A reminder comes due",
         start_at: "Starts at a node",
       },
       message: "Message",
@@ -137,6 +139,7 @@ export const tests = {
     },
     button: { title: "Title", payload: "Payload, if it matters" },
     keys: {
+      then: { title: "Further calls", hint: "In the same step. The last is for all that remain." },
       now: { title: "Clock", hint: "When the conversation begins, in the bot's time zone." },
       with_model: { title: "Runs with a model", hint: "A real model is never called." },
       variables: { title: "Variables", hint: "In place of this server's." },

@@ -1,15 +1,17 @@
 import { NumberInput, Textarea } from "@mantine/core";
 import { t } from "i18next";
 import type { Schemas } from "../../api/types";
+import type { Files } from "../../draft/files";
 import { bindText } from "../../inspector/bind";
 import { within, type Editing } from "../../inspector/editing";
-import { useNames } from "../../inspector/useNames";
+import { useHasServer, useNames } from "../../inspector/useNames";
 import { useDraft } from "../../workspace/context";
 import { placedNodes, slotNames, standInPlaces } from "./choices";
 import { Keys, textKey, type KeyEditors } from "./Keys";
-import { Entries, Texts, Values } from "./Rows";
+import { Entries, List, Texts, Values } from "./Rows";
 
 type StandIn = Schemas["StandIn"];
+type Answer = Schemas["StandInAnswer"];
 
 function Request({ of }: { of: Editing<Schemas["ExpectedRequest"]> }) {
   return (
@@ -29,12 +31,17 @@ function Request({ of }: { of: Editing<Schemas["ExpectedRequest"]> }) {
   );
 }
 
-function StandInKeys({ of, name }: { of: Editing<StandIn>; name: string }) {
+/** An action of the server goes by its own name, and may be one that the bot names nowhere. */
+function typeOf(files: Files, name: string) {
+  const type = placedNodes(files).find(({ place, node }) => place === name || node.id === name)?.node.type;
+  if (type === "action" || type === "http") return type;
+  return name && files.settings.action_server ? "server_action" : undefined;
+}
+
+function StandInKeys({ of, name, isLater }: { of: Editing<StandIn>; name: string; isLater?: boolean }) {
   const slots = useNames(slotNames);
-  const type = useDraft(
-    ({ files }) => placedNodes(files).find(({ place, node }) => place === name || node.id === name)?.node.type,
-  );
-  const [notAction, notHttp] = [type !== "action", type !== "http"];
+  const type = useDraft(({ files }) => typeOf(files, name));
+  const [notAction, notHttp] = [!type || type === "http", !type || type === "action"];
   const editors: KeyEditors<StandIn> = {
     slots: {
       words: "set_slots",
@@ -78,6 +85,16 @@ function StandInKeys({ of, name }: { of: Editing<StandIn>; name: string }) {
       input: () => <Request of={within(of, ["request"], of.value.request ?? {})} />,
     },
     fails: textKey(of, "fails", "fails"),
+    then: {
+      words: "then",
+      hidden: isLater,
+      first: [{}],
+      input: (label) => (
+        <List<StandIn, Answer> of={of} list="then" label={label} first={{}} boxed>
+          {(answer, index) => <StandInKeys of={within(of, ["then", index], answer)} name={name} isLater />}
+        </List>
+      ),
+    },
   };
   return <Keys of={of} editors={editors} />;
 }
@@ -85,13 +102,14 @@ function StandInKeys({ of, name }: { of: Editing<StandIn>; name: string }) {
 type Holder = Pick<Schemas["Step"], "stand_ins">;
 
 export function StandIns({ of, label }: { of: Editing<Holder>; label: string }) {
+  const hasServer = useHasServer();
   const places = useNames(standInPlaces);
   return (
     <Entries<Holder, StandIn>
       of={of}
       map="stand_ins"
       label={label}
-      nameLabel={t("tests.step.node")}
+      nameLabel={t(hasServer ? "tests.step.nodeOrAction" : "tests.step.node")}
       names={places}
       first={{}}
       boxed

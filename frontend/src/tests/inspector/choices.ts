@@ -2,7 +2,7 @@
 import type { FlowNode } from "../../api/types";
 import type { Files } from "../../draft/files";
 import { nodesOf } from "../../draft/graph";
-import { allForms, allNodes, fieldNames } from "../../draft/references";
+import { actionNames, allForms, allNodes, fieldNames } from "../../draft/references";
 import { placeKey } from "../runs";
 
 export const placedNodes = (files: Files): { place: string; node: FlowNode }[] =>
@@ -16,6 +16,7 @@ export const standInPlaces = (files: Files) => [
   ...new Set(
     placedNodes(files).flatMap(({ place, node }) => (node.type === "action" || node.type === "http" ? place : [])),
   ),
+  ...actionNames(files),
 ];
 
 export function slotNames(files: Files) {
