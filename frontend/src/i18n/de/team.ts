@@ -84,7 +84,6 @@ export const team: Translation<typeof english> = {
     },
     keys: {
       onlyRest: "Nur für Rasas REST-Kanal, etwa in einer Webseite",
-      rest: "Nur REST-Kanal",
       title: "API-Schlüssel",
       lead: "Mit ihnen sprechen Programme mit bereitgestellten Bots.",
       leadOfBot: "Mit ihnen sprechen Programme mit diesem Bot. Schlüssel für alle Bots erreichen ihn ebenfalls.",

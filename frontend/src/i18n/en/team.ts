@@ -80,7 +80,6 @@ export const team = {
     },
     keys: {
       onlyRest: "Only for Rasa’s REST channel, as in a web page",
-      rest: "REST channel only",
       title: "API keys",
       lead: "Programs use them to talk to deployed bots.",
       leadOfBot: "Programs use them to talk to this bot. Administrators’ keys for all bots reach it too.",
