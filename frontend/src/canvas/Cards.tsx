@@ -8,6 +8,7 @@ import { findExit } from "../draft/exits";
 import { rolesOf } from "../draft/flows";
 import { kindOf } from "../draft/nodes";
 import { problemsOfNode } from "../draft/problems";
+import { allNodes } from "../draft/references";
 import { activeScripts } from "../draft/scriptUses";
 import { useCoverage } from "../tests/coverage";
 import { useDraft } from "../workspace/context";
@@ -81,6 +82,9 @@ const Step = memo(function Step(props: StepCard["data"] & { id: string; selected
 
 export const StartCardView = memo(function StartCardView({ data: { flowId, trigger } }: NodeProps<StartCard>) {
   const roles = useDraft(useShallow((state) => rolesOf(state.files.settings, flowId)));
+  const isCalled = useDraft(
+    ({ files }) => !trigger && allNodes(files).some((node) => "flow" in node && node.flow === flowId),
+  );
   const example = trigger?.examples?.[0];
   const byUser = example
     ? t("canvas.example", { example })
@@ -93,7 +97,7 @@ export const StartCardView = memo(function StartCardView({ data: { flowId, trigg
         <strong>{t("canvas.start")}</strong>
         {trigger && <small>{t("trigger.title")}</small>}
       </div>
-      <p className={classes.line}>{ways.join(" · ") || t("canvas.noTrigger")}</p>
+      <p className={classes.line}>{ways.join(" · ") || t(isCalled ? "canvas.called" : "canvas.noTrigger")}</p>
       <Handle type="source" id="next" position={Position.Bottom} className={classes.outlet} />
     </div>
   );

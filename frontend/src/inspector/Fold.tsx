@@ -28,12 +28,13 @@ interface Props<Part> {
   of: Editing<Part>;
   /** The settings inside. */
   keys: readonly (keyof Part & string)[];
+  startsOpen?: boolean;
 }
 
 /** Rarer settings, out of the way. It counts those that are set, and opens when one of them gets a problem. */
-export function Fold<Part>({ title, of, keys, children }: PropsWithChildren<Props<Part>>) {
+export function Fold<Part>({ title, of, keys, startsOpen = false, children }: PropsWithChildren<Props<Part>>) {
   const faults = keys.filter((key) => of.hasErrorUnder(key)).length;
-  const [state, setState] = useState({ open: faults > 0, faults });
+  const [state, setState] = useState({ open: startsOpen || faults > 0, faults });
   if (state.faults !== faults) setState({ open: state.open || faults > state.faults, faults });
   const count = keys.flatMap((key): unknown => of.value[key]).filter(isSet).length;
   return (

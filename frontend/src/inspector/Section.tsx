@@ -1,7 +1,8 @@
 import { Button, Group, Stack, Text, Title } from "@mantine/core";
+import { useCallbackRef } from "@mantine/hooks";
 import { IconArrowDown, IconArrowUp, IconPlus, IconTrash } from "@tabler/icons-react";
 import { t } from "i18next";
-import type { PropsWithChildren } from "react";
+import { memo, type PropsWithChildren } from "react";
 import type { Location } from "../draft/problems";
 import { IconButton } from "../ui/IconButton";
 import classes from "./inspector.module.css";
@@ -67,7 +68,12 @@ interface ItemActionsProps {
 }
 
 /** Reorders or removes one item of a list. */
-export function ItemActions({ name, index, count, onMove, onRemove }: ItemActionsProps) {
+export function ItemActions({ onMove, onRemove, ...props }: ItemActionsProps) {
+  return <Actions {...props} onMove={useCallbackRef(onMove)} onRemove={useCallbackRef(onRemove)} />;
+}
+
+/** Three tooltips for each row of a list would be most of what a keystroke costs. */
+const Actions = memo(function Actions({ name, index, count, onMove, onRemove }: ItemActionsProps) {
   return (
     <Group gap={0} wrap="nowrap" className={classes.actions}>
       <IconButton
@@ -87,4 +93,4 @@ export function ItemActions({ name, index, count, onMove, onRemove }: ItemAction
       <IconButton size="sm" icon={IconTrash} label={t("common.remove", { name })} onClick={onRemove} />
     </Group>
   );
-}
+});

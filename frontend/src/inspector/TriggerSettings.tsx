@@ -33,6 +33,8 @@ export function TriggerSettings({ flowId, of }: { flowId: string; of: Editing<Fl
   // The model has no trigger that is off, so switching back on restores it from here.
   const [remembered, setRemembered] = useState(trigger);
 
+  const onlyByIntents = !!trigger?.intents?.length && !trigger.examples?.length && !trigger.description;
+
   function toggle(on: boolean) {
     if (!on) setRemembered(trigger);
     of.set({ trigger: on ? (remembered ?? {}) : undefined });
@@ -44,7 +46,12 @@ export function TriggerSettings({ flowId, of }: { flowId: string; of: Editing<Fl
       {trigger && (
         <>
           <MeaningInputs of={editing} />
-          <Fold title={t("trigger.more")} of={editing} keys={["intents", "form", "field", "when"]}>
+          <Fold
+            title={t("trigger.more")}
+            of={editing}
+            keys={["intents", "form", "field", "when"]}
+            startsOpen={onlyByIntents}
+          >
             <IntentsSelect label={t("trigger.intents")} of={editing} list="intents" except={flowId} />
             <Scope of={editing} />
           </Fold>

@@ -1,4 +1,5 @@
-import type { Flow, FlowNode } from "../api/types";
+import { useShallow } from "zustand/shallow";
+import type { Flow, FlowNode, Settings } from "../api/types";
 import { flowFile, SETTINGS_FILE } from "../draft/files";
 import { findNode } from "../draft/graph";
 import { own } from "../draft/objects";
@@ -14,9 +15,14 @@ export interface NodeProps<Node extends FlowNode = FlowNode> {
 
 const SLOT_SCRIPTS_FOLDER = "slots";
 
-export function useSettingsEditing() {
+/** With `isWanted`, it holds only those keys, and a change to another does not draw its user again. */
+export function useSettingsEditing(isWanted: (key: string) => boolean = () => true) {
   const { draft, catalog } = useBot();
-  const settings = useDraft((state) => state.files.settings);
+  const settings = useDraft(
+    useShallow(
+      ({ files }) => Object.fromEntries(Object.entries(files.settings).filter(([key]) => isWanted(key))) as Settings,
+    ),
+  );
   const problems = useProblems().filter((problem) => problem.file === SETTINGS_FILE);
   return editingOf(settings, problems, (recipe, typingIn) =>
     draft.edit(

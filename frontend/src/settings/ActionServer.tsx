@@ -22,6 +22,7 @@ function SlotNames({ of }: { of: Editing<Server> }) {
   return (
     <Input.Wrapper
       size="xs"
+      styles={{ description: { marginBottom: 6 } }}
       labelElement="div"
       label={t("actionServer.slotNames")}
       description={t("actionServer.slotNamesHint")}

@@ -22,9 +22,10 @@ type Properties = Partial<Record<Key, { default?: string | null; enum?: string[]
 
 const TIME_ZONES = ["UTC", ...Intl.supportedValuesOf("timeZone")];
 const NO_FLOW = "";
+const VOCABULARY = ["intents", "entities", "slots"];
 
 export function General() {
-  const editing = useSettingsEditing();
+  const editing = useSettingsEditing((key) => !VOCABULARY.includes(key));
   const settings = editing.value;
   const session = within(editing, ["session"], settings.session ?? {});
   const flows = useFlowNames();
@@ -93,7 +94,7 @@ export function General() {
           {flowSelects(OVERRIDES)}
         </Fold>
       </Sheet>
-      <Vocabulary of={editing} />
+      <Vocabulary />
       <Sheet>
         <Title order={2}>{t("settings.session")}</Title>
         <SimpleGrid cols={2}>

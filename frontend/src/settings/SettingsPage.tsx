@@ -36,7 +36,7 @@ function ServerPage({ tab }: { tab: keyof typeof SERVER_PAGES }) {
 export default function SettingsPage() {
   const { id } = useBot();
   const tab = useTab(id);
-  const { problems } = useSettingsEditing();
+  const { problems } = useSettingsEditing(() => false);
 
   const offered = { author: useMay("author"), publisher: useMay("publisher") };
   const serverTab = SERVER_TABS.find((name) => name === tab);

@@ -1,12 +1,13 @@
 /** What the bot recognises in any message, and where it keeps that. */
 import { t } from "i18next";
-import type { Schemas, Settings } from "../api/types";
+import { memo } from "react";
+import type { Schemas } from "../api/types";
 import { followEntity, followIntent, followSlot } from "../draft/references";
 import { newNamed } from "../draft/slots";
-import type { Editing } from "../inspector/editing";
 import { ListEditor } from "../inspector/ListEditor";
 import { MeaningInputs } from "../inspector/MeaningInputs";
 import { NameInput } from "../inspector/NameInput";
+import { useSettingsEditing } from "../inspector/useEditing";
 import { useIntentNames } from "../inspector/useNames";
 import { SlotSettings } from "../slots/SlotSettings";
 import { SlotSummary } from "../slots/SlotSummary";
@@ -35,53 +36,79 @@ function entityGist({ type, dimension, pattern, values = [], lookup }: Schemas["
     .join(" · ");
 }
 
-export function Vocabulary({ of }: { of: Editing<Settings> }) {
+const SHARED = { look: "folds", level: "page" } as const;
+
+function Intents() {
+  const of = useSettingsEditing((key) => key === "intents");
   const intents = useIntentNames();
-  const shared = { of, look: "folds", level: "page" } as const;
+  return (
+    <ListEditor
+      {...SHARED}
+      of={of}
+      list="intents"
+      words="intents"
+      newItem={(others) => newNamed("intent", others)}
+      summary={(intent) => <small>{intent.description ?? intent.examples?.slice(0, IN_GIST).join(" · ")}</small>}
+      afterRemove={({ name }, files) => followIntent(files, name)}
+    >
+      {(intent) => (
+        <>
+          <NameInput of={intent} names={intents} follow={followIntent} renames={{ kind: "intent" }} />
+          <MeaningInputs of={intent} />
+        </>
+      )}
+    </ListEditor>
+  );
+}
+
+function Entities() {
+  const of = useSettingsEditing((key) => key === "entities");
+  return (
+    <ListEditor
+      {...SHARED}
+      of={of}
+      list="entities"
+      words="entities"
+      newItem={(others) => newNamed("entity", others)}
+      summary={(entity) => <small>{entityGist(entity)}</small>}
+      afterRemove={({ name }, files) => followEntity(files, name)}
+    >
+      {(entity) => <EntitySettings of={entity} names={namesOf(of.value.entities)} />}
+    </ListEditor>
+  );
+}
+
+function Slots() {
+  const of = useSettingsEditing((key) => key === "slots");
+  return (
+    <ListEditor
+      {...SHARED}
+      of={of}
+      list="slots"
+      words="slots"
+      newItem={(others) => newNamed("slot", others)}
+      summary={(slot) => <SlotSummary slot={slot} />}
+    >
+      {(slot) => (
+        <SlotSettings of={slot} names={namesOf(of.value.slots)} follow={followSlot} renames={{ kind: "slot" }} />
+      )}
+    </ListEditor>
+  );
+}
+
+/** Each list can be long, so typing in one draws no other. */
+export const Vocabulary = memo(function Vocabulary() {
   return (
     <>
       <Sheet>
-        <ListEditor
-          {...shared}
-          list="intents"
-          words="intents"
-          newItem={(others) => newNamed("intent", others)}
-          summary={(intent) => <small>{intent.description ?? intent.examples?.slice(0, IN_GIST).join(" · ")}</small>}
-          afterRemove={({ name }, files) => followIntent(files, name)}
-        >
-          {(intent) => (
-            <>
-              <NameInput of={intent} names={intents} follow={followIntent} renames={{ kind: "intent" }} />
-              <MeaningInputs of={intent} />
-            </>
-          )}
-        </ListEditor>
+        <Intents />
       </Sheet>
       <Sheet>
-        <ListEditor
-          {...shared}
-          list="entities"
-          words="entities"
-          newItem={(others) => newNamed("entity", others)}
-          summary={(entity) => <small>{entityGist(entity)}</small>}
-          afterRemove={({ name }, files) => followEntity(files, name)}
-        >
-          {(entity) => <EntitySettings of={entity} names={namesOf(of.value.entities)} />}
-        </ListEditor>
+        <Entities />
       </Sheet>
       <Sheet>
-        <ListEditor
-          {...shared}
-          list="slots"
-          words="slots"
-          newItem={(others) => newNamed("slot", others)}
-          summary={(slot) => <SlotSummary slot={slot} />}
-        >
-          {(slot) => (
-            <SlotSettings of={slot} names={namesOf(of.value.slots)} follow={followSlot} renames={{ kind: "slot" }} />
-          )}
-        </ListEditor>
+        <Slots />
       </Sheet>
     </>
   );
-}
+});

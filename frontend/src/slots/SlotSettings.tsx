@@ -15,6 +15,7 @@ import { useBot, useDraft } from "../workspace/context";
 import { Choices } from "./Choices";
 import { Limits } from "./Limits";
 import { Mappings } from "./Mappings";
+import { Question } from "./Question";
 
 interface Props extends Naming {
   of: Editing<FormField & Slot>;
@@ -27,10 +28,9 @@ export function SlotSettings({ of, earlier, ...naming }: Props) {
   const slot = of.value;
   const responses = useResponseNames();
   const atServer = useDraft(({ files }) => own(files.settings.action_server?.slot_names ?? {}, slot.name));
-  const asker = slot.ask_action || slot.ask_script || slot.ask_response;
   // A setting that an imported field should not have shows too, so that it can be removed.
   const offers = (key: keyof FormField) => typeAllows(catalog, slot, key) || isSet(slot[key]);
-  const text = (key: "label" | "ask" | "description" | "when" | "why" | "initial") => ({
+  const text = (key: "label" | "description" | "when" | "why" | "initial") => ({
     label: t(`field.${key}`),
     placeholder: t(`field.${key}Hint`),
     ...bindText(of, key),
@@ -52,7 +52,7 @@ export function SlotSettings({ of, earlier, ...naming }: Props) {
           {t("actionServer.knownAs", { name: atServer })}
         </Text>
       )}
-      <Textarea {...text("ask")} {...(asker && { placeholder: t("field.askedBy", { name: asker }) })} />
+      <Question of={of} />
       {(offers("choices") || offers("choices_from")) && <Choices of={of} earlier={earlier} />}
       <TextInput {...text("label")} />
       <Textarea {...text("description")} />

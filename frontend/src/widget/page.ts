@@ -128,6 +128,7 @@ export function showPage(chat: Chat, frame: Framing) {
     lastTop = scrollTop;
   };
   new ResizeObserver(toEnd).observe(scroller);
+  scroller.addEventListener("load", toEnd, { capture: true }); // an image has no height before that
   composer.form.addEventListener("submit", () => {
     staysAtEnd = true;
     toEnd();

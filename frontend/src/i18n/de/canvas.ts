@@ -92,6 +92,7 @@ export const canvas: Translation<typeof english> = {
     condition: "Verzweigt nach den Werten der Slots",
   },
   canvas: {
+    called: "Ein anderer Flow führt hierher",
     title: "Arbeitsfläche",
     add: "Knoten hinzufügen",
     start: "Start",

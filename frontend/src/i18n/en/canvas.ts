@@ -89,6 +89,7 @@ export const canvas = {
     condition: "Branches on the slots’ values",
   },
   canvas: {
+    called: "Another flow leads here",
     title: "Canvas",
     add: "Add node",
     start: "Start",
