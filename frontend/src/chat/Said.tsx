@@ -2,7 +2,7 @@ import { Anchor } from "@mantine/core";
 import { t } from "i18next";
 import { useState } from "react";
 import { Markdown } from "../markdown/Markdown";
-import { isHttps } from "../markdown/media";
+import { isHttps } from "../widget/media";
 import classes from "./chat.module.css";
 import { plainText, type Content } from "./conversation";
 

@@ -1,7 +1,7 @@
 import { showMarkdown } from "../markdown/dom";
-import { isHttps } from "../markdown/media";
 import { element, icon } from "./elements";
 import { FILE, PERSON } from "./icons";
+import { isHttps } from "./media";
 import type { Entry } from "./types";
 import { filled, type Words } from "./words";
 
