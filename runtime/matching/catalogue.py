@@ -48,7 +48,7 @@ class Catalogue:
 
         texts = on_worker(lambda: self._index.texts)
         by_length = sorted(set(texts), key=lambda text: (len(text), text))  # a batch costs as much as its longest
-        vectors = {}
+        vectors: dict[str, NDArray[np.float32]] = {}
         for start in range(0, len(by_length), BATCH):
             batch = by_length[start : start + BATCH]
             vectors.update(zip(batch, on_worker(partial(encoder.vectors, batch)), strict=True))
