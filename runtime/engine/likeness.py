@@ -38,10 +38,10 @@ async def _by_examples(turn: Turn, among: Collection[str]) -> list[str]:
     if inside and beside_values and beside_values.issubset(its_words):
         return [inside]
     # The rest may matter more, as in "hi there, where is my parcel".
-    found = await turn.services.matcher.match(
-        _in_known_terms(turn), intents.examples, among, turn.bot.settings.language
-    )
-    return [inside] if inside and (inside in found or not found) else found
+    for text in dict.fromkeys((turn.text, _in_known_terms(turn))):
+        if found := await turn.services.matcher.match(text, intents.examples, among, turn.bot.settings.language):
+            return [inside] if inside and inside in found else found
+    return [inside] if inside else []
 
 
 def _with_values_replaced(turn: Turn, replacements: dict[int, str]) -> str:

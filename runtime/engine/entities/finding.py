@@ -14,6 +14,7 @@ from runtime.engine.entities.lexicon import Context, Vocabulary, lexicon_of
 from runtime.engine.entities.new_values import Message, in_contexts, whole_message
 from runtime.engine.entities.question import asked_mappings, asking_form
 from runtime.engine.entities.words import SMALL_WORDS, spelling_of, words_in
+from runtime.engine.forms.by_rules import wants_to_cancel
 from runtime.engine.intents import intents_of
 from runtime.engine.mentions import ANSWER, DUCKLING, EntityMention
 from runtime.engine.turn import Turn
@@ -87,7 +88,7 @@ def _new(message: Message, known: Vocabulary, found: list[EntityMention]) -> lis
 
 
 def _answer(turn: Turn, message: Message, known: Vocabulary, found: list[EntityMention]) -> list[EntityMention]:
-    if not known.entity.open or not (run := whole_message(message, known)):
+    if not known.entity.open or wants_to_cancel(turn.text) or not (run := whole_message(message, known)):
         return []
     start, end = message.span(run)
     own = [mention for mention in found if mention.entity == known.entity.name]
@@ -142,7 +143,7 @@ def _mention(text: str, known: Vocabulary, start: int, end: int, extractor: str)
 
 
 def _settled(found: list[EntityMention], message: Message, asked: list[str]) -> list[EntityMention]:
-    """The longest wins, so that "New York" is not "York". What a reader has found yields only to its like."""
+    """The longest wins, so that "New York" is not "York". A dimension yields only to another, and a type to none."""
 
     def claim(mention: EntityMention) -> tuple[int, bool, bool]:
         context = message.lexicon.entities[mention.entity].contexts.best(message.folded, *run_of(mention, message))
@@ -152,12 +153,13 @@ def _settled(found: list[EntityMention], message: Message, asked: list[str]) -> 
     kept: list[EntityMention] = []
     found = sorted(found, key=lambda mention: (mention.start - mention.end, mention.start))
     for (start, end), same_words in groupby(found, key=lambda mention: (mention.start, mention.end)):
-        longer = {(m.entity, m.extractor in _READ) for at in range(start, end) for m in owners.get(at, ())}
+        longer = {(m.entity, m.extractor) for at in range(start, end) for m in owners.get(at, ())}
         rivals = list({mention.entity: mention for mention in reversed(list(same_words))}.values())[::-1]
         winners = [
             mention
             for mention in rivals
-            if mention.extractor in _READ and not any(was_read or name == mention.entity for name, was_read in longer)
+            if mention.extractor in _READ
+            and not any(name == mention.entity or by == mention.extractor == DUCKLING for name, by in longer)
         ]
         if not longer and (worded := [(claim(m), m) for m in rivals if m.extractor not in _READ]):
             strongest = max(strength for strength, _ in worded)

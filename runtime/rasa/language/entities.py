@@ -15,7 +15,8 @@ from runtime.rasa.report import Report
 from runtime.translation import tr
 
 LONG_LOOKUP = 100  # a shorter one joins the values, where each can be edited
-_NEW_AMONG_VALUES = 0.1  # if fewer of the annotations show a value just once, the examples have shown them all
+_NEW_AMONG_VALUES = 0.05  # if fewer of the annotations show a value just once, the examples have shown them all
+_FEW_VALUES = 5
 _OF_A_PERSON = ["my name is _", "i am _", "i'm _", "this is _", "call me _", "ich heiße _", "mein name ist _"]
 
 
@@ -92,12 +93,17 @@ class _Builder:
         return {key: value for key, value in entity.items() if value}
 
     def _may_have_more(self, name: str) -> bool:
-        slot, counts = self._known.slots.get(name), Counter[Spelling]()
+        slot = self._known.slots.get(name)
         if name in self._pipeline.dimensions or (slot and slot.type in ("categorical", "bool")):
             return False
-        for text, count in self._marked.get(name, Counter()).items():
-            counts[spelling_of(text)] += count
-        return bool(counts) and sum(count == 1 for count in counts.values()) >= _NEW_AMONG_VALUES * counts.total()
+        marked = [
+            it for example in self._data.entities.get(name, ()) for it in example.annotations if it.entity == name
+        ]
+        counts = Counter(spelling_of(annotation.value) for annotation in marked)
+        are_words = all(annotation.value.islower() for annotation in marked)
+        if not marked or (are_words and len(counts) <= min(_FEW_VALUES, len(marked) / 2)):  # such as low, medium, high
+            return False
+        return sum(count == 1 for count in counts.values()) >= _NEW_AMONG_VALUES * len(marked)
 
     def _values(self, name: str, found_patterns: list[str], is_open: bool) -> tuple[list[str | Json], str]:
         marked, looked_up = self._marked.get(name, Counter()), dict(reversed(self._lookups.get(name, {}).items()))

@@ -50,6 +50,8 @@ def pipeline_of(components: list[Item], report: Report) -> Pipeline:
             report.changed(item.where, message)
         elif name == "RegexEntityExtractor":
             pipeline.regex_extractor = item
+            if item.get("case_sensitive") or item.get("use_word_boundaries") is False:
+                report.changed(item.where, tr("A lookup's values are found as whole words, in any case."))
         elif name in ("DucklingEntityExtractor", "DucklingHTTPExtractor"):
             pipeline.dimensions += _duckling(item, report)
         elif name == "SpacyEntityExtractor":
@@ -63,6 +65,10 @@ def pipeline_of(components: list[Item], report: Report) -> Pipeline:
 
 def _duckling(item: Item, report: Report) -> list[str]:
     report.changed(item.where, tr("Talkloom's own readers stand in for Duckling, whose server is not needed."))
+    if (locale := item.get("locale")) and not str(locale).startswith(("en_US", "de")):
+        report.changed(
+            item.at("locale"), tr("The bot's language counts, not this locale. In English, 3/4 is in March.")
+        )
     if zone := item.get("timezone"):
         report.to_do(item.at("timezone"), tr("Set the bot's time zone to {zone}.", zone=zone))
     return _dimensions(item, "Duckling", DIMENSIONS, report)

@@ -46,6 +46,8 @@ ENTITIES = [
         "values": [{"value": "000", "synonyms": ["vip"]}],
     },
     {"name": "number", "dimension": "number"},
+    {"name": "day", "type": "date"},
+    {"name": "moment", "type": "datetime"},
     {"name": "money", "dimension": "amount-of-money"},
 ]
 FIELDS = {
@@ -109,6 +111,10 @@ async def test_the_longest_of_several_patterns_wins(hear):
     assert (await hear("it is 123-45")).entities["code"] == ["123-45"]
 
 
+async def test_types_do_not_take_words_from_each_other(hear):
+    assert {"day", "moment"} <= (await hear("6 June 2031 at 7pm")).entities.keys()
+
+
 async def test_roles_and_groups(hear):
     trip = await hear("to La Paz from Bonn to see Rome")
     assert [(m.value, m.role) for m in trip.mentions if m.value != "see"] == [
@@ -133,6 +139,7 @@ async def test_a_command_gives_its_declared_entities_in_its_own_order(hear):
         ("name", "bill", "bill", "inform"),
         ("name", "Abort", None, None),
         ("name", "thunderstorms", None, "weather"),
+        ("name", "cancel", None, None),
         ("name", "nah", None, "deny"),
         ("name", "why Grace?", None, None),
         ("goal", "Oslo", "Oslo", "inform"),

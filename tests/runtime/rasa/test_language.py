@@ -133,6 +133,12 @@ nlu:
     assert [(finding.kind, finding.where.line) for finding in report.in_order()] == [("left_out", 4), ("changed", 3)]
 
 
+def test_a_few_words_that_recur_are_all_that_there_is():
+    examples = [f"[{word}]({name})" for name in ("level", "dish") for word in ("low", "high")] + ["[low](level)"] * 2
+    language, _ = convert(f"nlu: [{{intent: a, examples: {examples}}}]", "")
+    assert [entity["name"] for entity in language["entities"] if entity.get("open")] == ["dish"]
+
+
 def test_nothing_is_open_without_an_extractor_that_learns():
     language, _ = convert(pipeline="pipeline: [{name: KeywordIntentClassifier}]")
     assert [entity for entity in language["entities"] if entity.get("open")] == []
