@@ -77,8 +77,12 @@ def _note_intents_and_entities(domain: Domain, known: Known, report: Report) -> 
 
 
 def _slot(name: str, item: Item | None) -> KnownSlot:
-    kind = "any" if item is None else str(item.get("type"))
-    return KnownSlot(name, kind, item is not None and kind != "any" and item.get("influence_conversation") is not False)
+    if item is None:
+        return KnownSlot(name, "any", False)
+    kind, least, most = str(item.get("type")), item.get("min_value", 0), item.get("max_value", 1)
+    values = tuple(str(value).lower() for value, _ in shapes.entries(item, "values") if value != "__other__")
+    bounds = (least, most) if isinstance(least, int | float) and isinstance(most, int | float) else (0, 1)
+    return KnownSlot(name, kind, kind != "any" and item.get("influence_conversation") is not False, values, bounds)
 
 
 def _unused_entities(intent: Item, entities: set[str], without_influence: set[str]) -> set[str]:

@@ -13,6 +13,10 @@ class KnownSlot:
     type: str
     """Rasa's."""
     influences: bool
+    values: tuple[str, ...] = ()
+    """Of a categorical one, in lower case. All others count as one."""
+    bounds: tuple[float, float] = (0, 1)
+    """Of a float. A value beyond one counts as that bound."""
 
 
 @dataclass

@@ -45,12 +45,16 @@ def slot_guard(known: Known, slot: str, value: object, *, by_value: bool = False
     name, kind = known.slots[slot].name, known.slots[slot].type
     if value is None or (kind == "list" and not value):
         return Guard("slot", name, f"not {name}" if kind == "list" else f"{name} is none", "empty")
-    if value in (ANY_VALUE, "__other__") or not (by_value or kind in ("bool", "categorical", "float")):
+    if value is ANY_VALUE or not (by_value or kind in ("bool", "categorical", "float")):
         return Guard("slot", name, name if kind == "list" else f"{name} is not none", "set")
     if slot == REQUESTED_SLOT:
         return asking_for(known.slots[value].name if isinstance(value, str) and value in known.slots else str(value))
     if kind == "float" and isinstance(value, int | float):
-        return Guard("slot", name, f"{name} == {value:.15g}")
+        least, most = known.slots[slot].bounds
+        sign, bound = (">=", most) if value >= most else ("<=", least) if value <= least else ("==", value)
+        return Guard("slot", name, f"{name} == {value:.15g}" if by_value else f"{name} {sign} {bound:.15g}")
+    if (values := known.slots[slot].values) and str(value).lower() not in values and not by_value:
+        return Guard("slot", name, f"{name} is not none and {name} | lower not in [{', '.join(map(literal, values))}]")
     if kind == "bool" and value in (0, 1):
         value = bool(value)
     return Guard("slot", name, f"{name} | lower == {literal(str(value).lower())}")

@@ -58,6 +58,15 @@ async def test_a_rule_needs_its_slots(play, kind, written, fitting, others):
     assert await play(project, "/go") == ["no"]
 
 
+async def test_values_past_a_slots_declared_ones_count_as_one(play):
+    kinds = {"tier": {"type": "categorical", "values": ["Gold"]}, "sum": {"type": "float", "max_value": 100}}
+    slots = {name: kind | {"mappings": [{"type": "from_entity", "entity": name}]} for name, kind in kinds.items()}
+    rules = ["tier=__other__ : /go other", "sum=500 : /go much", "/go plain"]
+    project = converted(rules, slots=dict.fromkeys(kinds), more={"slots": slots})
+    said = await play(project, '/go{"tier": "gold", "sum": 99}', '/go{"sum": 100}', '/go{"tier": "tin", "sum": 1}')
+    assert said == ["plain", "much", "other"]
+
+
 async def test_a_lone_condition_is_the_triggers(play):
     project = converted(["name=null : /hi who", "note=x : /bye ciao"], slots={"name": "text", "note": "any"}, **SORRY)
     assert (project.bot.flows["hi"].trigger.when, project.bot.flows["bye"].trigger.when) == ("name is none", None)
