@@ -5,6 +5,7 @@ weights. Near twins share one weight, so a label gains nothing by repeating itse
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
 
@@ -27,9 +28,14 @@ def weights(texts: Sequence[str], meaning: NDArray[np.float64] | None) -> NDArra
     for row, held in enumerate(rows):
         features[row, held] = len(held) ** -0.5
     kernel = np.einsum("ik,jk->ij", features, features).astype(np.float64)  # `@` would wake BLAS's threads
+    ridge = RIDGE * np.eye(len(texts) - 1)
     if meaning is not None:
-        kernel = WORDING_SHARE * kernel + (1 - WORDING_SHARE) * meaning
-    return np.linalg.solve(kernel[1:, 1:] + RIDGE * np.eye(len(texts) - 1), kernel[0, 1:]).astype(np.float64)
+        mixed = WORDING_SHARE * kernel + (1 - WORDING_SHARE) * meaning
+        # Counted from a model's baseline, similarities may cancel the ridge, which would give wild weights.
+        with suppress(np.linalg.LinAlgError):
+            np.linalg.cholesky(mixed[1:, 1:] + ridge / 2)
+            kernel = mixed
+    return np.linalg.solve(kernel[1:, 1:] + ridge, kernel[0, 1:]).astype(np.float64)
 
 
 @lru_cache(maxsize=2048)

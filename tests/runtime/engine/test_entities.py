@@ -1,5 +1,6 @@
 """Entities in messages, and the intents of messages that say little else."""
 
+import random
 from dataclasses import replace
 
 import pytest
@@ -170,6 +171,18 @@ async def test_answers(hear, field, answer, value, intent):
 )
 async def test_intents(hear, message, intent):
     assert (await hear(message)).intent == intent
+
+
+async def test_any_message_gives_values_in_order_and_in_their_places(hear):
+    pieces = [*"$,.'_İß\u0301²٣👍 \n", "my name is", "from", "Ada", "bill", "123", "-45", "’s", "a@b.de", "one", "half"]
+    chance = random.Random(1)
+    for _ in range(150):
+        message = "".join(chance.choices([*pieces, *(f" {piece} " for piece in pieces)], k=chance.randint(1, 7)))
+        turn = await hear(*chance.choice([[], ["/name"], ["/goal"]]), message)
+        assert not [event for event in turn.events if event.type == "FailureEvent"], message
+        spans = [(mention.start, mention.end) for mention in turn.mentions]
+        assert spans == sorted(spans, key=lambda span: span[0])
+        assert all(0 <= start < end <= len(message) for start, end in spans)
 
 
 def test_faults():
