@@ -244,6 +244,7 @@ def test_escape_the_first_undo_and_backspace_in_code_destroy_nothing(studio):
         target.click()
         studio.page.keyboard.press("ControlOrMeta+z")
     studio.button("Deploy").click()
+    expect(studio.dialog).to_be_visible()
     studio.page.keyboard.press("Escape")
     studio.save()
     assert studio.stored() == before

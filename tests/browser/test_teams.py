@@ -24,7 +24,7 @@ def test_an_invited_viewer_can_only_look_until_they_are_made_an_author(studio, o
     expect(guest.textbox("Node id")).not_to_be_editable()
     guest.page.keyboard.press("Delete")
     guest.link("Settings").click()
-    expect(guest.page.get_by_role("tab")).to_have_text(["General", "Redaction"])
+    expect(guest.page.get_by_role("tab")).to_have_text(["General", "Responses", "Redaction"])
     guest.link("Content").click()
     expect(guest.canvas).to_contain_text(GREETING)
     assert (refused, sockets) == ([], [])
