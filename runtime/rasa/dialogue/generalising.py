@@ -57,17 +57,22 @@ def guessed(walker: Walker, steps: Steps, known: Known, report: Report) -> Guess
 
 
 def _rounds(walker: Walker, steps: Steps) -> Iterator[tuple[Step, list[Cursor]]]:
-    replies: dict[tuple[str, str], list[Cursor]] = defaultdict(list)
+    """A story that takes up others, at an action or a checkpoint, may come back to the question of any."""
+    replies: dict[tuple[str | None, str], list[Cursor]] = defaultdict(list)
     outside_forms = {cursor.step for cursors in walker.replies.values() for cursor in cursors if not cursor.form}
-    ends = []
+    ends: list[tuple[Step, tuple[str | None, str]]] = []
     for story in (story for story in steps.stories if not story.is_rule):
         moves, asked = [step for step in story.steps if step.kind in ("user", "action", "end")], set()
+        first = next((step for step in story.steps if step.kind in ("user", "action", "checkpoint")), None)
         for question, step in pairwise(moves):
             if question.kind == "action" and step.number in outside_forms and step.name not in walker.openings:
                 replies[moves[0].name, question.name].append(Cursor(step.number))
+                replies[None, question.name].append(Cursor(step.number))
                 asked.add(question.name)
             elif step.kind == "end" and question.name in asked:
                 ends.append((step, (moves[0].name, question.name)))
+            elif step.kind == "end" and first and first.kind != "user" and question is not first:
+                ends.append((step, (None, question.name)))
     return ((end, replies[question]) for end, question in ends)
 
 

@@ -153,6 +153,16 @@ async def test_a_story_that_ends_with_its_own_question_goes_round(play):
     assert said == ["pick", "won more", "pick", "won more", "bye"]
 
 
+@pytest.mark.parametrize(("end", "link"), [("more", "more"), ("more >asked", ">asked")])
+async def test_a_story_that_takes_up_another_goes_round_too(play, server, end, link):
+    stories = [f"/game pick /choose action_play {end}", f"{link} /affirm pick", f"{link} /deny bye", "/other pick"]
+    server.answers["action_play"] = {"responses": [{"text": "won"}]}
+    project = converted(stories=stories, url=server.settings["url"], **SORRY)
+    said = await play(project, "/game", "/choose", "/affirm", "/choose", "/affirm", "/choose", "/deny")
+    assert said == [*["pick", "won more"] * 3, "bye"]
+    assert await play(project, "/other", "/choose") == ["pick", "default"]
+
+
 async def test_an_intent_that_begins_nothing_goes_by_its_later_turns_unless_it_is_a_bare_reply(play, server):
     stories = ["/hi hello /order action_order", "/wipe sure /confirm_wipe action_wipe", "/wipe sure /deny kept"]
     server.answers["action_order"] = {"responses": [{"text": "ordered"}]}
