@@ -50,10 +50,20 @@ async def hear(turn: Turn, command: Command | None) -> Offer:
     """Finds the message's intent and values, and leaves an optional wait that the message passes by."""
     offer = await _hear(turn, command)
     if isinstance(waiting := _waiting(turn), WaitNode) and waiting.optional and not chosen_option(turn, waiting):
+        if _outlasts_fallback(turn) and not (command and command.name.lower() in ("cancel", "restart")):
+            return offer
         stack.leave_errand(turn)
         if isinstance(form := _waiting(turn), OpenForm) and not turn.intent and not form.node.follows_mappings:
             return await _hear(turn, command)
     return offer
+
+
+def _outlasts_fallback(turn: Turn) -> bool:
+    """An optional wait stays below the fallback flow, and still waits if that ends by listening."""
+    fallback = turn.bot.settings.fallback_flow
+    if not fallback or turn.active_form or any(frame.flow == fallback for frame in turn.state.stack):
+        return False
+    return not intents_of(turn.bot).flow_for(turn, turn.intent)
 
 
 async def _hear(turn: Turn, command: Command | None) -> Offer:
@@ -122,6 +132,8 @@ async def dispatch(turn: Turn, command: Command | None, offer: Offer) -> Offer:
         turn.say(turn.phrases.did_you_mean, intent_buttons(turn, offer.unsure_between))
         return Offer()
     flow = intents_of(turn.bot).flow_for(turn, turn.intent)
+    if isinstance(waiting, WaitNode) and waiting.optional and not chosen_option(turn, waiting):
+        waiting = None
     if waiting and command and not turn.intent and offer == Offer() and not form_that_follows_mappings(turn, offer):
         turn.say(turn.phrases.unknown_command)
         return Offer()

@@ -49,8 +49,8 @@ class Automaton:
         self._pending: deque[Situation] = deque()
         self._effort, self._budget = 0, EFFORT_A_STEP * (len(walker.steps) + SPARE_STEPS)
         self._listen = self.chain([builtin("listen")])
-        # In Rasa, a form does not repeat its question after the fallback.
-        self._after_fallback = self._listen if known.forms else END
+        # In Rasa, a form does not repeat its question after the fallback, and a story keeps its place.
+        self._after_fallback = self._listen if known.forms or walker.replies else END
         sequel = self._situation([self._past(self._sequels(fallback, Situation()))], Situation(must_match=False))
         self.fallback = self.chain(actions.nodes(fallback), self._number(sequel) or self._after_fallback)
 

@@ -21,6 +21,12 @@ async def test_stories_branch_on_replies_and_give_way_to_other_intents(play):
     assert await play(project, "/sad", "/hi", "/sad", "mumble") == ["joke helped", "hello", "joke helped", "default"]
 
 
+async def test_a_story_keeps_its_place_through_the_fallback(play):
+    project = converted(stories=["/a sure /affirm one", "/b sure /affirm two"], intents=["lost"], **SORRY)
+    said = await play(project, "/b", "mumble", "/lost", "/affirm", "/affirm")
+    assert said == ["sure", "default", "default", "two", "default"]
+
+
 def test_turns_that_need_no_context_are_flows_of_their_own():
     project = converted(["/bye|/leave ciao"], ["/hi hello /price prices /bye ciao", "/price prices"])
     assert [project.shape(flow) for flow in ("hi", "price", "bye")] == [["hello"], ["prices"], ["ciao"]]
