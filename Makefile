@@ -13,14 +13,14 @@ STORAGE_TESTS := $(patsubst %,tests/flows_editor/test_%.py,admin archives editor
 	tests/runtime/conversations/test_connections.py tests/runtime/conversations/test_storage.py tests/talkloom/test_accounts.py \
 	tests/runtime/insights tests/runtime/transcripts tests/runtime/widget/test_visits.py
 
-.PHONY: run test test-postgresql setup lint lint-python lint-frontend types wheel
+.PHONY: run test test-postgresql test-setup setup lint lint-python lint-frontend types wheel
 
 run: setup
 	$(BIN)/talkloom serve --port $(PORT)
 
 # In file order the slow browser tests come first, so that no core idles at the end.
 test:
-	$(MAKE) --jobs 3 setup $(RASA_SDK_READY) lint
+	$(MAKE) --jobs 3 test-setup lint
 	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 # The storage tests once more, on PostgreSQL. It needs TALKLOOM_TEST_SERVICES.
@@ -28,6 +28,8 @@ test-postgresql: setup
 	TALKLOOM_TEST_DATABASE=postgresql $(BIN)/pytest --reuse-db $(STORAGE_TESTS)
 
 setup: $(PYTHON_READY) $(EDITOR_PAGE)
+
+test-setup: setup $(RASA_SDK_READY)
 
 lint: lint-python lint-frontend
 

@@ -10,6 +10,7 @@ from runtime.conversations.api.schemas import MAX_NAME_CHARACTERS, MessageId, Me
 from runtime.conversations.turns import Message
 from runtime.engine.handover import rehearsal
 from runtime.engine.interventions import SetSlot, StartAt
+from runtime.engine.reminders import Remind
 
 Name = Annotated[str, Field(max_length=MAX_NAME_CHARACTERS)]
 
@@ -60,11 +61,18 @@ class Rehearse(Request):
         return Message(None, self.id, intervention=rehearsal(self.did))
 
 
+class RemindNow(Request):
+    type: Literal["reminder"]
+
+    def message(self) -> Message:
+        return Message(None, self.id, intervention=Remind(early=True))
+
+
 class Stop(Request):
     """Its id is that of the request whose reply is to end."""
 
     type: Literal["stop"]
 
 
-AnyRequest = Open | Say | EditSlot | Start | Rehearse | Stop
+AnyRequest = Open | Say | EditSlot | Start | Rehearse | RemindNow | Stop
 REQUEST: TypeAdapter[AnyRequest] = TypeAdapter(Annotated[AnyRequest, Field(discriminator="type")])

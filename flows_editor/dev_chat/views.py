@@ -32,6 +32,7 @@ class DevConversation(Schema):
     asked: str | None
     """The field that it has asked for."""
     handed_over: bool
+    reminds: bool
 
     @classmethod
     def of(cls, outcomes: list[Outcome]) -> "DevConversation":
@@ -44,4 +45,5 @@ class DevConversation(Schema):
             place=state.place,
             asked=form.asked if form else None,
             handed_over=state.handover is not None,
+            reminds=bool(state.reminders),
         )

@@ -135,5 +135,6 @@ class Visit:
             "turns": [shown_turn(turn) for turn in turns],
             "input": input_for(at.snapshot, at.state),
             "handover": handover and ("joined" if handover.agent else "waiting"),
+            "reminds": bool(at.state.reminders),
             "lacks_consent": self._lacks_consent(at),
         }

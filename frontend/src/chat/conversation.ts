@@ -62,6 +62,7 @@ export function requestOf({ events }: Turn): Request {
   if (message) return { type: "message", text: message.text };
   const [deed] = payloadsOf(events, "AuthorEvent");
   if (deed?.did === "start_at" && deed.place) return { type: "start_at", ...deed.place };
+  if (payloadsOf(events, "ReminderEvent").some((step) => step.did === "due")) return { type: "reminder" };
   const did = events[0]?.type === "HandoverEvent" && events[0].payload.did;
   if (did && did !== "began" && did !== "left") return { type: "handover", did };
   const [slot] = Object.entries(deed?.slots ?? {});

@@ -57,11 +57,11 @@ export function createCourier(bot: string, { getState, setState }: ChatStateStor
     }
   }
 
-  function finish({ turns: added, slots, place, asked, handed_over }: Schemas["DevConversation"]) {
+  function finish({ turns: added, slots, place, asked, handed_over, reminds }: Schemas["DevConversation"]) {
     const { turns } = getState();
     const follows = added.every(({ number }) => number === (turns.at(-1)?.number ?? 0) + 1);
     if (follows) {
-      setState({ turns: [...turns, ...added], slots, place, asked, handed_over });
+      setState({ turns: [...turns, ...added], slots, place, asked, handed_over, reminds });
       settle(1, null);
     } else redial(); // a copy of this tab has had a turn in between
   }

@@ -7,6 +7,7 @@ export type Request =
   | { type: "message"; text: string }
   | { type: "set_slot"; name: string; text: string | null }
   | { type: "start_at"; flow: string; node: string }
+  | { type: "reminder" }
   | { type: "handover"; did: NonNullable<Schemas["Step"]["handover"]> };
 type ClientFrame = (Request | { type: "stop" }) & { id: string };
 export type ServerFrame =

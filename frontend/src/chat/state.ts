@@ -49,6 +49,7 @@ export const BLANK = {
   place: null,
   asked: null,
   handed_over: false,
+  reminds: false,
   queue: [],
   rerun: null,
   running: null,

@@ -141,6 +141,7 @@ export function createChatStore(bot: string, saveDraft: () => Promise<boolean>) 
       ask({ type: "start_at", flow, node });
     },
     endHandover: (did: "handed_back" | "timed_out") => void ask({ type: "handover", did }),
+    remind: () => void ask({ type: "reminder" }),
     stop: () => {
       changeRerun({ waitsFor: "author" });
       courier.stop();

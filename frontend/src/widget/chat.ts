@@ -245,7 +245,7 @@ export class Chat {
     const isAwaiting = () => !this.pending && !!this.kept.awaited;
     try {
       // A hidden tab would take up one of the browser's few connections. It catches up when it shows.
-      for (; (atOnce || this.view.handover || isAwaiting()) && !document.hidden; atOnce = false) {
+      for (; (atOnce || this.view.handover || this.view.reminds || isAwaiting()) && !document.hidden; atOnce = false) {
         const [known, rest] = [this.view.number, pause(LEAST_TIME_BETWEEN_LOOKS_MS)];
         const view = await this.patiently(() => this.server.read(this.caller(token), known, !atOnce), Infinity);
         this.take(view, known);

@@ -46,6 +46,8 @@ export interface View {
   turns: Turn[];
   input: Input | null;
   handover: "waiting" | "joined" | null;
+  /** The bot will speak again by itself. */
+  reminds?: boolean;
   lacks_consent: boolean;
 }
 

@@ -7,6 +7,7 @@ export const chat: Translation<typeof english> = {
     show: "Entwicklungs-Chat einblenden",
     hide: "Entwicklungs-Chat ausblenden",
     restart: "Unterhaltung neu starten",
+    remindNow: "Die nächste Erinnerung jetzt auslösen",
     goBack: "Zurück zur vorigen Unterhaltung",
     transcript: "Unterhaltung",
     message: "Nachricht an den Bot",

@@ -5,6 +5,7 @@ export const chat = {
     show: "Show the dev chat",
     hide: "Hide the dev chat",
     restart: "Restart the conversation",
+    remindNow: "Bring the next reminder on now",
     goBack: "Back to the previous conversation",
     transcript: "Conversation",
     message: "Message to the bot",
