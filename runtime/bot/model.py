@@ -201,5 +201,11 @@ class Bot(Part):
     def sensitive_slots(self) -> frozenset[str]:
         return frozenset(slot.name for slot in (*self.settings.slots, *self._fields()) if slot.sensitive)
 
+    @cached_property
+    def sensitive_entities(self) -> frozenset[str]:
+        """Those that fill a sensitive slot."""
+        slots = (slot for slot in (*self.settings.slots, *self._fields()) if slot.name in self.sensitive_slots)
+        return frozenset(mapping.entity for slot in slots for mapping in slot.mappings if mapping.entity)
+
     def _fields(self) -> Iterator[Slot]:
         return (field for flow in self.flows.values() for form in flow.forms for field in form.fields)

@@ -23,7 +23,7 @@ async def extract_slots(turn: Turn, form: OpenForm | None = None, *, form_begins
     is_ignored, actions = bool(open_form and open_form.ignores_message), dict[str, None]()
     found = await mapped_values(form, form_begins=form_begins) if form else {}
     fields = {field.name for field in form.node.fields} if form else set()
-    for slot in turn.bot.settings.slots:
+    for slot in (slot for slot in turn.bot.settings.slots if slot.mappings):
         mappings = [mapping for mapping in slot.mappings if not form_begins or _depends_on_form(mapping)]
         situation = Situation(turn.state.slots | found, form_begins=form_begins, is_ignored=is_ignored)
         actions |= {

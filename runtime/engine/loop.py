@@ -10,7 +10,7 @@ from runtime.bot.language import COMMANDS
 from runtime.engine import defaults, events, handover, reminders, stack
 from runtime.engine.action_server import effects
 from runtime.engine.action_server.tracker import extend_trail
-from runtime.engine.commands import parse_command
+from runtime.engine.commands import Command, parse_command
 from runtime.engine.dispatch import asks_for_something_sensitive, dispatch, form_that_follows_mappings, hear
 from runtime.engine.entities import find_entities
 from runtime.engine.extraction import extract_slots
@@ -104,19 +104,24 @@ def _waits_for_user(turn: Turn) -> bool:
     return any(frame.form or frame.waits_for in ("reply", "person") for frame in turn.state.stack[-1:])
 
 
+def _command_in(turn: Turn) -> Command | None:
+    return parse_command(turn.text, intents_of(turn.bot).by_name)
+
+
 def _holds_something_sensitive(turn: Turn) -> bool:
     if not turn.mask.names:
         return False
-    if command := parse_command(turn.text):
-        return any(name in turn.text for name in turn.mask.names) and command.name[0] != "_"
+    if command := _command_in(turn):
+        names = (*turn.mask.names, *turn.bot.sensitive_entities)
+        return any(name in turn.text for name in names) and command.name[0] != "_"
     return not turn.state.handover and asks_for_something_sensitive(turn)
 
 
 async def _answer(turn: Turn) -> None:
     settings = turn.bot.settings
     await _start_session_if_due(turn)
-    command = parse_command(turn.text, intents_of(turn.bot).by_name)
     if turn.state.handover:
+        command = _command_in(turn)
         return await _during_handover(turn, command.name.lower() if command else None)
     if turn.message.text is None:
         stack.start_flow(turn, settings.start_flow)
@@ -142,7 +147,7 @@ async def _follow_up(turn: Turn) -> None:
 
 
 async def _handle_text(turn: Turn) -> None:
-    command = parse_command(turn.text, intents_of(turn.bot).by_name)
+    command = _command_in(turn)
     turn.mentions = find_entities(turn, command)
     offer = await hear(turn, command)
     is_way_out = command and command.name.lower() in COMMANDS and turn.intent != "cancel"  # whatever is broken

@@ -72,12 +72,12 @@ class Mask:
 
     def learn_from(self, slots: Mapping[str, object]) -> None:
         for name in self.names:
-            self._learn(slots.get(name))
+            self.learn(slots.get(name))
 
-    def _learn(self, value: object) -> None:
+    def learn(self, value: object) -> None:
         if isinstance(value, list | tuple | set | dict):
             for item in value.values() if isinstance(value, dict) else value:
-                self._learn(item)
+                self.learn(item)
         elif not isinstance(value, bool) and len(text := printed(value)) >= SHORTEST and text not in self._values:
             self._values |= {text, str(value), quote(text, safe="")}
             self._redactor = None

@@ -3,15 +3,14 @@
 A stage that fails sends nothing in its place.
 """
 
-import asyncio
 from collections.abc import AsyncGenerator, Container, Sequence
 from contextlib import aclosing
-from typing import Any
 
 from runtime.bot.parts import PostProcessing
 from runtime.engine.events import MessageButton, ReplyChanged, ReplyChangedEvent, Source
 from runtime.engine.ports import Batches, StepFailed
 from runtime.engine.script_calls import ScriptCall
+from runtime.engine.structured import redacted_data
 from runtime.engine.turn import SourcesOf, Turn
 from runtime.sdk.kinds import ScriptKind
 from runtime.translation import tr
@@ -66,25 +65,10 @@ class Output:
             self._turn.show_partial_data(data)
 
     async def send_data(self, data: object, fields: Container[str]) -> None:
-        self._turn.say("", data=await self._each_string(data, fields))
+        self._turn.say("", data=await redacted_data(self._turn, data, fields, self._processed_text))
 
-    async def _each_string(self, data: Any, fields: Container[str]) -> Any:
-        if isinstance(data, dict):
-            checked: dict[str, Any] = {}
-            for key, value in data.items():
-                name = key if key in fields else await self._each_string(key, fields)
-                while name in checked:  # two keys may have got the same replacement
-                    name = f"{name} ({len(checked) + 1})"
-                checked[name] = await self._each_string(value, fields)
-            return checked
-        if isinstance(data, list):
-            return [await self._each_string(item, fields) for item in data]
-        if isinstance(data, str) and data:
-            await asyncio.sleep(0)  # or the times that rules may take would add up without a break
-            return self._turn.redacted(await _whole(self._through_stages(_replayed([data]))))
-        if type(data) in (int, float) and (redacted := self._turn.redacted(str(data))) != str(data):
-            return redacted
-        return data
+    async def _processed_text(self, text: str) -> str:
+        return await _whole(self._through_stages(_replayed([text])))
 
     def _through_stages(self, batches: Batches) -> Pieces:
         pieces = self._post_processed(self._processing, batches) if self._processing else _joined(batches)

@@ -1,27 +1,33 @@
 """Runs an action on the server, and reads its answer. Nothing is changed here."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from pydantic_core import to_json
+from pydantic import BaseModel, ConfigDict
+from pydantic_core import from_json, to_json
 
+from runtime.bot.slots import USER
 from runtime.engine import fingerprints
 from runtime.engine.action_server.domain import domain_of
 from runtime.engine.action_server.names import SlotNames
-from runtime.engine.action_server.reminding import Cancellation, reminder_change
+from runtime.engine.action_server.reminding import Cancellation, by_entity, reminder_change
 from runtime.engine.action_server.tracker import tracker_of
 from runtime.engine.commands import command_text
+from runtime.engine.forms.open_form import REQUESTED_SLOT
+from runtime.engine.masking import MASK
 from runtime.engine.ports import Json, StepFailed, WebRequest
 from runtime.engine.requests import send, url_of
 from runtime.engine.script_calls import idempotency_key
 from runtime.engine.slot_values import from_json_text
 from runtime.engine.state import Reminder
-from runtime.engine.turn import Turn
+from runtime.engine.structured import redacted_data
+from runtime.engine.turn import MAX_MESSAGE_CHARACTERS, Turn
 from runtime.translation import tr
 
 VERSION = "3.6.21"  # the SDK warns of a caller of another major version
+_KEYS_OF_BUTTONS_AND_CARDS = {"title", "subtitle", "payload", "url", "buttons"}
 
 
 class ServerEvent(BaseModel):
@@ -36,8 +42,10 @@ class ServerEvent(BaseModel):
 
 
 class _Body(BaseModel):
+    model_config = ConfigDict(hide_input_in_errors=True)  # it is cut short there, so no mask would find it
+
     events: list[ServerEvent] | None = None
-    responses: list[Json] | None = Field(default=None)
+    responses: list[Json] | None = None
 
 
 @dataclass
@@ -62,6 +70,7 @@ async def call(
     turn: Turn, action: str, slots: Mapping[str, object] | None = None, candidates: Mapping[str, object] | None = None
 ) -> Answer:
     """Raises StepFailed."""
+    turn.mask.learn_from(slots or {})  # the server may quote a value that it refuses
     try:
         return await _answer_to(turn, action, _request(turn, action, slots, candidates))
     except StepFailed:
@@ -83,11 +92,15 @@ async def _answer_to(turn: Turn, action: str, request: WebRequest) -> Answer:
         )
         raise StepFailed("http", message)
     try:
-        return _read(_Body.model_validate(turn.mask.without_secrets(from_json_text(text))), SlotNames(turn.bot))
-    except (ValidationError, ValueError, TypeError, KeyError, AttributeError) as error:
+        answer = _read(_Body.model_validate(turn.mask.without_secrets(from_json_text(text))), SlotNames(turn.bot))
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise StepFailed(
             "http", tr("The answer of {name} cannot be read: {error!s:.300}", name=action, error=error)
         ) from None
+    for message in (*answer.messages, *answer.later_messages) if turn.bot.redactor else ():
+        for key in message.keys() - {"response", "template"}:
+            message[key] = await redacted_data(turn, message[key], _KEYS_OF_BUTTONS_AND_CARDS)
+    return answer
 
 
 def _request(
@@ -110,13 +123,27 @@ def _request(
 
 
 def _masked(turn: Turn, text: str) -> str:
+    """Also an answer that cannot be followed is recorded."""
     if not turn.mask.is_needed:
         return text
-    try:
-        turn.mask.learn_from(_read(_Body.model_validate_json(text), SlotNames(turn.bot)).slots)
-    except (ValueError, TypeError, KeyError, AttributeError):
-        return turn.mask.text(text)
+    with suppress(ValueError):
+        if (hidden := _without_sensitive(turn, SlotNames(turn.bot), parsed := from_json(text))) != parsed:
+            text = to_json(hidden).decode()
     return turn.mask.json_text(text)
+
+
+def _without_sensitive(turn: Turn, names: SlotNames, data: Any, name: object = None) -> Any:
+    """A value is named by its key or, in an event or an entity, by its neighbour."""
+    is_sensitive = isinstance(name, str) and (
+        names.ours(name) in turn.mask.names or name in turn.bot.sensitive_entities
+    )
+    if is_sensitive and data is not None:
+        turn.mask.learn(data)
+        return MASK
+    if isinstance(data, dict):
+        named = {"value": data.get("name") or data.get("entity")}
+        return {key: _without_sensitive(turn, names, item, named.get(key) or key) for key, item in data.items()}
+    return [_without_sensitive(turn, names, item) for item in data] if isinstance(data, list) else data
 
 
 def _read(body: _Body, names: SlotNames) -> Answer:
@@ -124,6 +151,10 @@ def _read(body: _Body, names: SlotNames) -> Answer:
     for event in body.events or ():
         _note_change(answer, event, names)
         _note_way_on(answer, event)
+    if USER in (*answer.slots, answer.slots.get(REQUESTED_SLOT)):
+        raise ValueError(tr("`user` is the signed-in customer, whom no slot can stand for; choose another name"))
+    if len(answer.next_text or "") > MAX_MESSAGE_CHARACTERS:
+        raise ValueError(tr("the event `user` holds more than {most:,} characters", most=MAX_MESSAGE_CHARACTERS))
     return answer
 
 
@@ -159,9 +190,7 @@ def _note_way_on(answer: Answer, event: ServerEvent) -> None:
 
 
 def _as_text(event: ServerEvent) -> str | None:
-    parsed, values = event.parse_data or {}, dict[str, list[object]]()
+    parsed = event.parse_data or {}
     if not (intent := (parsed.get("intent") or {}).get("name")):
         return event.text
-    for entity in parsed.get("entities") or ():
-        values.setdefault(entity["entity"], []).append(entity.get("value"))
-    return command_text(str(intent), values)
+    return command_text(str(intent), by_entity(parsed.get("entities") or []))

@@ -20,18 +20,17 @@ _OWN_KEYS = {"text", "buttons", "elements", "custom", "template", "response", "i
 def say_all(turn: Turn, messages: Iterable[Json], slots: Mapping[str, object] | None = None) -> None:
     for message in messages:
         wording = _named_part(turn, message, turn.state.slots if slots is None else slots)
-        wording.text = turn.redacted(printed(message.get("text"))) or wording.text
-        wording.buttons += _buttons(turn, message)
+        wording.text = printed(message.get("text")) or wording.text
+        wording.buttons += _buttons(message)
         wording.data = message.get("custom") or wording.data
         wording.image = printed(message.get("image")) or wording.image
         wording.attachment = message.get("attachment") or wording.attachment
-        wording.cards = [_card(turn, card) for card in _objects(message.get("elements"))] or wording.cards
+        wording.cards = [_card(card) for card in _objects(message.get("elements"))] or wording.cards
         wording.say(turn)
 
 
-def _card(turn: Turn, card: Json) -> Wording:
-    title, subtitle = (turn.redacted(printed(card.get(key))) for key in ("title", "subtitle"))
-    return Wording.of_card(title, subtitle, _buttons(turn, card))
+def _card(card: Json) -> Wording:
+    return Wording.of_card(printed(card.get("title")), printed(card.get("subtitle")), _buttons(card))
 
 
 def _named_part(turn: Turn, message: Json, slots: Mapping[str, object]) -> Wording:
@@ -49,11 +48,10 @@ def _objects(listed: object) -> list[Json]:
     return [item for item in listed if isinstance(item, dict)] if isinstance(listed, list) else []
 
 
-def _buttons(turn: Turn, message: Json) -> list[events.MessageButton]:
+def _buttons(message: Json) -> list[events.MessageButton]:
     buttons = []
     for button in _objects(message.get("buttons")) + _objects(message.get("quick_replies")):
-        title = turn.redacted(printed(button.get("title")))
-        payload = turn.redacted(printed(button.get("payload") or button.get("url")))
+        title, payload = printed(button.get("title")), printed(button.get("payload") or button.get("url"))
         buttons.append(events.MessageButton(title=title, payload=payload or title))
     return buttons
 

@@ -28,7 +28,11 @@ def reminder_change(event: Json) -> Reminder | Cancellation:
 def _by_name(entities: Json | list[Json]) -> Json:
     if isinstance(entities, dict):
         return entities
+    return {name: found[0] if len(found) == 1 else found for name, found in by_entity(entities).items()}
+
+
+def by_entity(entities: list[Json]) -> dict[str, list[Any]]:
     values: dict[str, list[Any]] = {}
     for entity in entities:
         values.setdefault(entity["entity"], []).append(entity.get("value"))
-    return {name: found[0] if len(found) == 1 else found for name, found in values.items()}
+    return values

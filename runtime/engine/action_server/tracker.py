@@ -21,12 +21,11 @@ def tracker_of(turn: Turn, action: str, slots: Mapping[str, object], candidates:
     names, form, now = SlotNames(turn.bot), turn.active_form, turn.message.sent_at.timestamp()
     known = {**dict.fromkeys([*turn.bot.declared_slots, REQUESTED_SLOT]), **slots}
     # The trail is short, and an action that carries slots over to a new session finds them only among the events.
-    past = [
-        _action("action_session_start"),
-        {"event": "session_started"},
-        *_slot_events(turn.slots_before, names, True),
-    ]
-    past += [*turn.state.trail, *_events_of(turn, names)]
+    # The trail lacks sensitive values, so these follow it.
+    sensitive = {name: turn.slots_before.get(name) for name in turn.mask.names}
+    others = {name: value for name, value in turn.slots_before.items() if name not in sensitive}
+    past = [_action("action_session_start"), {"event": "session_started"}, *_slot_events(others, names, True)]
+    past += [*turn.state.trail, *_slot_events(sensitive, names, True), *_events_of(turn, names, slots)]
     if candidates is not None:
         past += [_action(form or "action_extract_slots"), *_slot_events(candidates, names)]
     elif past[-1] == _action(action):  # its node has been entered, but it has yet to run
@@ -66,7 +65,7 @@ def latest_message(turn: Turn) -> Json:
 def extend_trail(turn: Turn) -> None:
     """After the turn's events have been masked."""
     stamp = {"timestamp": turn.message.sent_at.timestamp()}
-    added = [_to_keep(turn, to_jsonable_python(stamp | event)) for event in _events_of(turn, SlotNames(turn.bot))]
+    added = [_to_keep(turn, to_jsonable_python(stamp | event)) for event in _events_of(turn, SlotNames(turn.bot), {})]
     earlier = [] if turn.restarted else turn.state.trail
     turn.state.trail = [*earlier, *(e for e in added if len(to_json(e)) <= TRAIL_EVENT_BYTES)][-TRAIL_EVENTS:]
 
@@ -90,7 +89,8 @@ def _slot_events(slots: Mapping[str, object], names: SlotNames, only_filled: boo
     return [{"event": "slot", "name": name, "value": value} for name, value in pairs]
 
 
-def _events_of(turn: Turn, names: SlotNames) -> Iterator[Json]:
+def _events_of(turn: Turn, names: SlotNames, unmasked: Mapping[str, object]) -> Iterator[Json]:
+    """A sensitive slot has its value from `unmasked`, or no event: an action would take the mask for its value."""
     for event in turn.events:
         match event:
             case events.UserMessageEvent(payload=said):
@@ -111,7 +111,11 @@ def _events_of(turn: Turn, names: SlotNames) -> Iterator[Json]:
                 data = {"buttons": buttons, "custom": sent.data, "image": sent.image, "attachment": sent.attachment}
                 yield {"event": "bot", "text": sent.text or None, "data": data, "metadata": {}}
             case events.SlotsChangedEvent(payload=changed):
-                yield from _slot_events(changed.slots, names)
+                hidden = {
+                    name for name, value in changed.slots.items() if name in turn.mask.names and value is not None
+                }
+                shown = {name: value for name, value in changed.slots.items() if name not in hidden}
+                yield from _slot_events(shown | {name: unmasked[name] for name in hidden if name in unmasked}, names)
             case events.NodeEnteredEvent(payload=place):
                 yield from _actions_of(turn.bot.flows[place.flow].by_id[place.node])
             case events.FormEvent(payload=events.FormStep(did="began")):
