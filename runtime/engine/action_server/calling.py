@@ -97,9 +97,9 @@ async def _answer_to(turn: Turn, action: str, request: WebRequest) -> Answer:
         raise StepFailed(
             "http", tr("The answer of {name} cannot be read: {error!s:.300}", name=action, error=error)
         ) from None
-    for message in (*answer.messages, *answer.later_messages) if turn.bot.redactor else ():
-        for key in message.keys() - {"response", "template"}:
-            message[key] = await redacted_data(turn, message[key], _KEYS_OF_BUTTONS_AND_CARDS)
+    for said in (*answer.messages, *answer.later_messages) if turn.bot.redactor else ():
+        for key in said.keys() - {"response", "template"}:
+            said[key] = await redacted_data(turn, said[key], _KEYS_OF_BUTTONS_AND_CARDS)
     return answer
 
 

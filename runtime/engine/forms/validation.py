@@ -48,8 +48,19 @@ async def take_in_passing(form: OpenForm, values: dict[str, Any]) -> Verdict:
 
 
 async def _apply(form: OpenForm, offer: Offer) -> Verdict:
-    state, verdict = form.state, Verdict()
-    before, asked = dict(state.answers), state.asked
+    state, before = form.state, dict(form.state.answers)
+    try:
+        return await _judged(form, offer, before)
+    except BaseException:
+        if form.node.validation_action:  # no unchecked value stays; what the slots held before is checked next time
+            state.answers = before
+            state.parked |= {} if state.asked else state.prefills
+            form.mirror()
+        raise
+
+
+async def _judged(form: OpenForm, offer: Offer, before: dict[str, Answer]) -> Verdict:
+    state, verdict, asked = form.state, Verdict(), form.state.asked
     if offer.is_reply:
         state.guesses.pop(asked or "", None)
     withdrawn = [name for name in offer.withdrawn if (found := form.node.field(name)) and not form.is_required(found)]
@@ -69,23 +80,13 @@ async def _apply(form: OpenForm, offer: Offer) -> Verdict:
         state.phase = "confirming" if state.result else "asking"
     _turn_back(form, offer, verdict)
     if form.node.validation_action:
-        await _let_server_judge(form, offer, verdict, before)
+        messages = form.turn.counts["messages"]
+        verdict.declined = not await by_server.judge(form, verdict.accepted, before, _only_mappings_read(offer))
+        verdict.server_spoke = form.turn.counts["messages"] > messages
     elif form.node.follows_mappings and _only_mappings_read(offer) and asked:
         verdict.declined = not (verdict.accepted or verdict.refusals)
     form.mirror()
     return verdict
-
-
-async def _let_server_judge(form: OpenForm, offer: Offer, verdict: Verdict, before: dict[str, Answer]) -> None:
-    state, messages = form.state, form.turn.counts["messages"]
-    try:
-        verdict.declined = not await by_server.judge(form, verdict.accepted, before, _only_mappings_read(offer))
-    except BaseException:
-        state.answers = before  # no unchecked value stays; what the slots held before the form is checked next time
-        state.parked |= {} if state.asked else state.prefills
-        form.mirror()
-        raise
-    verdict.server_spoke = form.turn.counts["messages"] > messages
 
 
 def _only_mappings_read(offer: Offer) -> bool:

@@ -7,7 +7,7 @@ import pytest
 
 from runtime.engine.masking import MASK
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
-from tests.support.bots import flow, form, text, with_error_flow
+from tests.support.bots import flow, form, hook, text, with_error_flow
 from tests.support.canned_actions import CannedActions, server_action, slot_event
 
 FLOWS = {
@@ -119,3 +119,20 @@ async def test_an_answer_that_cannot_be_followed_does_nothing(answered_with, eve
     assert reply.failure.cause == "http"
     assert "Hi" not in reply.texts
     assert "user" not in reply.slots
+
+
+async def test_a_value_does_not_stay_unchecked_when_a_script_fails_before_the_server_is_asked(chat_with, actions):
+    flows = {
+        "ask": flow(
+            form({"name": "text"}, required_fields_script="required.py", validation_action="act", understanding="rules")
+        )
+    }
+    scripts = {
+        "required.py": hook(
+            "required_fields", "if api.get_slot('requested_slot'):\n    raise KeyError\nreturn ['name']"
+        )
+    }
+    chat = chat_with(with_error_flow(flows, scripts, action_server=actions.settings), model=False)
+    reply = await chat.send("/ask", "Bo")
+    assert reply.texts == ["SORRY"]
+    assert chat.conversation.state.stack[0].form.answers == {}
