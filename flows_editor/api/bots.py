@@ -77,7 +77,7 @@ def catalog(request: HttpRequest) -> schemas.Catalog:
         defaults={key: field.default for key, field in settings if field.annotation in (int, float)},
         limited_types={key: list(types) for key, types in LIMITED_TYPES.items()},
         starters=starters(),
-        settings_schema=Settings.model_json_schema(),
+        settings_schema={"properties": Settings.model_json_schema()["properties"]},
         flow_id_pattern=documents.ID_PATTERN,
         script_path_pattern=documents.SCRIPT_PATH_PATTERN,
     )

@@ -35,6 +35,7 @@ class ShownKey(Schema):
     beginning: str
     bots: list[str] | None
     reads_transcripts: bool
+    rest_only: bool
     per_minute: int | None
     author: str
     created_at: datetime

@@ -8,7 +8,7 @@ FLOWS = {
     "book": flow(form({"guests": "integer", "day": "date"}), examples=["book a table"]),
     "bill": flow(run("bill.py"), examples=["the bill"]),
 }
-WISH = "Is the terrace table by the pond still free?"
+WISH = "Is a table on your terrace still free?"
 
 
 def test_an_author_reads_the_charts_and_teaches_an_unclaimed_message(studio, shared_server):

@@ -30,6 +30,17 @@ function Variation({ of }: { of: Editing<Schemas["Variation"]> }) {
           <Textarea {...input("attachment")} />
           <Textarea {...input("data")} />
         </Fold>
+        <Fold title={t("lists.cards.title")} of={of} keys={["cards"]}>
+          <ListEditor of={of} list="cards" words="cards" look="boxes" level="inner" newItem={() => ({})}>
+            {(card) => (
+              <>
+                <TextInput label={t("responses.cardTitle")} {...bindText(card, "title")} />
+                <TextInput label={t("responses.cardSubtitle")} {...bindText(card, "subtitle")} />
+                <Buttons of={card} level="inner" />
+              </>
+            )}
+          </ListEditor>
+        </Fold>
       </div>
     </>
   );

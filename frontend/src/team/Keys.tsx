@@ -91,7 +91,7 @@ function NewKeyDialog({ bot, onClose }: { bot?: string; onClose: () => void }) {
 function cellsOf(key: Key, now: number) {
   const time = (iso: string | null) => (iso ? <time>{formatTime(iso)}</time> : t("team.never"));
   const terms = [
-    t(key.reads_transcripts ? "team.keys.reads" : "team.keys.chats"),
+    t(key.rest_only ? "team.keys.rest" : key.reads_transcripts ? "team.keys.reads" : "team.keys.chats"),
     ...(key.per_minute ? [t("team.keys.rate", { most: key.per_minute })] : []),
   ];
   const hasExpired = key.expires_at && Date.parse(key.expires_at) <= now;

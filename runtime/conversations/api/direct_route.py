@@ -40,7 +40,8 @@ def with_direct_route(others: Application, over_limit: Limit) -> Application:
     async def application(scope: dict[str, Any], receive: Receive, send: Send) -> None:
         if scope.get("method") == "POST" and (match := PATH.fullmatch(scope["path"])):
             bot, conversation = match.groups()
-            reply = await _refused(scope, over_limit, bot) or await _read(receive, NewMessage)
+            key = await _admitted(scope, over_limit, bot)
+            reply = key if isinstance(key, Reply) else await _read(receive, NewMessage)
             await send_reply(reply if isinstance(reply, Reply) else await answer(bot, conversation, reply), send)
         elif scope["type"] == "http" and (match := REST_PATH.fullmatch(scope["path"])):
             reply = await _rest_reply(scope, receive, over_limit, *match.groups())
@@ -59,12 +60,12 @@ async def _rest_reply(
         return Reply(200, PREFLIGHT | {"Access-Control-Allow-Methods": method}, b"")
     if scope["method"] != method:
         return refusal(405, f"This route takes {method}.")._replace(headers=JSON | {"Allow": method})
-    if refused := await _refused(scope, over_limit, bot):
-        return refused
+    if isinstance(key := await _admitted(scope, over_limit, bot), Reply):
+        return key
     posted = await _read(receive, RestMessage) if webhook else await rest_channel.status(bot)
     if isinstance(posted, Reply):
         return posted
-    return await rest_channel.answer(bot, posted, _query_of(scope).get("stream", "").lower() == "true")
+    return await rest_channel.answer(bot, posted, _query_of(scope).get("stream", "").lower() == "true", key)
 
 
 async def key_in(scope: dict[str, Any]) -> Key | None:
@@ -90,13 +91,13 @@ async def beyond_key(key: Key, bot: str) -> Reply | None:
     return None
 
 
-async def _refused(scope: dict[str, Any], over_limit: Limit, bot: str) -> Reply | None:
+async def _admitted(scope: dict[str, Any], over_limit: Limit, bot: str) -> Key | Reply:
     try:
         if not (key := await key_in(scope)):
             return await over_limit(scope) or refusal(401, "Unauthorized")
     except DatabaseError:
         return refusal(503, NOT_STORED)
-    return await beyond_key(key, bot)
+    return await beyond_key(key, bot) or key
 
 
 async def _read(receive: Receive, schema: type[Body]) -> Body | Reply:

@@ -11,6 +11,7 @@ from pydantic_core import to_json
 from runtime.conversations import store, tally
 from runtime.conversations.api.messages import EVENT_STREAM, JSON, Reply, explained, misnamed, refusal
 from runtime.conversations.api.schemas import MessageText
+from runtime.conversations.keys import Key
 from runtime.conversations.outbox import Outbox
 from runtime.conversations.store import Address, Outcome
 from runtime.conversations.turns import Message, Stopping, start_turn
@@ -80,10 +81,12 @@ async def status(bot: str) -> Reply:
     return refusal(404, f"There is no deployed bot {bot!r}.")
 
 
-async def answer(bot: str, posted: RestMessage, stream: bool) -> Reply:
+async def answer(bot: str, posted: RestMessage, stream: bool, key: Key) -> Reply:
     sender = posted.sender or "default"
     # A name with a slash would fit into no path, so nobody could read or erase that conversation.
-    address = Address(bot, "live", sender.replace("%", "%25").replace("/", "%2F"))
+    name = sender.replace("%", "%25").replace("/", "%2F")
+    # Anyone can read such a key, and must not get into a conversation that a program has named `customer-7`.
+    address = Address(bot, "live", f"page-{name}" if key.rest_only else name)
     if refused := misnamed(address):
         return refused
     if _OF_OTHER_CHANNELS.match(sender):

@@ -138,7 +138,8 @@ async def send_rest_message(
     request: HttpRequest, bot: str, message: RestMessage, stream: bool = False
 ) -> HttpResponseBase:
     """Takes one turn. With `stream`, each item is a line of JSON, sent as soon as it is whole."""
-    return as_response(await beyond_key(key_of(request), bot) or await rest_channel.answer(bot, message, stream))
+    key = key_of(request)
+    return as_response(await beyond_key(key, bot) or await rest_channel.answer(bot, message, stream, key))
 
 
 @chat_api.get(

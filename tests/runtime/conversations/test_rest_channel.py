@@ -106,6 +106,7 @@ async def test_the_token_counts_on_this_channel_alone_and_not_as_a_strangers_req
 
 
 async def test_a_key_for_web_pages_opens_nothing_else(http):
+    await say(http, "/person")
     http.params = {"token": (key := await sync_to_async(issue_key)("ada", ["bot"], KeyTerms(rest_only=True)))}
     assert await texts(http, "/ask") == ["name?"]
     bearer = {"Authorization": f"Bearer {key}"}

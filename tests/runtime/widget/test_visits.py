@@ -138,7 +138,7 @@ async def test_visitors_get_what_is_listed_and_nothing_else(model_server):
     apology = said("Sorry, something went wrong on my side. Please try again.")
     first = {"number": 1, "id": None, "entries": [said("Hello guest")]}
     second = {"number": 2, "id": "one", "entries": [{"from": "visitor", "text": "Tell me"}, apology]}
-    standing = {"number": 2, "input": None, "handover": None, "lacks_consent": False}
+    standing = {"number": 2, "input": None, "handover": None, "reminds": False, "lacks_consent": False}
     assert frames[-2:] == [
         {"type": "message", "entry": apology},
         {"type": "done", "spent": False, "view": {"after": 1, "turns": [second], **standing}},

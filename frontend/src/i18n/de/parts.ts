@@ -27,6 +27,7 @@ export const parts: Translation<typeof english> = {
       add: "Variante hinzufügen",
       item: "Variante %{name}",
     },
+    cards: { title: "Karten", hint: "Jede ist eine eigene Nachricht.", add: "Karte hinzufügen", item: "Karte %{name}" },
     ownButtons: {
       title: "Weitere Buttons",
       hint: "Nur dieser Knoten hängt sie an.",

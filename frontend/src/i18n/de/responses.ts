@@ -8,6 +8,8 @@ export const responses: Translation<typeof english> = {
     condition: "Bedingung",
     when: "Nur wenn",
     whenHint: "gaeste > 8",
+    cardTitle: "Titel",
+    cardSubtitle: "Untertitel",
     media: "Bild, Anhang und Daten",
     image: "Bild",
     imageHint: "https://…",

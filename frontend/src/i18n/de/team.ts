@@ -92,6 +92,7 @@ export const team: Translation<typeof english> = {
       per_minute: "Anfragen pro Minute",
       days: "Gültig für Tage",
       noLimit: "Unbegrenzt",
+      rest: "Nur REST-Kanal",
       chats: "Nur Chat",
       reads: "Chat und Verläufe",
       rate: "%{most} pro Minute",

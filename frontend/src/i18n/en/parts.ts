@@ -25,6 +25,7 @@ export const parts = {
       add: "Add variation",
       item: "Variation %{name}",
     },
+    cards: { title: "Cards", hint: "Each is a message of its own.", add: "Add card", item: "Card %{name}" },
     ownButtons: { title: "More buttons", hint: "Only this node adds them.", add: "Add button", item: "Button %{name}" },
     buttons: {
       title: "Buttons",

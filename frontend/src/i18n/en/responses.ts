@@ -6,6 +6,8 @@ export const responses = {
     condition: "Condition",
     when: "Only if",
     whenHint: "guests > 8",
+    cardTitle: "Title",
+    cardSubtitle: "Subtitle",
     media: "Image, attachment and data",
     image: "Image",
     imageHint: "https://…",

@@ -88,6 +88,7 @@ export const team = {
       per_minute: "Requests a minute",
       days: "Valid for days",
       noLimit: "No limit",
+      rest: "REST channel only",
       chats: "Chat only",
       reads: "Chat and transcripts",
       rate: "%{most} a minute",
