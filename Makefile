@@ -13,14 +13,18 @@ STORAGE_TESTS := $(patsubst %,tests/flows_editor/test_%.py,admin archives editor
 	tests/runtime/conversations/test_connections.py tests/runtime/conversations/test_storage.py tests/talkloom/test_accounts.py \
 	tests/runtime/insights tests/runtime/transcripts tests/runtime/widget/test_visits.py
 
-.PHONY: run test test-postgresql test-setup setup lint lint-python lint-frontend types wheel
+.PHONY: run test pytest test-postgresql test-setup setup lint lint-python lint-frontend types wheel
 
 run: setup
 	$(BIN)/talkloom serve --port $(PORT)
 
-# In file order the slow browser tests come first, so that no core idles at the end.
+# The linters, and then the tests on PostgreSQL, run beside pytest: by themselves they would leave a core idle.
 test:
-	$(MAKE) --jobs 3 test-setup lint
+	$(MAKE) --jobs 3 test-setup
+	$(MAKE) --jobs 2 pytest lint $(if $(TALKLOOM_TEST_SERVICES),test-postgresql)
+
+# In file order the slow browser tests come early, so that no core idles at the end.
+pytest: test-setup
 	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 # The storage tests once more, on PostgreSQL. It needs TALKLOOM_TEST_SERVICES.
@@ -53,7 +57,8 @@ wheel: $(PYTHON_READY)
 $(PYTHON_READY): pyproject.toml constraints.txt | .venv
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Talkloom needs Python 3.11 or newer: make PYTHON=python3.11 …")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[dev]'
+	-$(BIN)/python -W ignore -m compileall -qq -j 0 .venv/lib  # pip would use one core; some packages hold files that are no Python
 	touch $@
 
 # Tests run Rasa's own action server. Its dependencies conflict with ours.

@@ -1,3 +1,4 @@
+import gc
 from contextlib import AsyncExitStack, ExitStack, aclosing, closing
 
 import pytest
@@ -12,6 +13,7 @@ from tests.support.model_server import ModelServer
 from tests.support.product import Server
 from tests.support.services import Postgres, Redis, cluster_variables
 
+gc.set_threshold(50_000, 20, 20)  # as the `talkloom` command does
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -115,7 +115,7 @@ class Turn:
     def words(self) -> str:
         """The message, or the title of a button that stands for a command, as the user has typed it."""
         typed = self.message.text or ""
-        is_title = self.text.startswith("/") and self.state.buttons.get(typed.strip().casefold()) == self.text
+        is_title = self.text.startswith("/") and self.state.payload_of(typed) == self.text
         return typed if is_title else self.text
 
     @property

@@ -1,6 +1,6 @@
-"""A new bot from nothing, through the browser alone, in each language. Every screen on the way is checked by axe.
+"""A new bot from nothing, through the browser alone, in German. Every screen on the way is checked by axe.
 
-With SCREENSHOTS set to a folder, each screen is checked in both themes and saved there.
+With SCREENSHOTS set to a folder, each screen is checked in both languages and themes, and saved there.
 """
 
 import os
@@ -13,6 +13,8 @@ from playwright.sync_api import expect
 from tests.browser.studio import PASSWORD, USERNAME
 from tests.support.wording import FRONTEND, wording
 
+# The other browser tests are all in English.
+LOOKS = [("de", "dark"), *([("en", "light")] if os.environ.get("SCREENSHOTS") else [])]
 AXE = FRONTEND / "node_modules/axe-core/axe.min.js"
 SERIOUS_FINDINGS = """async () => {
   await Promise.allSettled(
@@ -85,7 +87,7 @@ class Newcomer:
         self.page.keyboard.press("Escape")
 
 
-@pytest.mark.parametrize(("language", "scheme"), [("en", "light"), ("de", "dark")])
+@pytest.mark.parametrize(("language", "scheme"), LOOKS)
 def test_a_newcomer_builds_tests_and_deploys_a_bot(start_server, model_server, open_studio, language, scheme):
     server = start_server(**model_server.environment)
     me = Newcomer(open_studio(server, locale=language, color_scheme=scheme), language)

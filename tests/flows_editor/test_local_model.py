@@ -84,7 +84,10 @@ async def test_from_one_button_to_a_streamed_reply(start_server, hub):
     restart(server)
     eventually(lambda: has_ended(model) and has_ended(watch))
     *deltas, message, _ = ApiConversation(server, key, "bot").stream("What is the capital of France?")
-    assert len(deltas) > 1
+    # By the trace, since a busy server sends at once all that has come meanwhile.
+    [listed] = author.call("GET", "/bots/bot/conversations")["conversations"]
+    [turn] = author.call("GET", f"/bots/bot/conversations/{listed['id']}")["turns"]
+    assert len([event for event in turn["events"] if event["type"] == "ModelCallEvent"][-1]["payload"]["chunks"]) > 1
     assert "".join(delta["text"] for delta in deltas) == message["text"]
     assert "Paris" in message["text"]
 

@@ -3,11 +3,12 @@
 import os
 import socket
 import subprocess
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+
+from tests.support.clients import http
 
 PYTHON = Path(__file__).parents[2] / ".venv/rasa-sdk/bin/python"
 needs_rasa_sdk = pytest.mark.skipif(not PYTHON.exists(), reason="`make test` has yet to install rasa-sdk")
@@ -20,29 +21,22 @@ def free_port():
 
 @contextmanager
 def action_server(project):
-    """Gives its port."""
-    port = free_port()
+    """Gives its port. The socket is handed over open, so no other test's server can take the port meanwhile."""
+    listener = socket.create_server(("127.0.0.1", 0))
+    port, descriptor = listener.getsockname()[1], listener.fileno()
     # In one process, which starts in a third of the time.
     program = (
+        "import socket\n"
         "from rasa_sdk import endpoint, executor\n"
         "actions = executor.ActionExecutor()\n"
         "actions.register_package('actions')\n"
-        f"endpoint.create_app(actions).run('127.0.0.1', {port}, single_process=True, motd=False)"
+        f"endpoint.create_app(actions).run(sock=socket.socket(fileno={descriptor}), single_process=True, motd=False)"
     )
-    with subprocess.Popen([PYTHON, "-B", "-c", program], cwd=project, env={"PATH": os.environ["PATH"]}) as process:
+    options = {"cwd": project, "env": {"PATH": os.environ["PATH"]}, "pass_fds": [descriptor]}
+    with subprocess.Popen([PYTHON, "-B", "-c", program], **options) as process:
+        listener.close()
         try:
-            _await_port(port, process)
+            http.get(f"http://127.0.0.1:{port}/health").raise_for_status()
             yield port
         finally:
             process.kill()
-
-
-def _await_port(port, process):
-    deadline = time.monotonic() + 60
-    while True:
-        with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", port)) == 0:
-                return
-        assert process.poll() is None, "The action server has ended."
-        assert time.monotonic() < deadline, "The action server does not answer."
-        time.sleep(0.05)
