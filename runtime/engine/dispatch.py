@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from runtime.bot.language import COMMANDS
 from runtime.bot.nodes import ResponseNode, WaitNode
 from runtime.engine import defaults, stack
 from runtime.engine.commands import Command
@@ -49,13 +50,17 @@ def _is_declared(turn: Turn, name: str | None) -> bool:
 async def hear(turn: Turn, command: Command | None) -> Offer:
     """Finds the message's intent and values, and leaves an optional wait that the message passes by."""
     offer = await _hear(turn, command)
-    if isinstance(waiting := _waiting(turn), WaitNode) and waiting.optional and not chosen_option(turn, waiting):
-        if _outlasts_fallback(turn) and not (command and command.name.lower() in ("cancel", "restart")):
+    if _passes_by(turn, _waiting(turn)):
+        if _outlasts_fallback(turn) and not (command and command.name.lower() in COMMANDS):
             return offer
         stack.leave_errand(turn)
         if isinstance(form := _waiting(turn), OpenForm) and not turn.intent and not form.node.follows_mappings:
             return await _hear(turn, command)
     return offer
+
+
+def _passes_by(turn: Turn, waiting: OpenForm | WaitNode | None) -> bool:
+    return isinstance(waiting, WaitNode) and waiting.optional and not chosen_option(turn, waiting)
 
 
 def _outlasts_fallback(turn: Turn) -> bool:
@@ -132,7 +137,7 @@ async def dispatch(turn: Turn, command: Command | None, offer: Offer) -> Offer:
         turn.say(turn.phrases.did_you_mean, intent_buttons(turn, offer.unsure_between))
         return Offer()
     flow = intents_of(turn.bot).flow_for(turn, turn.intent)
-    if isinstance(waiting, WaitNode) and waiting.optional and not chosen_option(turn, waiting):
+    if _passes_by(turn, waiting):
         waiting = None
     if waiting and command and not turn.intent and offer == Offer() and not form_that_follows_mappings(turn, offer):
         turn.say(turn.phrases.unknown_command)

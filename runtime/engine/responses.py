@@ -61,8 +61,8 @@ class _Renderer:
         return self.text(value) if isinstance(value, str) else value
 
 
-def rendered_buttons(turn: Turn, buttons: Sequence[Button], slots: Slots | None = None) -> list[MessageButton]:
-    return _Renderer(turn, slots).buttons(buttons)
+def rendered_buttons(turn: Turn, buttons: Sequence[Button]) -> list[MessageButton]:
+    return _Renderer(turn, None).buttons(buttons)
 
 
 def wording_of(turn: Turn, name: str, slots: Slots | None = None) -> Wording:
