@@ -21,3 +21,9 @@ from talkloom.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 RUNS_JOBS = False  # its child process would not see the test database
+
+if "DATABASE_URL" not in os.environ:
+    # Django's default, a database in memory, fails a thread that reads while another writes. A file makes it wait.
+    _sqlite = DATABASES["default"]  # noqa: F405
+    _sqlite["TEST"] = {"NAME": f"{_home.name}/tests.sqlite3"}
+    _sqlite["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
