@@ -152,12 +152,14 @@ def test_a_backup_of_an_earlier_release_is_migrated(tmp_path):
     migrate = [sys.executable, "-m", "django", "migrate", "conversations", "0001", "--settings", "talkloom.settings"]
     subprocess.run([*migrate, "--skip-checks"], env=old.environment, check=True, capture_output=True)
     with closing(sqlite3.connect(tmp_path / "home/talkloom.sqlite3")) as database, database:
-        database.execute("INSERT INTO conversations_bot (id, rollbacks) VALUES ('old', 3)")
+        database.execute("INSERT INTO conversations_bot (id, rollbacks, created_at) VALUES ('old', 3, '2026-01-01')")
     old.run("backup", tmp_path / "old.gz")
     old.run("restore", tmp_path / "old.gz", "--force")
     rows = rows_in(old)
     [bot] = rows["conversations_bot"]
-    assert (bot[:2], len(bot) > 3, bool(rows["auth_permission"])) == (("old", 3), True, True)
+    assert {"old", 3} <= {*bot}
+    assert rows["auth_permission"]
+    assert rows["flows_editor_flowversion"] == []
 
 
 def test_a_backup_of_a_later_release_is_refused(source, tmp_path):

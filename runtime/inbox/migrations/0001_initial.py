@@ -8,7 +8,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("conversations", "0004_secrets_and_variables"),
+        ("conversations", "0001_initial"),
     ]
 
     operations = [

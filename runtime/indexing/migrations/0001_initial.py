@@ -8,7 +8,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("conversations", "0003_named_connections"),
+        ("conversations", "0001_initial"),
     ]
 
     operations = [

@@ -8,7 +8,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("conversations", "0005_scoped_keys"),
+        ("conversations", "0001_initial"),
     ]
 
     operations = [
