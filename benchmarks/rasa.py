@@ -17,9 +17,9 @@ from tests.support.bots import write_files
 INTENTS, EXAMPLES_EACH, STORIES, FORMS, RUNS = 100, 50, 300, 10, 3
 
 
-def project(chance):
+def project(chance, size=INTENTS):
     words = ["".join(chance.choices("aeioubdklmnrst", k=chance.randint(3, 9))) for _ in range(2000)]
-    intents, forms = [f"intent_{n}" for n in range(INTENTS)], [f"form_{n}" for n in range(FORMS)]
+    intents, forms = [f"intent_{n}" for n in range(size)], [f"form_{n}" for n in range(FORMS)]
     slots = {form: [f"{form}_slot_{n}" for n in range(4)] for form in forms}
     entities = [slot for own in slots.values() for slot in own]
     responses = [*(f"utter_{n}" for n in range(300)), *(f"utter_ask_{slot}" for slot in entities)]
@@ -50,7 +50,7 @@ def project(chance):
         {"rule": form, "steps": [{"intent": intent}, {"action": form}, {"active_loop": form}]}
         for intent, form in zip(intents, forms, strict=False)
     ]
-    data = {"nlu": nlu, "rules": rules, "stories": [story(number) for number in range(STORIES)]}
+    data = {"nlu": nlu, "rules": rules, "stories": [story(number) for number in range(STORIES * size // INTENTS)]}
     documents = {"domain.yml": domain} | {f"data/{key}.yml": {key: listed} for key, listed in data.items()}
     return {path: yaml.safe_dump(document) for path, document in documents.items()}
 

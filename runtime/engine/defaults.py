@@ -53,6 +53,5 @@ def _leave(turn: Turn, errand: list[Frame]) -> None:
 
 def fall_back(turn: Turn) -> None:
     intents = intents_of(turn.bot)
-    startable = [intent for intent in intents.by_name if intents.flow_for(turn, intent)]
-    suggested = intents.sharing_most_words(turn.text, startable, SUGGESTIONS)
+    suggested = intents.sharing_most_words(turn.text, intents.startable(turn), SUGGESTIONS)
     turn.say(turn.phrases.not_understood, intent_buttons(turn, suggested))

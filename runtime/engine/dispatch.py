@@ -49,13 +49,13 @@ def _is_declared(turn: Turn, name: str | None) -> bool:
 
 async def hear(turn: Turn, command: Command | None) -> Offer:
     """Finds the message's intent and values, and leaves an optional wait that the message passes by."""
-    offer = await _hear(turn, command)
-    if _passes_by(turn, _waiting(turn)):
+    offer = await _hear(turn, command, waiting := _waiting(turn))
+    if _passes_by(turn, waiting):
         if _outlasts_fallback(turn) and not (command and command.name.lower() in COMMANDS):
             return offer
         stack.leave_errand(turn)
         if isinstance(form := _waiting(turn), OpenForm) and not turn.intent and not form.node.follows_mappings:
-            return await _hear(turn, command)
+            return await _hear(turn, command, form)
     return offer
 
 
@@ -71,9 +71,9 @@ def _outlasts_fallback(turn: Turn) -> bool:
     return not intents_of(turn.bot).flow_for(turn, turn.intent)
 
 
-async def _hear(turn: Turn, command: Command | None) -> Offer:
+async def _hear(turn: Turn, command: Command | None, waiting: OpenForm | WaitNode | None) -> Offer:
     """With at most one model call."""
-    waiting, intents = _waiting(turn), intents_of(turn.bot)
+    intents = intents_of(turn.bot)
     if command:
         return _hear_command(turn, command, waiting if isinstance(waiting, OpenForm) else None)
     if isinstance(waiting, OpenForm) and not _is_button_of_another_flow(waiting):
@@ -107,9 +107,10 @@ def _hear_command(turn: Turn, command: Command, form: OpenForm | None) -> Offer:
 
 
 def _is_button_of_another_flow(form: OpenForm) -> bool:
-    own = (button.payload for button in buttons_for(form, form.asked))
-    is_foreign = form.turn.text in form.turn.state.buttons.values() and form.turn.text not in own
-    return is_foreign and not (form.asks_by_script or form.node.follows_mappings)
+    text = form.turn.text
+    if text not in form.turn.state.buttons.values() or form.asks_by_script or form.node.follows_mappings:
+        return False
+    return all(button.payload != text for button in buttons_for(form, form.asked))
 
 
 def _fallback_can_route(turn: Turn) -> bool:

@@ -7,11 +7,14 @@ from runtime.bot.slots import Mapping, Slot
 from runtime.engine import slot_values
 from runtime.engine.action_server import effects
 from runtime.engine.action_server.calling import call
-from runtime.engine.forms.open_form import OpenForm, waiting_form
+from runtime.engine.forms.open_form import OpenForm, latest_form
 from runtime.engine.forms.understanding import mapped_values
 from runtime.engine.mappings import Situation, applies, mapped_value
 from runtime.engine.ports import Declined, Rejection, StepFailed
+from runtime.engine.snapshots import once_per_bot
 from runtime.engine.turn import Turn
+
+_mapped_slots = once_per_bot(lambda bot: [slot for slot in bot.settings.slots if slot.mappings])
 
 
 async def extract_slots(turn: Turn, form: OpenForm | None = None, *, form_begins: bool = False) -> dict[str, object]:
@@ -19,11 +22,14 @@ async def extract_slots(turn: Turn, form: OpenForm | None = None, *, form_begins
 
     When it begins, the message is read again, by the mappings that depend on a form.
     """
-    open_form = next(filter(None, (waiting_form(turn, frame) for frame in reversed(turn.state.stack))), None)
+    judge, mapped_slots = turn.bot.settings.slot_validation_action, _mapped_slots(turn.bot)
+    if not (form or judge or mapped_slots):
+        return {}
+    open_form = latest_form(turn)
     is_ignored, actions = bool(open_form and open_form.ignores_message), dict[str, None]()
     found = await mapped_values(form, form_begins=form_begins) if form else {}
     fields = {field.name for field in form.node.fields} if form else set()
-    for slot in (slot for slot in turn.bot.settings.slots if slot.mappings):
+    for slot in mapped_slots:
         mappings = [mapping for mapping in slot.mappings if not form_begins or _depends_on_form(mapping)]
         situation = Situation(turn.state.slots | found, form_begins=form_begins, is_ignored=is_ignored)
         actions |= {
@@ -35,7 +41,7 @@ async def extract_slots(turn: Turn, form: OpenForm | None = None, *, form_begins
     for action in actions:
         found |= await _from_server(turn, action, found, None)
     # Nothing is stored before the server has agreed, so that no unchecked value stays if it is down.
-    if (judge := turn.bot.settings.slot_validation_action) and (found or not form_begins):
+    if judge and (found or not form_begins):
         found |= await _from_server(turn, judge, found, found)
     own = {name: value for name, value in found.items() if name in fields and value is not None}
     turn.assign_slots({name: value for name, value in found.items() if name not in own})
@@ -47,10 +53,11 @@ def _depends_on_form(mapping: Mapping) -> bool:
 
 
 async def _value_of(turn: Turn, slot: Slot, mappings: list[Mapping], situation: Situation) -> object:
-    choices, slots = slot_values.written_choices(slot), situation.slots
+    slots = situation.slots
     with suppress(Declined):
         try:
             if (offered := await mapped_value(turn, slot, mappings, situation)) is not None:
+                choices = slot_values.written_choices(slot)
                 given = slot_values.typed(
                     turn, slot, offered, choices, slot_values.expected(turn, slot, choices, slots)
                 )

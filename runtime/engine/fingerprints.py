@@ -7,6 +7,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from pydantic_core import to_json
+
 from runtime.bot.parts import LlmSettings
 from runtime.engine.ports import Json, ModelRequest, ScriptJob, WebRequest
 from runtime.sdk.values import TAG, encode
@@ -18,7 +20,7 @@ def of_model_request(request: ModelRequest) -> str:
     """Without the ids of tool calls, which a server makes up."""
     messages = [(message.get("role"), message.get("content"), calls_in(message)) for message in request.messages]
     parts = messages, request.tools, request.tool_choice, request.schema, telling_settings(request.settings)
-    return json.dumps(parts, default=str)
+    return to_json(parts, serialize_unknown=True).decode()
 
 
 def calls_in(message: Mapping[str, Any]) -> list[Json]:

@@ -1,20 +1,40 @@
 """The intents of a bot, and the flow that each starts. A flow's own trigger is an intent with the flow's id."""
 
 import re
-from collections.abc import Callable, Collection
-from typing import TypeVar
-from weakref import finalize
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
 
 from runtime.bot.language import Intent, Trigger
 from runtime.bot.model import Bot
 from runtime.engine.ports import Examples
+from runtime.engine.snapshots import once_per_bot
 from runtime.engine.turn import Turn
 
-T = TypeVar("T")
+MOST_SHARING = 100  # a word that more intents use tells none of them apart
+_WORD = re.compile(r"\w+")
 
 
 def words_of(text: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"\w+", text.casefold()))
+    return tuple(_WORD.findall(text.casefold()))
+
+
+@dataclass(frozen=True, slots=True)
+class _AllBut(Collection[str]):
+    """Costs nothing to make, however many there are."""
+
+    names: Collection[str]
+    left_out: set[str]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.names and name not in self.left_out
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name in self.names if name not in self.left_out)
+
+    def __len__(self) -> int:
+        return len(self.names) - sum(name in self.names for name in self.left_out)
 
 
 class Intents:
@@ -31,6 +51,13 @@ class Intents:
         for flow, trigger in sorted(self._triggers.items(), key=lambda item: _breadth(item[1])):
             for intent in (flow, *trigger.intents):
                 self._flows.setdefault(intent, []).append(flow)
+        self._order = {name: number for number, name in enumerate(self.by_name)}
+        self._with_flow = dict.fromkeys(name for name in self.by_name if name in self._flows)
+        self._handlers = {flow: trigger for flow, trigger in self._triggers.items() if trigger.form or trigger.field}
+        # Even the broadest trigger of each of these does not always apply.
+        self._conditional = [
+            name for name in self._with_flow if not all(_breadth(self._triggers[self._flows[name][-1]]))
+        ]
         self._by_example: dict[tuple[str, ...], list[str]] = {}
         self._by_word: dict[str, set[str]] = {}
         for name, meaning in sorted(self.by_name.items(), key=lambda item: _breadth(item[1])):
@@ -46,13 +73,16 @@ class Intents:
     def is_available(self, turn: Turn, intent: str) -> bool:
         return intent in self._named or self.flow_for(turn, intent) is not None
 
-    def available(self, turn: Turn) -> list[str]:
-        return [intent for intent in self.by_name if self.is_available(turn, intent)]
+    def available(self, turn: Turn, but: str = "") -> Collection[str]:
+        return _AllBut(self.by_name, {but, *(name for name in self._conditional if not self.is_available(turn, name))})
+
+    def startable(self, turn: Turn) -> Collection[str]:
+        return _AllBut(self._with_flow, {name for name in self._conditional if not self.flow_for(turn, name)})
 
     def for_open_form(self, turn: Turn) -> list[str]:
         """The intents of the handlers that apply only because this form or field is open."""
-        narrow = (item for item in self._triggers.items() if item[1].form or item[1].field)
-        return [intent for flow, trigger in narrow if _applies(turn, trigger) for intent in (flow, *trigger.intents)]
+        handlers = self._handlers.items()
+        return [intent for flow, trigger in handlers if _applies(turn, trigger) for intent in (flow, *trigger.intents)]
 
     def named(self, turn: Turn, name: str) -> str | None:
         intent = self._spellings.get(name) or self._spellings.get(name.casefold())
@@ -74,11 +104,14 @@ class Intents:
         return any(intent in self._by_word.get(form, ()) for form in (word, word.removesuffix("s"), f"{word}s"))
 
     def sharing_most_words(self, text: str, among: Collection[str], most: int) -> list[str]:
-        scores = dict.fromkeys(among, 0.0)
-        for word in set(words_of(text)):
-            for name in scores.keys() & self._by_word.get(word, ()):
-                scores[name] += 1 / len(self._by_word[word])
-        return sorted(scores, key=lambda name: -scores[name])[:most]
+        """Filled up with those that share none."""
+        scores: defaultdict[str, float] = defaultdict(float)
+        for word in dict.fromkeys(words_of(text)):
+            if len(sharing := self._by_word.get(word, ())) <= MOST_SHARING:
+                for name in filter(among.__contains__, sharing):
+                    scores[name] += 1 / len(sharing)
+        best = sorted(scores, key=lambda name: (-scores[name], self._order[name]))
+        return list(islice(chain(best, (name for name in among if name not in scores)), most))
 
     def is_named_in(self, text: str, intent: str) -> bool:
         return any(intent in self._by_word.get(word, ()) for word in words_of(text) if len(word) > 4)
@@ -102,19 +135,6 @@ def _applies(turn: Turn, trigger: Trigger) -> bool:
         if trigger.field and trigger.field != frame.form.asked:
             return False
     return turn.holds(trigger.when)
-
-
-def once_per_bot(index: Callable[[Bot], T]) -> Callable[[Bot], T]:
-    """Keeps what `index` makes of a snapshot for as long as that lives."""
-    indexed: dict[int, T] = {}
-
-    def of(bot: Bot) -> T:
-        if id(bot) not in indexed:
-            indexed[id(bot)] = index(bot)
-            finalize(bot, indexed.pop, id(bot))
-        return indexed[id(bot)]
-
-    return of
 
 
 intents_of = once_per_bot(Intents)

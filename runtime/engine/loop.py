@@ -56,7 +56,9 @@ async def run_turn(turn: Turn, intervention: Intervention | None = None) -> Turn
             await _or_recover(turn, _escalate(turn))
         if not turn.state.handover:
             turn.escalates = False
-            await _failure_of(turn, _listen(turn))
+            _forget_request(turn)
+            if flow := turn.bot.settings.listen_flow:
+                await _failure_of(turn, _run_inside(turn, flow))
             # Not as a handover ends, or neither the user nor the agent could get out of it.
             if turn.escalates and not any(event.type == "HandoverEvent" for event in turn.events):
                 await _or_recover(turn, _escalate(turn))
@@ -197,13 +199,8 @@ async def _recover(turn: Turn, failure: events.Failure) -> None:
 
 
 def _forget_request(turn: Turn) -> None:
-    if not any(frame.form for frame in turn.state.stack):
+    if not turn.state.form_frame:
         clear_requested_slot(turn)
-
-
-async def _listen(turn: Turn) -> None:
-    _forget_request(turn)
-    await _run_inside(turn, turn.bot.settings.listen_flow)
 
 
 async def _run_inside(turn: Turn, flow: str | None) -> bool:
@@ -235,7 +232,7 @@ async def _advance(turn: Turn, offer: Offer, until: list[Frame] | None = None) -
             frame.node = step
 
 
-async def _failure_of(turn: Turn, work: Awaitable[None]) -> events.Failure | None:
+async def _failure_of(turn: Turn, work: Awaitable[object]) -> events.Failure | None:
     try:
         async with asyncio.timeout(0 if turn.brake.pulled else MAX_TURN_SECONDS) as turn.brake.deadline:
             await work

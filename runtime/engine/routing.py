@@ -14,6 +14,7 @@ from runtime.engine.intents import intents_of
 from runtime.engine.likeness import likely_intents
 from runtime.engine.model_calls import ModelCall, arguments_of, function, function_name, reading_task
 from runtime.engine.ports import FunctionCall, Json, ModelRequest
+from runtime.engine.snapshots import once_per_bot
 from runtime.engine.state import FormState
 from runtime.engine.turn import Turn
 
@@ -60,12 +61,7 @@ class IntentFunctions:
         self._turn, intents = turn, intents_of(turn.bot)
         offered = sorted(intents.sharing_most_words(turn.text, among, MAX_OFFERED))
         self._intents = {f"{function_name('start', intent)}_{number}": intent for number, intent in enumerate(offered)}
-        self.tools: list[Json] = []
-        for name, intent in self._intents.items():
-            form = _first_form(turn, intent)
-            self.tools.append(
-                function(name, intents.meaning(intent), field_parameters(form) if form and form.uses_model else {})
-            )
+        self.tools = [function(name, *_described(turn, intent)) for name, intent in self._intents.items()]
 
     def read(self, calls: Sequence[FunctionCall]) -> Offer:
         if not (call := next((call for call in calls if call.name in self._intents), None)):
@@ -73,6 +69,18 @@ class IntentFunctions:
         self._turn.understood(self._intents[call.name], "model")
         form = _first_form(self._turn, self._intents[call.name])
         return Offer(grounded(form, self._turn.text, arguments_of(call)) if form and form.uses_model else {})
+
+
+_descriptions = once_per_bot(lambda _: dict[tuple[str, str | None], tuple[str, Json]]())
+
+
+def _described(turn: Turn, intent: str) -> tuple[str, Json]:
+    """Its meaning and its parameters. Of the turn, only the flow that it would start bears on them."""
+    known, intents = _descriptions(turn.bot), intents_of(turn.bot)
+    if (key := (intent, intents.flow_for(turn, intent))) not in known:
+        form = _first_form(turn, intent)
+        known[key] = intents.meaning(intent), field_parameters(form) if form and form.uses_model else {}
+    return known[key]
 
 
 def _first_form(turn: Turn, intent: str) -> OpenForm | None:

@@ -31,9 +31,7 @@ class Misfit(Rejection):
 
 
 def written_choices(slot: Slot) -> Choices:
-    return dict(
-        (choice, choice) if isinstance(choice, str) else (choice.label, choice.value) for choice in slot.choices
-    )
+    return dict([(one, one) if isinstance(one, str) else (one.label, one.value) for one in slot.choices])
 
 
 def expected(turn: Turn, slot: Slot, choices: Choices, slots: Slots, near: date | None = None) -> Expected:
@@ -130,6 +128,8 @@ def _time_fault(turn: Turn, slot: Slot, given: Any) -> tuple[str, object] | None
 
 
 def _bound_fault(turn: Turn, slot: Slot, given: Any, slots: Slots) -> tuple[str, object] | None:
+    if not (slot.min or slot.max):
+        return None
     value = given.replace(tzinfo=None) if isinstance(given, datetime) else given
     names = ("earliest", "latest") if isinstance(given, date | time) else ("min", "max")
     for name, template, is_lower in zip(names, (slot.min, slot.max), (True, False), strict=True):

@@ -126,5 +126,13 @@ class State(BaseModel):
         return next((title for title, payload in self.buttons.items() if payload == text), text)
 
     @property
+    def form_frame(self) -> Frame | None:
+        """That of the latest open form."""
+        for frame in reversed(self.stack):
+            if frame.form:
+                return frame
+        return None
+
+    @property
     def place(self) -> Place | None:
         return Place(flow=self.stack[-1].flow, node=self.stack[-1].node) if self.stack else None

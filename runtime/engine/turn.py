@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any, Literal, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -40,6 +41,7 @@ LIMITS = {"steps": 1000, "messages": 200, "model calls": 50, "HTTP requests": 50
 MAX_REPLY_CHARACTERS = 100_000
 MAX_SLOT_BYTES = 1_000_000
 ESCALATION_SLOT = "escalate_to_human"
+_NO_SERVER_VALUES = dict.fromkeys(KINDS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +109,7 @@ class Turn:
         self._held_back: list[BotMessage] | None = None
         self._data_is_open = False
 
-    @property
+    @cached_property
     def now(self) -> datetime:
         return self.message.sent_at.astimezone(ZoneInfo(self.bot.settings.timezone))
 
@@ -127,7 +129,7 @@ class Turn:
 
     @property
     def active_form(self) -> str | None:
-        return next((frame.node for frame in reversed(self.state.stack) if frame.form), None)
+        return frame.node if (frame := self.state.form_frame) else None
 
     @property
     def place(self) -> events.Place | None:
@@ -180,12 +182,20 @@ class Turn:
         self.state.buttons = {button.title: button.payload for said in sent for button in said.buttons}
 
     def set_slots(self, values: Mapping[str, object]) -> None:
-        slots, values = self.state.slots, self.mask.values_without_secrets(values)
-        changes = {name: value for name, value in values.items() if name not in slots or _differ(slots[name], value)}
+        self._change_slots(self.mask.values_without_secrets(values))
+
+    def _change_slots(self, values: Mapping[str, object]) -> None:
+        slots = self.state.slots
+        changes = {
+            name: value
+            for name, value in values.items()
+            if name not in slots or (slots[name] is not value and _differ(slots[name], value))
+        }
         if not changes:
             return
         try:
-            size, shown = len(to_json(encode(slots | changes))), to_jsonable_python(changes)
+            encode(changes)  # refuses what a slot cannot hold
+            size, shown = len(to_json(slots | changes)), to_jsonable_python(changes)
         except (TypeError, ValueError) as error:
             raise StepFailed("limit", str(error)) from None
         if size > MAX_SLOT_BYTES:
@@ -201,7 +211,7 @@ class Turn:
         if USER in values:
             fault = tr("`user` is the signed-in customer, whom no slot can stand for; choose another name")
             raise StepFailed("script", fault)
-        self.set_slots(values := self.mask.values_without_secrets(values))
+        self._change_slots(values := self.mask.values_without_secrets(values))
         self.escalates = bool(values.get(ESCALATION_SLOT, self.escalates))
         for frame in self.state.stack:
             node = self.bot.flows[frame.flow].by_id[frame.node]
@@ -227,9 +237,10 @@ class Turn:
             "is_first_message": self.opens_session,
             "active_form": self.active_form,
             **(self.state.slots if slots is None else slots),
+            **_NO_SERVER_VALUES,
+            USER: self.state.user,
         }
         # Only the values that it names, so that no slot can stand in for them or choose among them.
-        scope |= {**dict.fromkeys(KINDS), USER: self.state.user}
         if used := named_in(source, how is expressions.holds):
             for word, kind in KINDS.items():
                 if with_secrets or kind != "secret":
@@ -341,11 +352,13 @@ class Turn:
     @property
     def said(self) -> list[Said]:
         """The messages of this turn so far."""
-        return [
-            Said(role="user" if event.type == "UserMessageEvent" else "assistant", content=_content(event.payload))
-            for event in self.events
-            if event.type == "UserMessageEvent" or event.type == "BotMessageEvent"
-        ]
+        said = []
+        for event in self.events:
+            if isinstance(event, events.UserMessageEvent):
+                said.append(Said(role="user", content=event.payload.text))
+            elif isinstance(event, events.BotMessageEvent):
+                said.append(Said(role="assistant", content=_content(event.payload)))
+        return said
 
     async def earlier_messages(self, turns: int | None) -> list[Said]:
         return [] if self.restarted else await self._history(turns)
@@ -367,13 +380,13 @@ def _past_limit(what: str) -> str:
     )
 
 
-def _content(message: events.Text | BotMessage) -> str:
-    data = getattr(message, "attachment", None) or getattr(message, "data", None)
-    return message.text or getattr(message, "image", None) or "" if data is None else to_json(data).decode()
+def _content(message: BotMessage) -> str:
+    data = message.attachment or message.data
+    return message.text or message.image or "" if data is None else to_json(data).decode()
 
 
 def _differ(old: object, new: object) -> bool:
-    return old is not new and repr(old) != repr(new)  # 1 == 1.0 == True, yet they are different answers
+    return repr(old) != repr(new)  # 1 == 1.0 == True, yet they are different answers
 
 
 @contextmanager

@@ -47,7 +47,10 @@ class Index:
     def _scores(
         self, text: str, rows: NDArray[np.intp], similarities: NDArray[np.float64], meaning: NDArray[np.float64] | None
     ) -> dict[str, float]:
-        """The votes rank the labels. The first scores what the nearest example does, or its votes if that is more."""
+        """The votes rank the labels. The first scores what the nearest example does, or its votes if that is more.
+
+        A label that scores nothing is left out.
+        """
         nearest = np.zeros(len(self._labels))
         np.maximum.at(nearest, self._owners[rows], similarities)
         if nearest.any():
@@ -55,8 +58,10 @@ class Index:
             voted = np.bincount(self._owners[rows], weights, len(self._labels))
             ranks = VOTE_SHARE * voted + (1 - VOTE_SHARE) * nearest
             nearest = np.where(nearest > 0, ranks - ranks.max() + max(nearest.max(), voted.max()), 0)
-        return dict(zip(self._labels, nearest.tolist(), strict=True))
+        return {self._labels[number]: float(nearest[number]) for number in np.flatnonzero(nearest)}
 
 
 def _largest(values: NDArray[np.float64], count: int) -> NDArray[np.intp]:
-    return np.argsort(-values, kind="stable")[:count]
+    """Of equal ones, the first."""
+    rows = np.flatnonzero(values >= np.sort(values)[-count:][0])
+    return rows[np.argsort(-values[rows], kind="stable")[:count]]

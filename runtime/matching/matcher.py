@@ -37,7 +37,7 @@ class LocalMatcher:
 
     async def match(self, text: str, examples: Examples, among: Collection[str], language: Language) -> list[str]:
         """No label if none is near enough, one for a clear match, and two or three, best first, for a close call."""
-        text, among = cleaned(text), frozenset(among)
+        text = cleaned(text)
         if not words_of(text) or not any(texts and label in among for label, texts in examples):
             return []
         encoder = None if is_stock_reply(text, language) else await self.encoder(language)

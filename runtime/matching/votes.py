@@ -22,12 +22,7 @@ RIDGE = 0.2
 
 def weights(texts: Sequence[str], meaning: NDArray[np.float64] | None) -> NDArray[np.float64]:
     """Of each text but the first, which is the message. `meaning` holds their similarities with each other."""
-    columns: dict[str, int] = {}
-    rows = [[columns.setdefault(feature, len(columns)) for feature in _wording(text)] for text in texts]
-    features = np.zeros((len(texts), len(columns)), np.float32)
-    for row, held in enumerate(rows):
-        features[row, held] = len(held) ** -0.5
-    kernel = np.einsum("ik,jk->ij", features, features).astype(np.float64)  # `@` would wake BLAS's threads
+    kernel = _shared_wording(texts)
     ridge = RIDGE * np.eye(len(texts) - 1)
     if meaning is not None:
         mixed = WORDING_SHARE * kernel + (1 - WORDING_SHARE) * meaning
@@ -38,8 +33,23 @@ def weights(texts: Sequence[str], meaning: NDArray[np.float64] | None) -> NDArra
     return np.linalg.solve(kernel[1:, 1:] + ridge, kernel[0, 1:]).astype(np.float64)
 
 
+def _shared_wording(texts: Sequence[str]) -> NDArray[np.float64]:
+    """The cosine of each text with each."""
+    wordings = [_wording(text) for text in texts]
+    sizes = np.array([len(wording) for wording in wordings])
+    _, features, holders = np.unique(np.concatenate(wordings), return_inverse=True, return_counts=True)
+    held = np.zeros((len(holders), len(texts)), np.float32)
+    held[features, np.repeat(np.arange(len(texts)), sizes)] = 1
+    held = held[holders > 1]
+    shared = np.einsum("ki,kj->ij", held, held).astype(np.float64)  # `@` would wake BLAS's threads
+    np.fill_diagonal(shared, sizes)
+    shared /= np.sqrt(np.outer(sizes, sizes))
+    return shared
+
+
 @lru_cache(maxsize=2048)
-def _wording(text: str) -> tuple[str, ...]:
-    """With the small words and their order, which tell "who can I pay" from "can I pay"."""
+def _wording(text: str) -> NDArray[np.int64]:
+    """The hashes of its features. Small words and their order count: they tell "who can I pay" from "can I pay"."""
     words = words_of(text)
-    return tuple(sorted(grams_of(words) | {f"{a}_{b}" for a, b in pairwise(("^", *words, "$"))}))
+    features = grams_of(words) | {f"{a}_{b}" for a, b in pairwise(("^", *words, "$"))}
+    return np.fromiter(map(hash, features), np.int64)

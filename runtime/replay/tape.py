@@ -1,7 +1,6 @@
 """The model, the web and the unchanged actions of one turn, as its log has them. Nothing here reaches outside."""
 
 import asyncio
-import json
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from itertools import accumulate, pairwise
@@ -69,7 +68,7 @@ class RecordedModel:
     def _answer_to(self, request: ModelRequest) -> events.ModelCall | None:
         asked = fingerprints.of_model_request(request)
         for old, new in self._functions.items():
-            asked = asked.replace(json.dumps({"name": new})[1:-1], json.dumps({"name": old})[1:-1])
+            asked = asked.replace(f'"name":"{new}"', f'"name":"{old}"')
         return _take(self._unused, self._mask.fingerprint(asked))
 
 

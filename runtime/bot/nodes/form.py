@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -48,8 +49,16 @@ class FormNode(LlmNode):
     validation_action: str | None = None
     """Runs on the action server after each message. It checks and extracts values, and may choose the next question."""
 
+    @cached_property
+    def fields_by_name(self) -> dict[str, FormField]:
+        return {field.name: field for field in self.fields}
+
     def field(self, name: object) -> FormField | None:
-        return next((field for field in self.fields if field.name == name), None)
+        return self.fields_by_name.get(name) if isinstance(name, str) else None
+
+    def with_field(self, field: FormField) -> "FormNode":
+        fields = self.fields_by_name | {field.name: field}
+        return self.model_copy(update={"fields": list(fields.values()), "fields_by_name": fields})
 
     def templates(self) -> Located:
         yield ("prompt",), self.prompt

@@ -11,7 +11,7 @@ from pydantic_core import from_json, to_json
 from runtime.bot.slots import USER
 from runtime.engine import fingerprints
 from runtime.engine.action_server.domain import domain_of
-from runtime.engine.action_server.names import SlotNames
+from runtime.engine.action_server.names import SlotNames, slot_names_of
 from runtime.engine.action_server.reminding import Cancellation, by_entity, reminder_change
 from runtime.engine.action_server.tracker import tracker_of
 from runtime.engine.commands import command_text
@@ -92,7 +92,7 @@ async def _answer_to(turn: Turn, action: str, request: WebRequest) -> Answer:
         )
         raise StepFailed("http", message)
     try:
-        answer = _read(_Body.model_validate(turn.mask.without_secrets(from_json_text(text))), SlotNames(turn.bot))
+        answer = _read(_Body.model_validate(turn.mask.without_secrets(from_json_text(text))), slot_names_of(turn.bot))
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise StepFailed(
             "http", tr("The answer of {name} cannot be read: {error!s:.300}", name=action, error=error)
@@ -127,7 +127,7 @@ def _masked(turn: Turn, text: str) -> str:
     if not turn.mask.is_needed:
         return text
     with suppress(ValueError):
-        if (hidden := _without_sensitive(turn, SlotNames(turn.bot), parsed := from_json(text))) != parsed:
+        if (hidden := _without_sensitive(turn, slot_names_of(turn.bot), parsed := from_json(text))) != parsed:
             text = to_json(hidden).decode()
     return turn.mask.json_text(text)
 

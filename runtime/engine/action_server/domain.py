@@ -1,7 +1,6 @@
 """The bot as an action server expects it described."""
 
 import re
-from weakref import finalize
 
 from pydantic_core import to_json
 
@@ -9,22 +8,19 @@ from runtime.bot.model import Bot
 from runtime.bot.nodes import ServerActionNode
 from runtime.bot.responses import Variation, json_or_text
 from runtime.bot.slots import BotSlot, Mapping
-from runtime.engine.action_server.names import SlotNames
+from runtime.engine.action_server.names import SlotNames, slot_names_of
 from runtime.engine.ports import Json
+from runtime.engine.snapshots import once_per_bot
 
 TYPES = {"boolean": "bool", "integer": "float", "number": "float", "choice": "categorical", "list": "list"}
 _NAMED_FORM = re.compile(r"""active_form == ['"](.*?)['"](?: and requested_slot == ['"](.*?)['"])?""")
 _SLOT_IN_TEXT = re.compile(r"\{\{ *(\w+)(?: \| default\('[^']*'\))? *\}\}")
 
-_written: dict[int, bytes] = {}
 
-
+@once_per_bot
 def domain_of(bot: Bot) -> bytes:
-    """As JSON, written once for a snapshot, since every call carries it."""
-    if id(bot) not in _written:
-        _written[id(bot)] = to_json(_domain(bot, SlotNames(bot)))
-        finalize(bot, _written.pop, id(bot))
-    return _written[id(bot)]
+    """As JSON, since every call carries it."""
+    return to_json(_domain(bot, slot_names_of(bot)))
 
 
 def _domain(bot: Bot, names: SlotNames) -> Json:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from runtime.bot.expressions import printed
 from runtime.engine import defaults, events, handover, reminders, stack
 from runtime.engine.action_server.calling import Answer, call
-from runtime.engine.action_server.names import SlotNames
+from runtime.engine.action_server.names import slot_names_of
 from runtime.engine.action_server.tracker import LISTEN
 from runtime.engine.forms.open_form import REQUESTED_SLOT
 from runtime.engine.ports import Json
@@ -40,7 +40,7 @@ def _named_part(turn: Turn, message: Json, slots: Mapping[str, object]) -> Wordi
         fault = tr("The action server names the response {name!r}, which this bot lacks.", name=name)
         turn.record_failure(events.Failure(cause="http", message=fault))
         return Wording()
-    ours = SlotNames(turn.bot).ours
+    ours = slot_names_of(turn.bot).ours
     return wording_of(turn, name, {**slots, **{ours(key): v for key, v in message.items() if key not in _OWN_KEYS}})
 
 

@@ -1,5 +1,6 @@
 from runtime.bot.model import Bot
 from runtime.engine.forms.open_form import REQUESTED_SLOT
+from runtime.engine.snapshots import once_per_bot
 
 
 class SlotNames:
@@ -24,3 +25,6 @@ class SlotNames:
 
     def for_them(self, name: str, value: object) -> tuple[str, object]:
         return self.theirs(name), self.theirs(value) if name == REQUESTED_SLOT and isinstance(value, str) else value
+
+
+slot_names_of = once_per_bot(SlotNames)

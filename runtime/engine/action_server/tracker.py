@@ -7,7 +7,7 @@ from pydantic_core import to_json, to_jsonable_python
 
 from runtime.bot.nodes import FormNode, ResponseNode, ServerActionNode
 from runtime.engine import events
-from runtime.engine.action_server.names import SlotNames
+from runtime.engine.action_server.names import SlotNames, slot_names_of
 from runtime.engine.forms.open_form import REQUESTED_SLOT
 from runtime.engine.ports import Json
 from runtime.engine.turn import Turn
@@ -18,7 +18,7 @@ TRAIL_EVENTS, TRAIL_EVENT_BYTES = 100, 2000
 
 def tracker_of(turn: Turn, action: str, slots: Mapping[str, object], candidates: Mapping[str, object] | None) -> Json:
     """The SDK validates the slots whose events come last. Those are the `candidates`."""
-    names, form, now = SlotNames(turn.bot), turn.active_form, turn.message.sent_at.timestamp()
+    names, form, now = slot_names_of(turn.bot), turn.active_form, turn.message.sent_at.timestamp()
     known = {**dict.fromkeys([*turn.bot.declared_slots, REQUESTED_SLOT]), **slots}
     # The trail is short, and an action that carries slots over to a new session finds them only among the events.
     # The trail lacks sensitive values, so these follow it.
@@ -65,7 +65,9 @@ def latest_message(turn: Turn) -> Json:
 def extend_trail(turn: Turn) -> None:
     """After the turn's events have been masked."""
     stamp = {"timestamp": turn.message.sent_at.timestamp()}
-    added = [_to_keep(turn, to_jsonable_python(stamp | event)) for event in _events_of(turn, SlotNames(turn.bot), {})]
+    added = [
+        _to_keep(turn, to_jsonable_python(stamp | event)) for event in _events_of(turn, slot_names_of(turn.bot), {})
+    ]
     earlier = [] if turn.restarted else turn.state.trail
     turn.state.trail = [*earlier, *(e for e in added if len(to_json(e)) <= TRAIL_EVENT_BYTES)][-TRAIL_EVENTS:]
 

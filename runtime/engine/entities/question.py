@@ -1,12 +1,12 @@
 """What the open question asks for."""
 
 from runtime.bot.slots import Mapping
-from runtime.engine.forms.open_form import OpenForm, waiting_form
+from runtime.engine.forms.open_form import OpenForm, latest_form
 from runtime.engine.turn import Turn
 
 
 def asking_form(turn: Turn) -> OpenForm | None:
-    form = next(filter(None, (waiting_form(turn, frame) for frame in reversed(turn.state.stack))), None)
+    form = latest_form(turn)
     return form if form and form.asked else None
 
 

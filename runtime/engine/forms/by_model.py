@@ -108,7 +108,7 @@ def progress(form: OpenForm) -> str:
 
 def _other_intents(form: OpenForm) -> list[str]:
     turn, intents = form.turn, intents_of(form.turn.bot)
-    others = [intent for intent in intents.available(turn) if intent != turn.state.stack[-1].flow]
+    others = intents.available(turn, but=turn.state.stack[-1].flow)
     return sorted(intents.sharing_most_words(turn.text, others, MAX_INTENTS_OFFERED))
 
 

@@ -32,6 +32,7 @@ _SKIP = re.compile(
 )
 _CORRECTING = {"no", "nein", "instead", "rather", "change", "stattdessen", "besser", "eher"}
 _CHANGE_WORDS = "change|correct|fix|aendere|korrigiere"
+_ORDER_TO_CHANGE = re.compile(rf"{_PLEASE}(?:{_CHANGE_WORDS}) ")
 _CHANGING = re.compile(rf"{_PLEASE}(?:(?:{_CHANGE_WORDS}) )?(?:(?:the|my|der|den|die|das|meine?n?) )?")
 _LABELLED = re.compile(
     r"\s*(?P<label>[^:=\n]{1,80}?)\s*(?P<sign>[:=]| to | auf | is | ist )\s*(?P<value>\S.*)", re.DOTALL
@@ -98,14 +99,13 @@ def stock_phrase(form: OpenForm) -> Offer | None:
         return Offer(wish="why")
     if asked and not form.is_required(asked) and _SKIP.fullmatch(said):
         return Offer(withdrawn=[asked.name])
-    named = _field_named(form, form.turn.text)
-    if named and (asked is None or _is_order_to_change(said)):
+    if (asked is None or _is_order_to_change(said)) and (named := _field_named(form, form.turn.text)):
         return Offer(reopen=named.name)
     return None
 
 
 def _is_order_to_change(text: str) -> bool:
-    return re.match(rf"{_PLEASE}(?:{_CHANGE_WORDS}) ", _plain(text)) is not None
+    return _ORDER_TO_CHANGE.match(_plain(text)) is not None
 
 
 def _field_named(form: OpenForm, text: str) -> FormField | None:

@@ -1,5 +1,6 @@
 """The answers of a form that is being filled in, and the slots that mirror them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,7 +35,7 @@ class OpenForm:
             slot = self.turn.bot.declared_slots.get(name)
             typed = slot.model_dump(include={"type", "choices"}) if slot else {}
             field = FormField.model_validate({"name": name, "required": False, **typed})
-            self.node = self.node.model_copy(update={"fields": [*self.node.fields, field]})
+            self.node = self.node.with_field(field)
             self.state.added = list(dict.fromkeys([*self.state.added, name]))
 
     @classmethod
@@ -72,12 +73,12 @@ class OpenForm:
     @property
     def values(self) -> dict[str, object]:
         answers = self.state.answers
-        return {field.name: answers[field.name].value for field in self.node.fields if field.name in answers}
+        return {name: answers[name].value for name in self.node.fields_by_name if name in answers}
 
     @property
     def slots(self) -> dict[str, object]:
         """What conditions and scripts see, also while a rejection has emptied the form's slots."""
-        return self.turn.state.slots | {field.name: None for field in self.node.fields} | self.values
+        return {**self.turn.state.slots, **dict.fromkeys(self.node.fields_by_name), **self.values}
 
     def setting(self, field: FormField, key: str) -> Any:
         """The field's own, or else that of the bot's slot of the same name."""
@@ -111,6 +112,8 @@ class OpenForm:
 
     def awaits_other_answers(self, field: FormField) -> bool:
         """Whether it is too early to say if the field counts, or what its choices are."""
+        if not (field.when or field.choices_from):
+            return False
         names = set(expressions.slots_in(field.when)) if field.when and not self.counts(field) else set()
         names.update(field.choices_from.depends_on if field.choices_from else ())
         others = (other for other in self.node.fields if other.name in names - self.state.answers.keys())
@@ -118,15 +121,18 @@ class OpenForm:
             self.is_required(other) and other is not field for other in others if self.counts(other) or other.when
         )
 
-    def missing_fields(self) -> list[FormField]:
+    def missing_fields(self) -> Iterator[FormField]:
         """In the order in which they are asked."""
-        required = self.state.required
-        fields = (f for f in self.node.fields if f.required) if required is None else map(self.node.field, required)
-        return [field for field in fields if field and field.name not in self.state.answers and self.counts(field)]
+        required, answers = self.state.required, self.state.answers
+        for field in self.node.fields if required is None else filter(None, map(self.node.field, required)):
+            if field.name not in answers and self.is_required(field) and self.counts(field):
+                yield field
 
     def next_field(self) -> FormField | None:
-        reopened = (field for field in map(self.node.field, self.state.reopened) if field and self.counts(field))
-        return next(reopened, None) or next(iter(self.missing_fields() if self.state.phase == "asking" else ()), None)
+        for name in self.state.reopened:
+            if (field := self.node.field(name)) and self.counts(field):
+                return field
+        return next(self.missing_fields(), None) if self.state.phase == "asking" else None
 
     def reopen(self, name: str) -> None:
         """Its choices are fetched anew, since one that has gone may be the reason."""
@@ -150,10 +156,10 @@ class OpenForm:
             return False
         if (fetched := self.state.choices.get(name)) and fetched.basis != self.basis_of_choices(field):
             return False
-        if slot_values.as_given(self.turn, field):
+        if not (field.choices or field.choices_from) or slot_values.as_given(self.turn, field):
             return True
-        labels = answer.given if field.type == "list" else [answer.given]
-        return not (field.choices or field.choices_from) or all(label in self.choices(field) for label in labels)
+        choices = self.choices(field)
+        return all(label in choices for label in (answer.given if field.type == "list" else [answer.given]))
 
     def mirror(self) -> None:
         shown: dict[str, object] = {REJECTED_SLOT: self.values} if self.is_refused else self.values
@@ -164,7 +170,11 @@ class OpenForm:
     def store(self, values: dict[str, object]) -> None:
         """Sets these slots and empties the form's others."""
         stale = [REJECTED_SLOT] if REJECTED_SLOT in self.turn.state.slots else []
-        self.turn.set_slots(dict.fromkeys([*(field.name for field in self.node.fields), *stale]) | values)
+        self.turn.set_slots(dict.fromkeys([*self.node.fields_by_name, *stale]) | values)
+
+
+def latest_form(turn: Turn) -> OpenForm | None:
+    return waiting_form(turn, frame) if (frame := turn.state.form_frame) else None
 
 
 def waiting_form(turn: Turn, frame: Frame) -> OpenForm | None:

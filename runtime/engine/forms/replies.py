@@ -27,13 +27,13 @@ ANSWER_QUESTION = "Answer the user's question briefly. Do not ask for a field, a
 async def answer_aside(form: OpenForm, offer: Offer, asked: FormField | None) -> None:
     """Replies to what a message held besides answers."""
     turn = form.turn
-    with suppress(EmptyReply):
-        if offer.wish == "perhaps_cancel":
-            leave = MessageButton(title=turn.phrases.cancel_it, payload=command_text("cancel"))
-            turn.say(turn.phrases.really_cancel, [leave])
-        elif offer.wish == "why":
-            turn.say(turn.render(form.setting(asked, "why") if asked else None, form.slots) or turn.phrases.why)
-        elif offer.wish == "question":
+    if offer.wish == "perhaps_cancel":
+        leave = MessageButton(title=turn.phrases.cancel_it, payload=command_text("cancel"))
+        turn.say(turn.phrases.really_cancel, [leave])
+    elif offer.wish == "why":
+        turn.say(turn.render(form.setting(asked, "why") if asked else None, form.slots) or turn.phrases.why)
+    elif offer.wish == "question":
+        with suppress(EmptyReply):
             await _let_model_say(form, offer, "", ANSWER_QUESTION, [])
 
 

@@ -1,5 +1,6 @@
 """Finds what a message offers to the open form: by rules where they suffice, or else with one model call."""
 
+from collections import Counter
 from typing import Any
 
 from runtime.bot.slots import FormField, Mapping
@@ -48,8 +49,9 @@ async def _without_model(form: OpenForm) -> Offer:
     turn, offer = form.turn, by_rules.answer(form)
     answered = offer.wish or any(not isinstance(value, Unreadable) for value in offer.values.values())
     # What can be an answer is one, unless the author has said that this form looks out for its intent.
-    among = _watched_intents(form) if answered else intents_of(turn.bot).available(turn)
-    routed = await by_similarity(turn, [intent for intent in among if intent != turn.state.stack[-1].flow])
+    own = turn.state.stack[-1].flow
+    among = set(_watched_intents(form)) - {own} if answered else intents_of(turn.bot).available(turn, but=own)
+    routed = await by_similarity(turn, among)
     return routed if turn.intent or (routed.unsure_between and not answered) else offer
 
 
@@ -61,9 +63,11 @@ def _watched_intents(form: OpenForm) -> list[str]:
 
 async def mapped_values(form: OpenForm, *, form_begins: bool = False) -> dict[str, Any]:
     mapped = [(field, mappings) for field in form.node.fields if (mappings := form.setting(field, "mappings"))]
-    taken = [entity for _, mappings in mapped for entity in {entity_of(m) for m in mappings if m.source == "entity"}]
+    if not mapped:
+        return {}
+    taken = Counter(e for _, mappings in mapped for e in {entity_of(m) for m in mappings if m.source == "entity"})
     follows, values = form.node.follows_mappings, {}
-    shared = frozenset(entity for entity in taken if taken.count(entity) > 1 and not follows)
+    shared = frozenset(entity for entity, takers in taken.items() if takers > 1 and not follows)
     for field, mappings in mapped:
         is_asked = field.name == form.state.asked
         situation = Situation(form.slots, is_asked, form_begins, shared, form.ignores_message)

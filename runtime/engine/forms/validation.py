@@ -100,7 +100,7 @@ def _turn_back(form: OpenForm, offer: Offer, verdict: Verdict) -> None:
         state.reopened = [name, *(other for other in state.reopened if other != name)]
     if form.is_refused:
         return
-    if state.reopened or form.missing_fields():
+    if state.reopened or any(form.missing_fields()):
         state.phase = "choosing" if offer.wish == "change" and state.answers and not state.reopened else "asking"
     elif offer.wish == "change" and not verdict.accepted:
         state.phase = "choosing"
@@ -117,7 +117,8 @@ async def _take(form: OpenForm, offered: dict[str, Any], verdict: Verdict) -> No
     fresh = {name: v for name, v in offered.items() if v not in (None, "", []) and not isinstance(v, Unsure)}
 
     def waiting() -> list[FormField]:
-        return [f for f in form.node.fields if f.name not in done and (f.name in fresh or f.name in state.parked)]
+        names = (fresh.keys() | state.parked.keys()) - done
+        return [field for name, field in form.node.fields_by_name.items() if name in names] if names else []
 
     while field := next((f for f in waiting() if form.counts(f) and not form.awaits_other_answers(f)), None):
         done.add(field.name)
@@ -177,10 +178,11 @@ async def _decide_on_whole(form: OpenForm, verdict: Verdict, *, confirmed: bool 
 
 def _check_limits_again(form: OpenForm) -> None:
     """A limit may have moved since its field was answered: it names another field, or the bot has changed."""
+    slots = form.slots
     for field in form.node.fields:
         if answer := form.state.answers.get(field.name):
             try:
-                slot_values.check_limits(form.turn, field, answer.given, form.slots)
+                slot_values.check_limits(form.turn, field, answer.given, slots)
             except Rejection as rejection:
                 raise Misfit(rejection.message, field.name) from None
 
