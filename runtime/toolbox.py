@@ -6,9 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from runtime.engine.ports import Model, Services
+from runtime.environment import BadSetting, data_folder
 from runtime.knowledge.library import Library
 from runtime.matching.matcher import LocalMatcher, matcher_from_environment
 from runtime.sandbox.pool import MAX_WORKERS, WorkerPool
@@ -16,10 +15,6 @@ from runtime.sandbox.process import Access
 from runtime.sdk.bounds import PACKAGES_SETTING
 from runtime.web.client import WebClient, client_from_environment
 from runtime.web.policy import policy_from_environment
-
-
-class BadSetting(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -47,10 +42,6 @@ class Toolbox:
     async def aclose(self) -> None:
         self.workers.close()
         await self.web.aclose()
-
-
-def data_folder() -> Path:
-    return Path(os.environ.get("TALKLOOM_HOME") or user_data_path("talkloom")).expanduser().absolute()
 
 
 def _script_time_limit() -> float:

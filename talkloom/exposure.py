@@ -6,7 +6,7 @@ from ipaddress import IPv4Network, IPv6Network, ip_network
 
 from yarl import URL
 
-from runtime.toolbox import BadSetting
+from runtime.environment import BadSetting
 
 REQUESTS_A_MINUTE = 300
 

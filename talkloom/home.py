@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from runtime import toolbox
+from runtime.environment import BadSetting, data_folder
 
 SHORTEST_KEY, FEWEST_SYMBOLS = 32, 8
 
 
-def data_folder() -> Path:
-    folder = toolbox.data_folder()
+def prepared() -> Path:
+    folder = data_folder()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 
@@ -36,7 +36,7 @@ def private_file(path: Path) -> Path:
 def secret_key(folder: Path) -> str:
     if given := os.environ.get("TALKLOOM_SECRET_KEY"):
         if len(given) < SHORTEST_KEY or len(set(given)) < FEWEST_SYMBOLS or given.startswith("django-insecure-"):
-            raise toolbox.BadSetting(
+            raise BadSetting(
                 f"TALKLOOM_SECRET_KEY is too weak: it needs at least {SHORTEST_KEY} random characters. "
                 "`openssl rand -hex 32` makes one."
             )

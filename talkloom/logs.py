@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from runtime.conversations.tally import current_address
-from runtime.toolbox import BadSetting
+from runtime.environment import BadSetting
 
 LEVELS = ("debug", "info", "warning", "error")
 # Other libraries stay at warnings: below that, some log prompts and whole URLs.

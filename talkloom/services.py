@@ -7,7 +7,7 @@ from typing import Any
 
 import dj_database_url
 
-from runtime.toolbox import BadSetting
+from runtime.environment import BadSetting
 from talkloom import home
 
 POOL_SIZE, WAIT_SECONDS = 16, 5

@@ -9,7 +9,7 @@ from talkloom import exposure, home, logs, services
 
 django_stubs_ext.monkeypatch()  # lets classes such as ModelAdmin take type arguments
 
-HOME_DIR = home.data_folder()
+HOME_DIR = home.prepared()
 _package = Path(__file__).resolve().parent
 _assets = _package if (_package / "templates").is_dir() else _package.parent  # a wheel has them in the package
 EXAMPLES_DIR = _assets / "examples"

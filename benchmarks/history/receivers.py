@@ -25,10 +25,12 @@ def timed(work):
 
 
 def main():
+    from runtime.conversations.app_hooks import load_hooks
     from runtime.conversations.models import Turn
     from runtime.conversations.store import turns_stored
     from runtime.transcripts import indexing
 
+    load_hooks()
     for receiver in turns_stored._live_receivers(None)[0]:
         turns_stored.disconnect(receiver)
         turns_stored.connect(timed(receiver), weak=False)

@@ -4,6 +4,8 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 
+from runtime.conversations.app_hooks import load_hooks
+
 log = logging.getLogger(__name__)
 
 Chore = Callable[[], Awaitable[object]]
@@ -13,11 +15,12 @@ _chores: dict[Chore, float] = {}
 
 
 def every(seconds: float, chore: Chore) -> None:
-    """For an app's `ready`. The chore first runs when the server starts."""
+    """For an app's `hooks`. The chore first runs when the server starts."""
     _chores[chore] = seconds
 
 
 def start(loop: asyncio.AbstractEventLoop) -> list[asyncio.Task[None]]:
+    load_hooks()
     return [loop.create_task(_repeat(chore, seconds)) for chore, seconds in _chores.items()]
 
 

@@ -14,6 +14,7 @@ from pydantic import TypeAdapter
 from pydantic_core import from_json, to_json
 
 from runtime.bot.model import Bot as Snapshot
+from runtime.conversations.app_hooks import load_hooks
 from runtime.conversations.batching import Batcher
 from runtime.conversations.deployments import snapshot_of
 from runtime.conversations.models import Conversation, Turn
@@ -174,6 +175,7 @@ def _append(turns: list[NewTurn]) -> list[None]:
             turn.conversation_id = turn.at.conversation_id or cursor.fetchone()[0]
         cursor.executemany(_ADD_TURN, [(*_row(turn), written_now) for turn in turns])
         if live := [turn for turn in turns if turn.address.stage == "live"]:
+            load_hooks()
             turns_stored.send(None, turns=live, cursor=cursor, now=now)
     return [None] * len(turns)
 

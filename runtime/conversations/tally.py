@@ -9,8 +9,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
-from runtime.engine.events import FailureEvent, ModelCallEvent
-
 if TYPE_CHECKING:  # the log is set up before Django's models can be imported
     from runtime.conversations.store import Address, Outcome
 
@@ -64,6 +62,8 @@ def _ended(began: float, turn: "asyncio.Task[Outcome]") -> None:
 
 
 def _count_events(bot: str, outcome: "Outcome") -> str:
+    from runtime.engine.events import FailureEvent, ModelCallEvent
+
     if outcome.repeated:
         return "repeated"
     result = "answered"

@@ -94,7 +94,7 @@ def main() -> None:
     arguments = vars(_parser().parse_args())
     gc.set_threshold(50_000, 20, 20)  # imports make little garbage, and looking for it took a quarter of a command
     from runtime.bot.problems import FaultyBot
-    from runtime.toolbox import BadSetting
+    from runtime.environment import BadSetting
 
     module, name = arguments.pop("function").split(".")
     try:

@@ -17,11 +17,7 @@ class Site(admin.AdminSite):
         return HttpResponseRedirect("/password")
 
 
-class WithSite(apps.AdminConfig):
+class WithSite(apps.SimpleAdminConfig):
+    """`authoring_urls` finds the pages, so that no command imports them."""
+
     default_site = f"{__name__}.Site"
-
-    def ready(self) -> None:
-        from django.contrib.auth.models import Group, User
-
-        super().ready()
-        admin.site.unregister([User, Group])

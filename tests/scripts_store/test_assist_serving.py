@@ -93,5 +93,5 @@ async def test_a_question_that_takes_too_long_costs_only_its_own_answer():
 
 
 def test_the_server_does_not_import_jedi(tmp_path):
-    code = "import sys, talkloom.asgi, talkloom.urls; assert not {'jedi', 'parso'} & set(sys.modules)"
+    code = "import sys, talkloom.asgi, talkloom.authoring_urls; assert not {'jedi', 'parso'} & set(sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], env={"TALKLOOM_HOME": tmp_path}).returncode == 0

@@ -16,7 +16,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from runtime.conversations import request_counts
 from runtime.conversations.request_counts import RequestCounts
-from runtime.toolbox import BadSetting
+from runtime.environment import BadSetting
 from talkloom import exposure, home, logs
 from talkloom.accounts.rate_limit import rate_limited
 from talkloom.proxies import behind_proxies

@@ -14,10 +14,11 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from runtime.environment import BadSetting
 from runtime.sandbox import network
 from runtime.sandbox.process import Access, ForkServer
 from runtime.sdk import bounds
-from runtime.toolbox import BadSetting, Toolbox
+from runtime.toolbox import Toolbox
 from runtime.translation import author_language
 from tests.support.bots import action, flow, run, text, with_error_flow, write_files
 from tests.support.chat import Chat
