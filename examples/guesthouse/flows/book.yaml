@@ -34,6 +34,8 @@ nodes:
         label: Wishes
         required: false
         description: Special wishes, such as a cot or a late arrival
+    max_attempts: 3
+    on_give_up: front_desk
     next: price
   - id: price
     type: action
@@ -55,3 +57,6 @@ nodes:
     text: A stay needs at least one night, so I have not booked anything.
     buttons:
       - {title: Start over, payload: /book}
+  - id: front_desk
+    type: response
+    text: Sorry, I could not take this booking. The front desk will gladly help, at desk@heron.example.

@@ -1,4 +1,4 @@
-name: Nothing is booked without a night, or without a price
+name: Nothing is booked without a night, a price or a valid answer
 steps:
   - user: '/book{"name": "Ada", "start_date": "2031-06-01", "end_date": "2031-06-01", "guests": 1, "room": "Garden"}'
     bot: A stay needs at least one night, so I have not booked anything.
@@ -8,3 +8,8 @@ steps:
       price: {fails: The price list is missing.}
     bot: Sorry, that did not work on our side. Please try once more.
     events: [FailureEvent]
+  - user: '/book{"name": "Ada"}'
+  - user: soon
+  - user: next week
+  - user: whenever it suits you
+    contains: The front desk will gladly help

@@ -4,12 +4,12 @@ trigger:
 nodes:
   - id: miete
     type: form
-    understanding: auto
     fields:
       - name: abholung
         type: date
         label: Abholung
         ask: An welchem Tag holen Sie das Rad ab?
+        only: future
       - name: rueckgabe
         type: date
         label: Rückgabe
@@ -30,9 +30,14 @@ nodes:
         ask: Unter welcher E-Mail-Adresse erreichen wir Sie?
         why: Damit wir Ihnen Bescheid geben können, falls mit dem Rad etwas ist.
     validator: {script: miete.py}
+    max_attempts: 3
+    on_give_up: im_laden
     next: bestaetigung
   - id: bestaetigung
     type: response
     text: >-
       Ihr Rad ist vom {{ abholung.strftime('%d.%m.%Y') }} bis zum {{ rueckgabe.strftime('%d.%m.%Y') }} vorgemerkt.
       Das macht {{ preis }} Euro.
+  - id: im_laden
+    type: response
+    text: So kommen wir leider nicht weiter. Im Laden helfen wir Ihnen gern, Montag bis Samstag von 9 bis 18 Uhr.
