@@ -1,5 +1,3 @@
-import re
-import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -26,12 +24,6 @@ def test_the_examples_pass_without_a_model_or_a_data_folder(tmp_path, model_serv
     assert (done.stdout.splitlines()[-1], done.stderr) == (f"{count} passed, 0 failed.", "")
     assert model_server.requests == []
     assert not (tmp_path / "home").exists()
-
-
-def test_the_example_in_the_docs(product):
-    (example,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/testing.md").read_text(), re.DOTALL)
-    folder = shutil.copytree(ROOT / "examples/guesthouse", product.folder / "guesthouse")
-    assert "ok    tests/docs.yaml" in product.run("test", write_files(folder, {"tests/docs.yaml": example})).stdout
 
 
 def test_failures_are_shown_and_written_as_junit(product):

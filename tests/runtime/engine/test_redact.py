@@ -1,10 +1,7 @@
 import asyncio
-import re
 import threading
-from pathlib import Path
 
 import pytest
-import yaml
 
 from runtime.bot.checks import find_problems
 from runtime.bot.documents import parse_bot, write
@@ -139,12 +136,3 @@ async def test_the_files_and_headings_of_a_messages_sources_are_covered(chat_wit
     )
     (message,) = [event.payload for event in turn.events if event.type == "BotMessageEvent"][1:]
     assert message.sources == [Source(file="[REDACTED].md", page=None, heading="[REDACTED]")]
-
-
-async def test_the_rules_in_the_docs(chat_with):
-    written = re.search(r"```yaml\n(.*?)```", (Path(__file__).parents[3] / "docs/redaction.md").read_text(), re.DOTALL)[
-        1
-    ]
-    chat = chat_with(bot(llm(), redact=yaml.safe_load(written)["redact"]))
-    reply = await chat.send("say: Night|jar is INTERNAL |only: sk-a1, DE89 3704 0044 |0532 0130 00.")
-    assert reply.texts == ["our project is [REDACTED]: [KEY], [IBAN]."]

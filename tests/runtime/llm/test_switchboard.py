@@ -10,7 +10,6 @@ from tests.support.bots import action, bot_files, flow, form, llm, llm_bot, make
 from tests.support.chat import Chat
 from tests.support.model_server import Reply, call_reply, chunk, text_reply
 from tests.support.models import BOOK, ask
-from tests.test_docs import examples
 
 
 @pytest.fixture
@@ -126,15 +125,6 @@ async def test_no_connection_is_tried_twice_and_the_failure_names_each(board, mo
     with pytest.raises(StepFailed, match=r"a: .*first\nb: .*second$"):
         await ask(board(a={"fallback": "b"}, b={"fallback": "a"}))
     assert len(model_server.requests) == 2
-
-
-async def test_the_example_in_the_docs(board, chat_on, model_server):
-    files = bot_files({}, fallback_flow="chat") | {"flows/chat.yaml": examples("models.md", "yaml")[0]}
-    await chat_on(board(a={}, **{"in-house": {}}), runnable_bot("docs", files)).send("hello")
-    assert (model_server.requests[0]["model"], model_server.headers[0]["Authorization"]) == (
-        "large",
-        "Bearer key-in-house",
-    )
 
 
 async def test_a_reply_that_waits_for_the_agent_can_still_fall_back(board, chat_on, model_server):

@@ -19,9 +19,9 @@ from runtime.engine.turn import Incoming, Turn
 from runtime.webhooks import deliveries, tasks
 from runtime.webhooks.models import Delivery, Webhook
 from talkloom.teams.models import AuditEntry
+from tests.docs.manual import block
 from tests.support.bots import bot_files, flow, form, text
 from tests.support.receiver import Receiver
-from tests.test_docs import examples
 
 FIELDS = {"day": "date", "pin": {"type": "text", "sensitive": True}}
 FLOWS = {"book": flow(form(FIELDS), text("Done.")), "human": flow({"type": "handover"})}
@@ -31,8 +31,7 @@ BOTH = ["form.completed", "handover.started"]
 
 def is_genuine(secret, received):
     """By the function in the docs, which shares no code with the sender."""
-    [source] = [source for source in examples("integrations.md", "python") if "def is_genuine" in source]
-    exec(source, names := {})
+    exec(block("integrations#checking-the-signature"), names := {})
     return names["is_genuine"](secret, received.headers, received.body)
 
 
