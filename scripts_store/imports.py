@@ -6,10 +6,10 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping
 
-from pydantic import BaseModel
+from runtime.documented import Documented
 
 
-class ScriptImport(BaseModel, use_attribute_docstrings=True):
+class ScriptImport(Documented):
     script: str
     line: int
     code: str

@@ -3,17 +3,18 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field
 
 from runtime.bot.model import Language
 from runtime.bot.parts import Mode
 from runtime.bot.slots import FieldType
+from runtime.documented import Documented
 from runtime.llm.connection import DEADLINE_SECONDS, FunctionMode, Provider
 from runtime.sdk.kinds import ScriptKind
 
 
-class Schema(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True, extra="forbid")
+class Schema(Documented):
+    model_config = ConfigDict(extra="forbid")
 
 
 class NewBot(Schema):

@@ -2,12 +2,13 @@
 
 from typing import Literal, NamedTuple
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from runtime.bot.parts import Location
+from runtime.documented import Documented
 
 
-class Renaming(BaseModel, frozen=True, use_attribute_docstrings=True, extra="forbid"):
+class Renaming(Documented, frozen=True, extra="forbid"):
     kind: Literal["slot", "flow", "intent", "entity", "node"]
     old: str = Field(min_length=1, max_length=1000)
     new: str = Field(min_length=1, max_length=1000)
@@ -17,7 +18,7 @@ class Renaming(BaseModel, frozen=True, use_attribute_docstrings=True, extra="for
     """The node of a form's field; none for a slot of the bot."""
 
 
-class Place(BaseModel, frozen=True, use_attribute_docstrings=True):
+class Place(Documented, frozen=True):
     file: str
     node: str | None = None
     location: Location = ()
@@ -36,7 +37,7 @@ class Leftover(Place, frozen=True):
     reason: str
 
 
-class Consequences(BaseModel, use_attribute_docstrings=True):
+class Consequences(Documented):
     changes: list[TextChange]
     left: list[Leftover]
     refused: bool

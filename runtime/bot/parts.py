@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Literal, NamedTuple, get_origin
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
+from runtime.documented import Documented
 from runtime.sdk.kinds import ScriptKind
 from runtime.translation import tr
 
@@ -25,8 +26,8 @@ LLM_RANGES = {"temperature": (0, 2), "max_tokens": (1, 100_000), "history": (0, 
 HISTORY_TURNS = 12
 
 
-class Part(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False)
+class Part(Documented):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     @model_validator(mode="before")
     @classmethod

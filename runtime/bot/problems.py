@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from runtime.bot.parts import Location
+from runtime.documented import Documented
 from runtime.translation import tr
 
 
-class Problem(BaseModel, frozen=True, use_attribute_docstrings=True):
+class Problem(Documented, frozen=True):
     file: str
     """The path in the bot's folder, such as flows/book.yaml."""
     message: str

@@ -2,21 +2,18 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from runtime.documented import Documented
 from runtime.engine.events import Record
 
 
-class Asked(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True)
-
-
-class Part(Asked):
+class Part(Documented):
     type: str
     text: str = ""
 
 
-class ChatMessage(Asked):
+class ChatMessage(Documented):
     role: Literal["system", "developer", "user", "assistant", "tool", "function"]
     content: str | list[Part] | None = None
 
@@ -27,20 +24,20 @@ class ChatMessage(Asked):
         return self.content or ""
 
 
-class StreamOptions(Asked):
+class StreamOptions(Documented):
     include_usage: bool | None = None
 
 
-class ResponseFormat(Asked):
+class ResponseFormat(Documented):
     type: Literal["text"]
 
 
-class Metadata(Asked):
+class Metadata(Documented):
     conversation: str | None = None
     """Names the conversation, as the header `X-Talkloom-Conversation` does. Otherwise the history finds it."""
 
 
-class CompletionRequest(Asked):
+class CompletionRequest(Documented):
     model: str
     """The bot's id."""
     messages: list[ChatMessage] = Field(min_length=1)

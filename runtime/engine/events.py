@@ -3,8 +3,9 @@
 from datetime import datetime
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field
 
+from runtime.documented import Documented
 from runtime.sdk.kinds import ScriptKind
 
 FailureCause = Literal["script", "http", "model", "no_model", "knowledge", "template", "gave_up", "limit", "internal"]
@@ -12,8 +13,8 @@ ReminderDeed = Literal["set", "cancelled", "due"]
 Ending = Literal["whole", "failed", "cut"]
 
 
-class Record(BaseModel):
-    model_config = ConfigDict(json_schema_serialization_defaults_required=True, use_attribute_docstrings=True)
+class Record(Documented):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
 
 class Fingerprinted(Record):

@@ -7,10 +7,11 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
 from django.utils import timezone
-from pydantic import BaseModel, ConfigDict
+from pydantic import ConfigDict
 
 from runtime.conversations.deployments import snapshot_of
 from runtime.conversations.models import Bot
+from runtime.documented import Documented
 from runtime.insights.form_runs import RUNS, Run
 from runtime.insights.ledger import Kind
 from runtime.insights.models import Count, OpenForms, Sighting
@@ -19,8 +20,8 @@ Unit = Literal["day", "week", "month"]
 Row = TypeVar("Row", Count, Sighting)
 
 
-class Finding(BaseModel):
-    model_config = ConfigDict(json_schema_serialization_defaults_required=True, use_attribute_docstrings=True)
+class Finding(Documented):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
 
 def zone_of(bot: Bot) -> str:

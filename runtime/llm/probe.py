@@ -4,9 +4,8 @@ import time
 from contextlib import aclosing, suppress
 from dataclasses import replace
 
-from pydantic import BaseModel
-
 from runtime.bot.parts import LlmSettings
+from runtime.documented import Documented
 from runtime.engine.model_calls import function
 from runtime.engine.ports import Completion, ModelRequest, StepFailed
 from runtime.llm.chat_model import ChatModel
@@ -29,7 +28,7 @@ BOOKING = ModelRequest(
 )
 
 
-class ModelTest(BaseModel, use_attribute_docstrings=True, json_schema_serialization_defaults_required=True):
+class ModelTest(Documented, json_schema_serialization_defaults_required=True):
     error: str | None = None
     """Why the server gave no reply."""
     reply: str | None = None

@@ -8,11 +8,12 @@ from typing import Annotated, Literal, get_args
 from django.db import connection
 from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, Field
 from pydantic_core import from_json
 
 from runtime.conversations.models import Deployment, Turn
 from runtime.conversations.store import Channel
+from runtime.documented import Documented
 from runtime.engine.users import MAX_ID_CHARACTERS
 from runtime.sdk.values import clean_text
 from runtime.transcripts import indexing
@@ -40,7 +41,7 @@ Cursor = Annotated[str, Field(pattern=r"^[0-9]{1,17}-[0-9]{1,18}$")]
 RowId = Annotated[int, Field(ge=0, lt=2**63)]
 
 
-class Period(BaseModel, use_attribute_docstrings=True):
+class Period(Documented):
     since: Moment | None = None
     until: Moment | None = None
     """The first moment that is left out."""

@@ -15,6 +15,7 @@ from runtime.conversations.keys import Key
 from runtime.conversations.outbox import Outbox
 from runtime.conversations.store import Address, Outcome
 from runtime.conversations.turns import Message, Stopping, start_turn
+from runtime.documented import Documented
 from runtime.engine.events import BotMessage, BotMessageEvent, Event, MessageButton
 from runtime.engine.ports import Json
 
@@ -28,8 +29,8 @@ def _bounded(metadata: Json) -> Json:
     return metadata
 
 
-class RestMessage(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True, coerce_numbers_to_str=True)
+class RestMessage(Documented):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     sender: Annotated[str, Field(min_length=1)] | None = None
     """Names the conversation. All messages without one share the conversation `default`."""

@@ -3,6 +3,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
+from runtime.documented import Documented
 from runtime.engine.events import BotMessage, PublicEvent
 from runtime.engine.state import Handover, State
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
@@ -13,8 +14,8 @@ MessageText = Annotated[str, Field(max_length=MAX_MESSAGE_CHARACTERS)]
 MessageId = Annotated[str, Field(min_length=1, max_length=MAX_NAME_CHARACTERS)]
 
 
-class NewMessage(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True, coerce_numbers_to_str=True)
+class NewMessage(Documented):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     text: MessageText
     id: MessageId | None = None
