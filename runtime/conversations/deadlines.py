@@ -10,6 +10,7 @@ from channels.db import database_sync_to_async
 from django.db.models import Manager
 from django.utils import timezone
 
+from runtime.conversations.statements import look
 from runtime.conversations.store import Address
 from runtime.conversations.turns import Message, Stopping, start_turn
 from runtime.engine.interventions import Intervention
@@ -34,6 +35,9 @@ class Deadlines:
 
     async def meet(self) -> None:
         """A chore. It does not wait for the turns, so that one slow flow delays no other."""
+        any_due = f"SELECT 1 FROM {self._rows.model._meta.db_table} WHERE {self._column} <= %s LIMIT 1"
+        if not await look((any_due, timezone.now())):
+            return
         for due in await database_sync_to_async(self._overdue)():
             if due not in self.under_way:
                 self.under_way[due] = asyncio.create_task(self._take_turn(*due))

@@ -2,16 +2,18 @@
 
 import threading
 from collections.abc import Mapping
-from typing import cast
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from runtime.bot.model import Bot, Language
+from runtime.conversations.statements import read_rows
 from runtime.conversations.turns import toolbox
 from runtime.indexing.models import IndexEntry
 from runtime.knowledge.library import keys_of
 from runtime.translation import author_language
+
+_INDEXES = "SELECT DISTINCT bot_id, language FROM indexing_indexentry"
 
 news = threading.Event()
 """Set when this process has added a job."""
@@ -22,11 +24,7 @@ def entries_of(bot_id: str, language: Language) -> QuerySet[IndexEntry]:
 
 
 def pending_indexes() -> list[tuple[str, Language]]:
-    return _indexes(IndexEntry.objects.filter(pending=True))
-
-
-def _indexes(entries: QuerySet[IndexEntry]) -> list[tuple[str, Language]]:
-    return cast("list[tuple[str, Language]]", list(entries.values_list("bot", "language").distinct()))
+    return read_rows(f"{_INDEXES} WHERE pending = %s", True)
 
 
 def follow_draft(bot_id: str, language: Language, knowledge: Mapping[str, str]) -> None:
@@ -64,6 +62,6 @@ def _add(bot_id: str, language: Language, keys: set[str]) -> None:
 
 def find_gaps() -> None:
     """An index may be damaged or left out of a backup, or an embedding model may have come or changed."""
-    for bot_id, language in _indexes(IndexEntry.objects.all()):
+    for bot_id, language in read_rows(_INDEXES):
         whole = toolbox().library.whole_documents(bot_id, language)
         entries_of(bot_id, language).filter(pending=False).exclude(key__in=whole).update(pending=True)

@@ -29,10 +29,12 @@ _EXCEPTION = re.compile(r"([A-Za-z_][\w.]*)(?::|$)")
 
 def count_turns(turns: list[NewTurn], cursor: CursorWrapper, now: datetime, **_: object) -> None:
     ledger, runs = Ledger(now), FormRuns(cursor, turns, now)
+    cells: dict[int, Cell] = {}
     for turn in turns:
-        if (bot := turn.at.snapshot) and turn.at.deployment_id:
-            day = now.astimezone(ZoneInfo(bot.settings.timezone)).date()
-            cell = Cell(turn.address.bot, turn.at.deployment_id, day.isoformat())
+        if (bot := turn.at.snapshot) and (deployment := turn.at.deployment_id):
+            if not (cell := cells.get(deployment)):
+                day = now.astimezone(ZoneInfo(bot.settings.timezone)).date()
+                cell = cells[deployment] = Cell(turn.address.bot, deployment, day.isoformat())
             _count_traffic(turn, cell, ledger)
             _count_trouble(turn, bot, cell, ledger)
             runs.follow(turn, bot, cell, ledger)

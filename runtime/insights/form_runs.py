@@ -4,7 +4,6 @@ A run is counted on the day and the deployment on which it began, and at any tim
 as stopped at a step, or as open at one. So the parts of a funnel add up in every period.
 """
 
-from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal
@@ -14,6 +13,7 @@ from pydantic import TypeAdapter
 
 from runtime.bot.model import Bot
 from runtime.bot.nodes import FormNode
+from runtime.conversations.statements import marks, write_rows
 from runtime.conversations.store import NewTurn
 from runtime.engine.events import Place
 from runtime.engine.state import FormState, Frame
@@ -27,12 +27,12 @@ START, CORRECTING, CONFIRMING = "_start", "_correcting", "_confirming"
 PATIENCE = timedelta(hours=1)
 """After so long without a turn, an open run counts as stopped, until its user comes back."""
 
-_READ = "SELECT conversation_id, runs FROM insights_openforms WHERE conversation_id IN ({})"
+_READ = "SELECT conversation_id, runs FROM insights_openforms WHERE conversation_id IN {}"
 _WRITE = """
-    INSERT INTO insights_openforms (conversation_id, bot_id, runs, in_progress_until) VALUES (%s, %s, %s, %s)
+    INSERT INTO insights_openforms (conversation_id, bot_id, runs, in_progress_until) VALUES {}
     ON CONFLICT (conversation_id) DO UPDATE SET runs = excluded.runs, in_progress_until = excluded.in_progress_until
 """
-_DELETE = "DELETE FROM insights_openforms WHERE conversation_id = %s"
+_DELETE = "DELETE FROM insights_openforms WHERE conversation_id IN ({})"
 
 
 @dataclass(slots=True, eq=False)
@@ -64,7 +64,7 @@ class FormRuns:
         self._open: dict[int, list[Run]] = {}
         self._latest: dict[int, NewTurn] = {}
         if waiting := [turn.conversation_id for turn in turns if _may_have_an_open_form(turn)]:
-            cursor.execute(_READ.format(", ".join(["%s"] * len(waiting))), waiting)
+            cursor.execute(_READ.format(marks(len(waiting))), waiting)
             self._open = {conversation: RUNS.validate_json(runs) for conversation, runs in cursor.fetchall()}
 
     def follow(self, turn: NewTurn, bot: Bot, cell: Cell, ledger: Ledger) -> None:
@@ -81,10 +81,8 @@ class FormRuns:
                 rows.append((conversation, turn.address.bot, RUNS.dump_json(runs).decode(), int(until.timestamp())))
             else:
                 ended.append((conversation,))
-        if rows:
-            self._cursor.executemany(_WRITE, rows)
-        if ended:
-            self._cursor.executemany(_DELETE, ended)
+        write_rows(self._cursor, _WRITE, rows)
+        write_rows(self._cursor, _DELETE, ended)
 
 
 def _may_have_an_open_form(turn: NewTurn) -> bool:
@@ -106,14 +104,13 @@ class _Following:
         # Of two runs of one form, one just begun outlives an old one, and the upper of two old ones is left first.
         self._runs.sort(key=lambda run: run in self._before)
         waiting = [((frame.flow, frame.node), frame.form) for frame in self._turn.state.stack if frame.form]
-        places = Counter(form for form, _ in waiting)
-        kept = []
+        places, kept = [form for form, _ in waiting], []
         for run in self._runs:
-            places[run.form] -= 1
-            if places[run.form] < 0:
-                run.rest(self._ledger, run.step, self._why_dropped(run))
-            else:
+            if run.form in places:
+                places.remove(run.form)
                 kept.append(run)
+            else:
+                run.rest(self._ledger, run.step, self._why_dropped(run))
         self._runs = sorted(kept, key=lambda run: run not in self._before)
         still_open = []
         for form, state in reversed(waiting):

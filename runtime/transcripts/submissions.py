@@ -13,6 +13,7 @@ from runtime.bot.model import Bot as Snapshot
 from runtime.bot.nodes import FormNode
 from runtime.bot.slots import FieldType, FormField
 from runtime.conversations.deployments import snapshot_of
+from runtime.conversations.statements import write_rows
 from runtime.conversations.store import NewTurn
 from runtime.engine.ports import Json
 from runtime.transcripts.finding import Period
@@ -22,13 +23,14 @@ MOST_EXTRA_COLUMNS, ROWS_AT_ONCE = 200, 1000
 
 _WRITE = """
     INSERT INTO transcripts_submission (conversation_id, bot_id, flow, node, deployment_id, answers, extras, created_at)
-    VALUES (%s, %s, %s, %s, %s, %s, %s, %s)
+    VALUES {}
 """
 
 
 def follow(turns: list[NewTurn], cursor: CursorWrapper, now: datetime, **_: Any) -> None:
     if rows := [row for turn in turns for row in _completed(turn)]:
-        cursor.executemany(_WRITE, [(*row, cursor.db.ops.adapt_datetimefield_value(now)) for row in rows])
+        written = cursor.db.ops.adapt_datetimefield_value(now)
+        write_rows(cursor, _WRITE, [(*row, written) for row in rows])
 
 
 def _form(bot: Snapshot | None, flow: str, node: str) -> FormNode | None:

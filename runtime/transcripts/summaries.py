@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.backends.utils import CursorWrapper
 
+from runtime.conversations.statements import write_rows
 from runtime.conversations.store import NewTurn
 from runtime.engine.users import id_of
 from runtime.sdk.values import clean_text
@@ -13,9 +14,9 @@ SHOWN_CHARACTERS = 160
 
 _WRITE = """
     INSERT INTO transcripts_summary AS s (
-        started_at, last_at, indexed_turns, conversation_id, bot_id, turns, channel, user_id, first_deployment_id,
+        conversation_id, started_at, last_at, indexed_turns, bot_id, turns, channel, user_id, first_deployment_id,
         last_deployment_id, first_message, failed, unclaimed, completed_form, handed_over, open_form, open_handover
-    ) VALUES (%s, %s, 0, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
+    ) VALUES {}
     ON CONFLICT (conversation_id) DO UPDATE SET
         last_at = excluded.last_at,
         turns = excluded.turns,
@@ -34,14 +35,16 @@ _WRITE = """
 def follow(turns: list[NewTurn], cursor: CursorWrapper, now: datetime, **_: Any) -> None:
     written = cursor.db.ops.adapt_datetimefield_value(now)
     # In the order in which indexing locks these rows too.
-    ordered = sorted(turns, key=lambda turn: turn.conversation_id)
-    cursor.executemany(_WRITE, [(written, written, *_row(turn)) for turn in ordered])
+    write_rows(cursor, _WRITE, sorted(_row(turn, written) for turn in turns))
 
 
-def _row(turn: NewTurn) -> tuple[str | int | None, ...]:
+def _row(turn: NewTurn, now: object) -> tuple[Any, ...]:
     happened = {event.type for event in turn.events}
     return (
         turn.conversation_id,
+        now,
+        now,
+        0,
         turn.address.bot,
         turn.number,
         turn.channel,

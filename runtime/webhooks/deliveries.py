@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from runtime.conversations.statements import read_rows
 from runtime.translation import tr
 from runtime.webhooks.models import Delivery, Webhook
 
@@ -19,6 +20,11 @@ PAUSE_SECONDS = (5, 60, 300, 1800, 3600, 7200, 14_400, 28_800, 32_400)
 """After each failed attempt. Together they make about a day."""
 KEPT = timedelta(days=30)
 PRUNED_AT_ONCE = 500
+
+_PENDING = """
+    SELECT id FROM webhooks_webhook
+    WHERE id IN (SELECT webhook_id FROM webhooks_delivery WHERE due_at <= %s) AND busy_until <= %s
+"""
 
 news = threading.Event()
 """Set when this process has added a job."""
@@ -35,7 +41,8 @@ def due() -> QuerySet[Delivery]:
 
 
 def pending_webhooks() -> list[tuple[int]]:
-    return list(due().filter(webhook__busy_until__lte=timezone.now()).values_list("webhook").distinct())
+    now = timezone.now()
+    return read_rows(_PENDING, now, now)
 
 
 def record(delivery: Delivery, result: Result) -> None:

@@ -1,15 +1,17 @@
 """What webhooks are told. A delivery is written with the turn that causes it, so none is lost and none is made up."""
 
 import uuid
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, Literal
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.backends.utils import CursorWrapper
 from django.utils import timezone
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
+from runtime.conversations.statements import marks, write_rows
 from runtime.conversations.store import NewTurn
 from runtime.engine.events import HandoverEvent
 from runtime.engine.masking import shown_slots
@@ -20,25 +22,40 @@ from runtime.webhooks.models import Delivery, Webhook
 
 EventName = Literal["form.completed", "handover.started"]
 
+_ACTIVE = "SELECT id, bot_id, CAST(events AS TEXT) FROM webhooks_webhook WHERE active AND bot_id IN {}"
 _ADD = """
     INSERT INTO webhooks_delivery (
         webhook_id, conversation_id, message_id, event, body, created_at, due_at, attempts, cause
-    ) SELECT id, %s, %s, %s, %s, %s, %s, 0, '' FROM webhooks_webhook
-    WHERE bot_id = %s AND active AND CAST(events AS TEXT) LIKE %s
+    ) VALUES {}
 """
 
 
 def add_deliveries(turns: list[NewTurn], cursor: CursorWrapper, now: datetime, **_: Any) -> None:
     if not (found := [(turn, name, details) for turn in turns for name, details in _events_of(turn)]):
         return
-    at, rows = connection.ops.adapt_datetimefield_value(now), []
+    bots = list({turn.address.bot for turn, _, _ in found})
+    cursor.execute(_ACTIVE.format(marks(len(bots))), bots)
+    listeners = defaultdict(list)
+    for webhook, bot, names in cursor.fetchall():
+        for name in set(from_json(names)):
+            listeners[bot, name].append(webhook)
+    rows = []
     for turn, name, details in found:
         bot, _stage, conversation = turn.address
-        data = {"bot": bot, "conversation": conversation, "channel": turn.channel, "user_id": id_of(turn.state.user)}
-        body = _body(name, now, data | details)
-        rows.append((turn.conversation_id, _new_id(), name, body, at, at, bot, f'%"{name}"%'))
-    cursor.executemany(_ADD, rows)
-    if cursor.rowcount:
+        if webhooks := listeners[bot, name]:
+            data = {
+                "bot": bot,
+                "conversation": conversation,
+                "channel": turn.channel,
+                "user_id": id_of(turn.state.user),
+            }
+            at, message = (
+                cursor.db.ops.adapt_datetimefield_value(now),
+                (_new_id(), name, _body(name, now, data | details)),
+            )
+            rows += [(webhook, turn.conversation_id, *message, at, at, 0, "") for webhook in webhooks]
+    if rows:
+        write_rows(cursor, _ADD, rows)
         transaction.on_commit(news.set)
 
 

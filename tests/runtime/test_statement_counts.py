@@ -1,0 +1,85 @@
+"""What a turn, and an idle server, ask of the database."""
+
+import re
+
+import pytest
+from asgiref.sync import sync_to_async
+from django.db.backends.utils import CursorWrapper
+
+from runtime.conversations import store
+from runtime.conversations.statements import MOST_PARAMETERS
+from runtime.inbox.timeouts import timeouts
+from runtime.reminders.schedule import reminders
+from runtime.transcripts import indexing
+from runtime.transcripts.models import Summary
+from tests.support.bots import flow, form, llm, text
+from tests.support.insights import deploy, talk
+
+FLOWS = {
+    "book": flow(form({"name": "text", "guests": "integer", "email": "email"}), text("Booked.")),
+    "person": flow({"type": "handover"}),
+    "chat": flow(llm(), examples=None),
+}
+
+
+@pytest.fixture
+async def statements(transactional_db, monkeypatch):
+    """The verb and the first table of each, from any thread. Each row of an `executemany` counts."""
+    await deploy(FLOWS, fallback_flow="chat")
+    seen, run = [], CursorWrapper._execute_with_wrappers
+
+    def noting(cursor, sql, params, many, executor):
+        if table := re.search(r'(?:FROM|INTO|UPDATE)\s+"?([a-z]+_[a-z]+)', sql):
+            seen.extend([f"{sql.split()[0]} {table[1]}"] * (len(params) if many else 1))
+        return run(cursor, sql, params, many, executor)
+
+    monkeypatch.setattr(CursorWrapper, "_execute_with_wrappers", noting)
+    return seen
+
+
+def derived(statements):
+    return sorted(statement for statement in statements if "conversations_" not in statement)
+
+
+async def store_together(statements, count, *messages):
+    """The last message of that many conversations, in one batch."""
+    held = []
+
+    async def hold(turn):
+        held.append(turn)
+
+    for number in range(count):
+        await talk(*messages[:-1], name=f"c{number}")
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(store, "append", hold)
+            await talk(messages[-1], name=f"c{number}")
+    statements.clear()
+    await sync_to_async(store._append)(held)
+
+
+@pytest.mark.parametrize("count", [1, 8])
+async def test_what_follows_from_form_turns_takes_four_statements(statements, count):
+    await store_together(statements, count, "/book", "Ada")
+    assert derived(statements) == [
+        "INSERT insights_count",
+        "INSERT insights_openforms",
+        "INSERT transcripts_summary",
+        "SELECT insights_openforms",
+    ]
+
+
+async def test_a_handover_takes_one_more_than_a_plain_turn(statements):
+    await store_together(statements, 1, "/person", "Anyone?")
+    assert derived(statements) == ["INSERT inbox_openhandover", "INSERT insights_count", "INSERT transcripts_summary"]
+
+
+async def test_a_batch_with_more_parameters_than_a_statement_takes_is_stored_whole(statements):
+    await store_together(statements, count := MOST_PARAMETERS // 17 + 1, "/book")
+    assert statements.count("INSERT transcripts_summary") == 2
+    assert await Summary.objects.acount() == count
+
+
+async def test_an_idle_chore_takes_one_statement(statements):
+    for chore in (indexing.keep_up, timeouts.meet, reminders.meet):
+        await chore()
+    assert statements == ["SELECT transcripts_summary", "SELECT inbox_openhandover", "SELECT reminders_nextreminder"]
