@@ -1,11 +1,14 @@
 """Database work for many conversations in one trip to a thread, so that a busy server pays for few trips and syncs."""
 
 import asyncio
+import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Generic, TypeVar
+from contextlib import suppress
+from itertools import groupby
+from queue import SimpleQueue
+from typing import Any, Generic, TypeVar
 
-from django.db import OperationalError, connection
+from django.db import Error, OperationalError, connection
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -16,36 +19,35 @@ class Batcher(Generic[Item, Result]):
 
     def __init__(self, work: Callable[[list[Item]], Sequence[Result]]) -> None:
         self._work = work
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="database")
-        self._waiting: list[tuple[Item, asyncio.Future[Result]]] = []
-        self._runner: asyncio.Task[None] | None = None
+        self._waiting: SimpleQueue[tuple[Item, asyncio.Future[Result]]] = SimpleQueue()
+        # An executor's futures and locks would cost more than the query itself.
+        self._thread = threading.Thread(target=self._serve, name="database", daemon=True)
 
     def __call__(self, item: Item) -> asyncio.Future[Result]:
         future: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
-        self._waiting.append((item, future))
-        if self._runner is None or self._runner.done():
-            self._runner = asyncio.create_task(self._run())
+        self._waiting.put((item, future))
+        if self._thread.ident is None:
+            self._thread.start()
         return future
 
-    async def _run(self) -> None:
-        while self._waiting:
-            batch, self._waiting = self._waiting, []
-            items = [item for item, _ in batch]
-            results = await asyncio.get_running_loop().run_in_executor(self._thread, self._attempt, items)
-            for (_, future), result in zip(batch, results, strict=True):
-                if future.done():
-                    continue
-                if isinstance(result, Exception):
-                    future.set_exception(result)
-                else:
-                    future.set_result(result)
+    def _serve(self) -> None:
+        while True:
+            self._answer([self._waiting.get(), *(self._waiting.get() for _ in range(self._waiting.qsize()))])
+
+    def _answer(self, waiting: list[tuple[Item, asyncio.Future[Result]]]) -> None:
+        for loop, batch in groupby(waiting, lambda pair: pair[1].get_loop()):
+            items, futures = zip(*batch, strict=True)
+            results = self._attempt(list(items))
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(_settle, futures, results)
 
     def _attempt(self, items: list[Item]) -> Sequence[Result | Exception]:
         """If a batch fails, its items are tried one by one, so that each fails for its own fault alone."""
         try:
             return self._connected(items)
         except Exception as error:
-            connection.close()
+            with suppress(Error):
+                connection.close()
             if len(items) == 1 or isinstance(error, OperationalError):
                 return [error] * len(items)
             return [self._attempt([item])[0] for item in items]
@@ -60,3 +62,21 @@ class Batcher(Generic[Item, Result]):
                 raise
         connection.close()
         return self._work(items)
+
+
+def _settle(futures: Sequence[asyncio.Future[Result]], results: Sequence[Result | Exception]) -> None:
+    for future, result in zip(futures, results, strict=True):
+        if future.done():
+            continue
+        if isinstance(result, Exception):
+            future.set_exception(result)
+        else:
+            future.set_result(result)
+
+
+_reads: Batcher[Callable[[], Any], Any] = Batcher(lambda reads: [read() for read in reads])
+
+
+def quick_read(read: Callable[[], Result]) -> asyncio.Future[Result]:
+    """For small, frequent queries. `database_sync_to_async` opens a connection for each, at ten times their cost."""
+    return _reads(read)

@@ -36,7 +36,7 @@ class Deadlines:
     async def meet(self) -> None:
         """A chore. It does not wait for the turns, so that one slow flow delays no other."""
         any_due = f"SELECT 1 FROM {self._rows.model._meta.db_table} WHERE {self._column} <= %s LIMIT 1"
-        if not await look((any_due, timezone.now())):
+        if not await look(any_due, timezone.now()):
             return
         for due in await database_sync_to_async(self._overdue)():
             if due not in self.under_way:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from channels.db import database_sync_to_async
+from runtime.conversations.batching import quick_read
 
 SECONDS, RENEWED_AFTER_SECONDS = 1.0, 0.8
 Value = TypeVar("Value")
@@ -15,7 +15,7 @@ class Recent(Generic[Value]):
     """Reads from the database about once a second, which is how late another process's change can show."""
 
     def __init__(self, read: Callable[[], Value]) -> None:
-        self._read = database_sync_to_async(read)
+        self._read = read
         self._known: tuple[float, Value] | None = None
         self._reading: asyncio.Task[Value] | None = None
 
@@ -31,7 +31,7 @@ class Recent(Generic[Value]):
     async def _renew(self) -> Value:
         began, task = time.monotonic(), asyncio.current_task()
         try:
-            value = await self._read()
+            value = await quick_read(self._read)
             if self._reading is task:  # or it was forgotten meanwhile, and may be outdated
                 self._known = began, value
             return value

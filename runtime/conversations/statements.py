@@ -1,14 +1,15 @@
 """Written-out SQL for what runs on every turn or every second, where the ORM would cost several times the query."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from datetime import datetime
+from functools import partial
 from itertools import chain
 from typing import Any
 
 from django.db import connection
 from django.db.backends.utils import CursorWrapper
 
-from runtime.conversations.batching import Batcher
+from runtime.conversations.batching import quick_read
 
 Row = Sequence[Any]
 
@@ -34,5 +35,5 @@ def read_rows(query: str, *parameters: Any) -> list[Any]:
         return list(cursor.fetchall())
 
 
-look: Batcher[Row, list[Any]] = Batcher(lambda queries: [read_rows(*query) for query in queries])
-"""Takes a quick query and its parameters. Its thread keeps a connection, which Django would open anew each time."""
+def look(query: str, *parameters: Any) -> Awaitable[list[Any]]:
+    return quick_read(partial(read_rows, query, *parameters))

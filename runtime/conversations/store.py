@@ -18,6 +18,7 @@ from runtime.conversations.app_hooks import load_hooks
 from runtime.conversations.batching import Batcher
 from runtime.conversations.deployments import snapshot_of
 from runtime.conversations.models import Conversation, Turn
+from runtime.conversations.statements import write_rows
 from runtime.engine.events import Event, Place
 from runtime.engine.ports import Json, Said
 from runtime.engine.state import State
@@ -52,7 +53,7 @@ _HOLD = "SELECT FROM conversations_{} WHERE id = ANY(%s) ORDER BY id FOR KEY SHA
 _ADD_TURN = """
     INSERT INTO conversations_turn (
         conversation_id, number, message_id, deployment_id, rollbacks, history_from, messages, state, events, created_at
-    ) VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
+    ) VALUES {}
 """
 
 
@@ -173,7 +174,7 @@ def _append(turns: list[NewTurn]) -> list[None]:
             if turn.at.conversation_id is None:
                 cursor.execute(_ADD_CONVERSATION, turn.address)
             turn.conversation_id = turn.at.conversation_id or cursor.fetchone()[0]
-        cursor.executemany(_ADD_TURN, [(*_row(turn), written_now) for turn in turns])
+        write_rows(cursor, _ADD_TURN, [(*_row(turn), written_now) for turn in turns])
         if live := [turn for turn in turns if turn.address.stage == "live"]:
             load_hooks()
             turns_stored.send(None, turns=live, cursor=cursor, now=now)

@@ -30,7 +30,7 @@ _NOTE = "UPDATE transcripts_summary SET indexed_turns = %s WHERE conversation_id
 
 
 async def keep_up() -> None:
-    if await look((_WAITING, 1)):
+    if await look(_WAITING, 1):
         while await database_sync_to_async(index_some, thread_sensitive=False)() == AT_ONCE:
             pass
 

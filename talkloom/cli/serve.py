@@ -14,8 +14,6 @@ from django.conf import settings
 from talkloom.cli import CommandError
 from talkloom.cli.database import database
 
-BACKLOG = 2048
-
 
 def serve(host: str, port: int) -> None:
     address = _address(host)
@@ -30,16 +28,15 @@ def serve(host: str, port: int) -> None:
 
     asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())  # Daphne makes its loop when it is imported
     from talkloom.asgi import application
-    from talkloom.server.serving import TalkloomServer
+    from talkloom.server.serving import CannotListen, TalkloomServer
 
-    interface = str(address).replace(":", r"\:")
-    endpoint = f"tcp:port={port}:interface={interface}:backlog={BACKLOG}"
-    server = TalkloomServer(application, endpoint, partial(_announce, address, first_link), ready_callable=_warm_up)
+    server = TalkloomServer(application, str(address), port, partial(_announce, address, first_link))
     with closing(toolbox().workers), closing(local_model.host()):
         _check_confinement(address, fork_server.obstacle)  # its trial has run beside the imports
-        server.run()
-    if server.failure:
-        raise CommandError(f"Cannot listen on port {port}: {server.failure}. Choose another with --port.")
+        try:
+            server.run()
+        except CannotListen as cause:
+            raise CommandError(f"Cannot listen on port {port}: {cause}. Choose another with --port.") from None
 
 
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
@@ -81,3 +78,4 @@ def _announce(address: ipaddress.IPv4Address | ipaddress.IPv6Address, first_link
         link = f"{settings.PUBLIC_URL or url}{first_link}"
         text += f"Create the first account with this link, which works once:\n\n  {link}\n\n"
     print(text, end="", flush=True)
+    _warm_up()

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import signal
 import sys
 import time
@@ -17,18 +18,24 @@ from runtime.conversations import chores
 from runtime.conversations.connections import close_models
 from runtime.conversations.turns import let_turns_end, running_turns, toolbox
 from talkloom.server.bodies import BoundedRequest, Receive, reading_from
+from talkloom.server.sockets import Socket
 
 log = logging.getLogger(__name__)
 
+BACKLOG = 2048
 MOST_UNSENT_BYTES = 2**18
 STALLED_SECONDS, FLUSH_SECONDS, POLL_SECONDS = 30, 3, 0.02
 
 http_protocol.WebRequest = BoundedRequest  # Daphne has no setting for it
 
 
+class CannotListen(Exception):
+    pass
+
+
 def _unsent(protocol: Any) -> int:
-    transport = protocol.transport
-    return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen) if transport else 0
+    socket: Socket | None = protocol.transport
+    return socket.unsent if socket else 0
 
 
 def _deny(socket: Any, message: dict[str, Any]) -> None:
@@ -42,21 +49,20 @@ def _deny(socket: Any, message: dict[str, Any]) -> None:
 
 
 class TalkloomServer(server.Server):  # type: ignore[misc]
-    def __init__(self, application: Any, endpoint: str, on_listening: Callable[[int], None], **options: Any) -> None:
-        super().__init__(application, [endpoint], server_name="", **options)
+    def __init__(self, application: Any, host: str, port: int, on_listening: Callable[[int], None]) -> None:
+        super().__init__(application, ["none"], server_name="", ready_callable=partial(self._listen, host, port))
+        self.endpoints: list[str] = []  # it would refuse to be made without one
         self._application, self._on_listening = application, on_listening
-        self._ports: list[Any] = []
-        self._chores: list[asyncio.Task[None]] = []
-        self.failure: str | None = None
 
-    def listen_success(self, port: Any) -> None:
-        self._ports.append(port)
-        self._chores = chores.start(server.twisted_loop)
-        self._on_listening(port.getHost().port)
-
-    def listen_error(self, failure: Any) -> None:
-        self.failure = failure.value.socketError.strerror
-        self.stop()
+    def _listen(self, host: str, port: int) -> None:
+        loop: asyncio.AbstractEventLoop = server.twisted_loop
+        opening = loop.create_server(partial(Socket, self.http_factory), host, port, backlog=BACKLOG)
+        try:
+            self._listener = loop.run_until_complete(opening)
+        except OSError as error:
+            raise CannotListen(os.strerror(error.errno) if error.errno else error) from None
+        self._chores = chores.start(loop)
+        self._on_listening(self._listener.sockets[0].getsockname()[1])
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         self.application = partial(self._serve, protocol)
@@ -73,7 +79,7 @@ class TalkloomServer(server.Server):  # type: ignore[misc]
         if message["type"].startswith("websocket.http.response."):
             return _deny(protocol, message)
         least, deadline = sys.maxsize, 0.0
-        while (unsent := _unsent(protocol)) > MOST_UNSENT_BYTES and protocol.transport.connected:
+        while (unsent := _unsent(protocol)) > MOST_UNSENT_BYTES:
             if unsent < least:
                 least, deadline = unsent, time.monotonic() + STALLED_SECONDS
             elif time.monotonic() > deadline:
@@ -88,8 +94,7 @@ class TalkloomServer(server.Server):  # type: ignore[misc]
     async def _wind_down(self) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_DFL)
-        for port in self._ports:
-            port.stopListening()
+        self._listener.close()
         for chore in self._chores:
             chore.cancel()
         if count := running_turns():
@@ -108,4 +113,4 @@ class TalkloomServer(server.Server):  # type: ignore[misc]
     def _is_answering(self, protocol: Any) -> bool:
         held = self.connections[protocol]
         is_open = isinstance(protocol, BoundedRequest) and "application_instance" in held and "disconnected" not in held
-        return is_open or (_unsent(protocol) > 0 and protocol.transport.connected)
+        return is_open or _unsent(protocol) > 0
