@@ -9,14 +9,16 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
 from runtime.web.policy import parse_policy
 from tests.docs.manual import PAGES, ROOT, block, code_spans, runs
 from tests.support.bots import bot_files, flow, text, write_files
-from tests.support.clients import ApiConversation, Author, http, import_bot
+from tests.support.clients import ApiConversation, Author, http
 from tests.support.product import COMMAND, DATABASE, Installation, Server, eventually
 from tests.support.receiver import Receiver
 from tests.support.services import needs_services
@@ -41,6 +43,11 @@ def conversation(server, bot, name):
     opened = ApiConversation(server, server.environment["TALKLOOM_KEY"], bot)
     opened.name = name
     return opened
+
+
+def post_as_author(server, path, **body):
+    session = server.author.session
+    session.post(path, headers={"X-CSRFToken": session.cookies["csrftoken"]}, **body).raise_for_status()
 
 
 def without(record, *keys):
@@ -71,13 +78,14 @@ def server(tmp_path_factory, receiver):
 @pytest.fixture(scope="module")
 def shop(server):
     """The files of a deployed bot."""
-    files = bot_files(
-        {"welcome": flow(text("Hello! How can I help?", id="greet"), examples=["hello"])}, fallback_flow="ask"
-    )
-    files |= {"flows/ask.yaml": block("knowledge#knowledge"), "knowledge/dogs.md": "Dogs are welcome."}
+    files = bot_files({"welcome": flow(text("Hello! How can I help?", id="greet"), examples=["hello"])})
     files["flows/person.yaml"] = block("handover#the-node")
     files["flows/order.yaml"] = "trigger: {examples: [my order]}\n" + block("secrets#using-them")
-    import_bot(server, "shop", files, "--deploy")
+    with ZipFile(packed := BytesIO(), "w") as archive:
+        for path, content in files.items():
+            archive.writestr(f"shop/{path}", content)
+    post_as_author(server, "/archives", files={"file": ("shop.zip", packed.getvalue())})
+    post_as_author(server, "/bots/shop/deployments", json={})
     return files
 
 
@@ -174,13 +182,17 @@ def test_the_routes_of_the_chat_api(server):
     assert [pattern for pattern in patterns if not any(re.fullmatch(pattern, path) for path in named)] == []
 
 
-@runs(commands="getting-started#in-the-terminal", test="testing#on-the-command-line")
-def test_a_folder_is_exported_tested_and_deployed(server, commands, test):
+@runs(commands="getting-started#in-the-terminal", test="testing#on-the-command-line", node="knowledge#knowledge")
+def test_a_folder_is_exported_changed_tested_and_deployed(server, commands, test, node):
     export, rest = commands.split("\n", 1)
     shell(server, export)
-    write_files(server.folder / "my-bot", {"tests/printed.yaml": test})
-    assert "ok    tests/printed.yaml" in shell(server, rest)
-    assert conversation(server, "my-bot", "first").texts("/book") == ["What name shall I book it under?"]
+    questions = """steps:
+      - {user: Are dogs welcome, contains: Garden rooms}
+      - {user: Who won the chess olympiad, bot: Please ask at the front desk.}"""
+    changes = {"tests/printed.yaml": test, "flows/help.yaml": node, "tests/questions.yaml": questions}
+    write_files(server.folder / "my-bot", changes)
+    assert "5 passed, 0 failed." in shell(server, rest)
+    assert conversation(server, "my-bot", "first").texts("Who won at chess?") == ["Please ask at the front desk."]
 
 
 @runs(commands="replay#replay-before-deploy", report="replay#replay-before-deploy:2")
@@ -193,21 +205,13 @@ def test_a_replay(server, shop, commands, report):
     assert re.sub(r"\d+", "N", shell(server, commands, status=1)).endswith(re.sub(r"\d+", "N", report))
 
 
-@runs(node="knowledge#knowledge")
-def test_a_knowledge_node(server, shop, node):
-    assert node == shop["flows/ask.yaml"]
-    assert conversation(server, "shop", "one").texts("Are dogs welcome?") == ["Dogs are welcome."]
-    assert conversation(server, "shop", "another").texts("Who won at chess?") == ["Please ask at the front desk."]
-
-
 @runs(curl="chat-api#during-a-handover", answer="chat-api#during-a-handover:2")
 @pytest.mark.usefixtures("shop")
 def test_news_from_a_person(server, curl, answer):
     assert conversation(server, "shop", "anna-3").send("/person")["handover"] == {"status": "waiting", "turn": 1}
     [entry] = server.author.call("GET", "/inbox")["entries"]
     deed = {"id": "1", "do": "attend", "text": "Hello, how can I help?"}
-    csrf = {"X-CSRFToken": server.author.session.cookies["csrftoken"]}
-    server.author.session.post(f"/bots/shop/inbox/{entry['id']}", json=deed, headers=csrf).raise_for_status()
+    post_as_author(server, f"/bots/shop/inbox/{entry['id']}", json=deed)
     assert json.loads(ask(server, curl)) == json.loads(answer)
 
 
