@@ -12,6 +12,7 @@ from runtime.llm.attempt import Attempt, OutOfTokens
 from runtime.llm.client import Client
 from runtime.llm.connection import Connection
 from runtime.llm.lessons import Refusal, corrected
+from runtime.llm.pacing import Pace
 from runtime.llm.profiles import Profile, first_profile
 from runtime.llm.trimming import tokens_of
 from runtime.translation import tr
@@ -24,9 +25,6 @@ Stream = AsyncGenerator[list[str] | Completion, None]
 MAX_REQUESTS = 10
 REMEMBERED_SECONDS = 3600
 SILENT_SHARE = 0.25  # of the deadline
-BATCH_SECONDS = 0.03
-PAUSE_SECONDS = 0.004  # a wait this long shows that the model, not the network, sets the pace
-BACKLOG_BYTES = 2**14  # after a read this long, more is probably waiting
 
 
 class ChatModel:
@@ -117,22 +115,20 @@ class _Clock:
 
 
 async def _read(attempt: Attempt, response: "Response", clock: _Clock) -> Stream:
-    """Lets a slow model's tokens gather for a moment, so that every later stage wakes once for several."""
-    reads, has_sent, is_slow, gathers = response.aiter_bytes(), False, False, False
+    reads, pace = response.aiter_bytes(), Pace()
     while not attempt.is_cut_off:
-        asked, events = time.monotonic(), attempt.wire.events
         async with asyncio.timeout_at(clock.due):
-            if gathers:
-                await asyncio.sleep(BATCH_SECONDS)
+            await pace.before_read()
             if (data := await anext(reads, None)) is None:
                 break
-        is_slow |= has_sent and time.monotonic() - asked > PAUSE_SECONDS
-        if chunks := attempt.feed(data):
-            has_sent, clock.silence = True, None  # it is too late for a fallback
+        events = attempt.wire.events
+        chunks = attempt.feed(data)
+        pace.after_read(len(data), has_text=bool(chunks), is_ending=bool(attempt.wire.ending))
+        if chunks:
+            clock.silence = None  # it is too late for a fallback
             yield chunks
         if attempt.wire.events > events:  # a keep-alive comment is no sign of life
             clock.heard()
-        gathers = is_slow and len(data) < BACKLOG_BYTES and not attempt.wire.ending
     chunks, completion = attempt.finish()
     if chunks:
         yield chunks
