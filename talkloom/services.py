@@ -20,7 +20,7 @@ def database(folder: Path) -> dict[str, Any]:
 
 def _sqlite(folder: Path) -> dict[str, Any]:
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "talkloom.sqlite",
         "NAME": home.private_file(folder / "talkloom.sqlite3"),
         "OPTIONS": {
             # A transaction that begins by reading would fail, not wait, when it comes to write.
