@@ -11,6 +11,7 @@ from django.conf import settings
 from django.urls import re_path
 
 from flows_editor.dev_chat import DevChat
+from runtime.completions.route import with_completions
 from runtime.conversations.api.direct_route import with_direct_route
 from runtime.widget.route import with_widget
 from talkloom.accounts.language import sockets_in_authors_language
@@ -24,7 +25,8 @@ dev_chat = re_path(r"^ws/bots/(?P<bot>[^/]+)/dev-chats/(?P<conversation>[\w-]{1,
 socket_router = URLRouter([dev_chat])  # type: ignore[list-item]
 sockets = same_origin_only(CookieMiddleware(sockets_in_authors_language(socket_router)))
 through_django = rate_limited(ProtocolTypeRouter({"http": django_application, "websocket": sockets}))
-application = behind_proxies(monitored(with_direct_route(with_widget(through_django, client_of), over_limit)))
+channels = with_direct_route(with_completions(with_widget(through_django, client_of), over_limit), over_limit)
+application = behind_proxies(monitored(channels))
 
 if settings.RUNS_JOBS:
     supervisor.start()

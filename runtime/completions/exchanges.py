@@ -8,24 +8,29 @@ editing or regenerating, and gets a copy. Nothing is copied or repeated unless i
 import uuid
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 from typing import NamedTuple
 
 from channels.db import database_sync_to_async
 from django.db import transaction
-from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from runtime.completions.histories import Line, Sender
 from runtime.completions.models import Exchange
-from runtime.conversations import store
+from runtime.completions.rows import Rows, add, where
+from runtime.conversations import names, store
 from runtime.conversations.batching import Batcher
-from runtime.conversations.models import Conversation
 from runtime.conversations.news import MOST_TURNS
+from runtime.conversations.statements import read_rows
 from runtime.conversations.store import Address, Outcome
 
 RETRIED_WITHIN = timedelta(minutes=11)  # OpenAI's libraries wait for ten
-NAME_PREFIX = "openai-"
-_FREE = Q(is_continued__in=[False])  # `=False` becomes a NOT, for which SQLite uses no index
+_FREE = "is_continued = FALSE"  # for a NOT, SQLite would use no index
+_SETTLE = """
+    UPDATE completions_exchange SET turn = %s, heard = %s, trail = %s, state = %s, is_only_words = %s,
+        conversation_id = (SELECT id FROM conversations_conversation WHERE bot_id = %s AND stage = %s AND name = %s)
+    WHERE id = %s RETURNING id
+"""
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,7 @@ class Request:
     def lines(self) -> list[Line]:
         return [*self.history, self.message]
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return self.sender.digest(self.lines)
 
@@ -72,90 +77,91 @@ def _with_unheard(exchange: Exchange) -> Placed:
 
 def _retried(request: Request) -> Exchange | None:
     if request.idempotency_key:
-        return Exchange.objects.filter(message_id=request.message_id).first()
+        return where("message_id = %s", request.message_id).one()
     if not request.attempt:
         return None
     now = timezone.now()
-    earlier = Q(request=request.digest, attempt__lt=request.attempt, tried_at__gt=now - RETRIED_WITHIN)
-    return _claim(Exchange.objects.filter(earlier, _FREE), attempt=request.attempt, tried_at=now)
+    earlier = where("request = %s AND attempt < %s", request.digest, request.attempt)
+    return _claim(
+        earlier.also("tried_at > %s", now - RETRIED_WITHIN).also(_FREE), attempt=request.attempt, tried_at=now
+    )
 
 
-def _claim(rows: QuerySet[Exchange], **change: object) -> Exchange | None:
+def _claim(rows: Rows, **change: object) -> Exchange | None:
     """Changes the newest so that it is no longer among them. Another server may be after the same one."""
-    while row := rows.order_by("-id").first():
-        if rows.filter(id=row.id).update(**change):
+    while row := rows.newest():
+        if rows.also("id = %s", row.id).update(**change):
             return row
     return None
 
 
 def _named(request: Request) -> Exchange:
     sender, name = request.sender, request.sender.conversation or ""
-    latest = Exchange.objects.filter(name=name, bot=sender.bot).order_by("-id").first()
+    latest = where("name = %s AND bot = %s", name, sender.bot).newest()
     if latest is None:
         turns = store.latest_turns(Address(sender.bot, "live", name), 1)
         return _add(request, name, turns[0].number if turns else 0)
     if latest.request == request.digest and not latest.trail.startswith(sender.ending(request.history)):
         return latest  # its history does not reach the latest answer, so it asks for that one again
-    Exchange.objects.filter(id=latest.id).update(is_continued=True)
+    where("id = %s", latest.id).update(is_continued=True)
     return _add(request, name, max(latest.heard, latest.heard_before))
 
 
 def _traced(request: Request) -> Exchange | None:
     if (ends := _ends_of(request.sender, request.history)) is None:
         return _anew(request)
-    if free := _claim(ends.filter(_FREE), is_continued=True):
+    if free := _claim(ends.also(_FREE), is_continued=True):
         return _add(request, free.name, max(free.heard, free.heard_before), follows=free)
-    same = Exchange.objects.filter(request=request.digest, follows__in=ends.values("id"), is_only_words=False)
-    if done := same.order_by("-id").first():  # to run it again would change nothing, or do something twice
-        others = same.exclude(id=done.id)
-        is_clear = not (others.exclude(trail=done.trail, state=done.state) if done.turn else others).exists()
-        return done if is_clear else None
-    end = ends.order_by("-id")[0]
-    return _branch(request, end) if end.turn and not ends.exclude(state=end.state).exists() else _anew(request)
+    same = ends.followers().also("request = %s AND NOT is_only_words", request.digest)
+    if done := same.newest():  # to run it again would change nothing, or do something twice
+        others = same.also("id <> %s", done.id)
+        differing = others.also("(trail <> %s OR state <> %s)", done.trail, done.state) if done.turn else others
+        return None if differing.one() else done
+    end = ends.newest()
+    return (
+        _branch(request, end) if end and end.turn and not ends.also("state <> %s", end.state).one() else _anew(request)
+    )
 
 
-def _ends_of(sender: Sender, history: list[Line]) -> QuerySet[Exchange] | None:
+def _ends_of(sender: Sender, history: list[Line]) -> Rows | None:
     """The exchanges at which this history may end."""
     if history and history[-1].role == "user":  # its answer broke off, or the message never arrived
-        ends = _answered_otherwise(sender, history)
-        while history and history[-1].role == "user":
-            history = history[:-1]
-        return _ends_of(sender, history) if ends is None else ends
+        answered = next((n for n in range(len(history), 0, -1) if history[n - 1].role != "user"), 0)
+        return _answered_otherwise(sender, history) or _ends_of(sender, history[:answered])
     if not history:
         return None
-    if (whole := Exchange.objects.filter(trail=sender.trail(history))).exists():
+    if (whole := where("trail = %s", sender.trail(history))).one():
         return whole
-    ending = sender.ending(history)
     if sender.is_told_by(history):
-        trimmed = Exchange.objects.filter(trail__gte=ending, trail__lt=f"{ending}a")
+        trimmed = where("trail >= %s AND trail < %s", ending := sender.ending(history), f"{ending}a")
         # Among a person's own chats, those that have gone on since are out of the question.
-        if sender.person and (own := _if_one_conversation(trimmed.filter(_FREE))) is not None:
-            return trimmed.filter(name=own[0].name)
-        if trimmed.exists():
-            return _if_one_conversation(trimmed)
+        if sender.person and (name := _only_name(trimmed.also(_FREE))):
+            return trimmed.also("name = %s", name)
+        if trimmed.one():
+            return trimmed if _only_name(trimmed) else None
     return _answered_otherwise(sender, history[:-1])
 
 
-def _answered_otherwise(sender: Sender, lines: list[Line]) -> QuerySet[Exchange] | None:
+def _answered_otherwise(sender: Sender, lines: list[Line]) -> Rows | None:
     """The user has stopped the answer to these lines, or the client has changed it."""
-    rows = Exchange.objects.filter(request=sender.digest(lines))
+    rows = where("request = %s", sender.digest(lines))
     if len(lines) == 1 and not sender.person:  # an opening, which may be that of a chat with another model
-        rows = rows.filter(is_only_words=True)
+        rows = rows.also("is_only_words")
     elif not sender.is_told_by(lines):
-        rows = rows.filter(is_whole=True)
-    return _if_one_conversation(rows)
+        rows = rows.also("is_whole")
+    return rows if _only_name(rows) else None
 
 
-def _if_one_conversation(rows: QuerySet[Exchange]) -> QuerySet[Exchange] | None:
-    names = list(rows.values_list("name", flat=True)[:1])
-    return rows if names and not rows.exclude(name=names[0]).exists() else None
+def _only_name(rows: Rows) -> str | None:
+    """If they are all of one conversation."""
+    return row.name if (row := rows.one()) and not rows.also("name <> %s", row.name).one() else None
 
 
 def _anew(request: Request) -> Exchange:
     """Only the last message runs. A history of nothing but a client's own greeting is no loss."""
     roles = [line.role for line in request.history]
     is_lost = "user" in roles and "assistant" in roles[roles.index("user") :]
-    return _add(request, NAME_PREFIX + uuid.uuid4().hex, 0, is_lost=is_lost)
+    return _add(request, names.made_by("openai", uuid.uuid4().hex), 0, is_lost=is_lost)
 
 
 def _branch(request: Request, end: Exchange) -> Exchange:
@@ -163,13 +169,13 @@ def _branch(request: Request, end: Exchange) -> Exchange:
         return _anew(request)
     if turns[0].state.handover:  # a person has read it, and cannot be wound back
         return _add(request, end.name, end.heard, follows=end)
-    name = f"{end.name.partition('.')[0]}.{uuid.uuid4().hex[:12]}"
+    name = names.for_copy_of(end.name)
     store.copy_beginning(address_of(end), end.turn, name)
     return _add(request, name, end.turn, follows=end)
 
 
 def _add(request: Request, name: str, heard: int, follows: Exchange | None = None, is_lost: bool = False) -> Exchange:
-    return Exchange.objects.create(
+    exchange = Exchange(
         message_id=request.message_id,
         bot=request.sender.bot,
         name=name,
@@ -181,14 +187,14 @@ def _add(request: Request, name: str, heard: int, follows: Exchange | None = Non
         heard_before=heard,
         attempt=request.attempt,
     )
+    return add(exchange)
 
 
 @transaction.atomic
 def _settle_all(exchanges: list[Exchange]) -> list[None]:
     for exchange in exchanges:
-        conversation = Conversation.objects.filter(bot=exchange.bot, stage="live", name=exchange.name)
-        answered = {name: getattr(exchange, name) for name in ("turn", "heard", "trail", "state", "is_only_words")}
-        Exchange.objects.filter(id=exchange.id).update(conversation=conversation.values("id")[:1], **answered)
+        answered = exchange.turn, exchange.heard, exchange.trail, exchange.state, exchange.is_only_words
+        read_rows(_SETTLE, *answered, *address_of(exchange), exchange.id)
     return [None] * len(exchanges)
 
 

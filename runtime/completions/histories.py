@@ -38,7 +38,8 @@ def wants_json(text: str) -> bool:
 
 
 def is_side_request(text: str) -> bool:
-    return wants_json(text) or bool(_TITLE_TASK.search(text, 0, 400))
+    """A long history has many messages, and the search for the one word is many times quicker than the pattern."""
+    return wants_json(text) or ("title" in text[:400].lower() and bool(_TITLE_TASK.search(text, 0, 400)))
 
 
 def lines_of(messages: list[ChatMessage]) -> list[Line]:

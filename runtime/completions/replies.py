@@ -5,13 +5,15 @@ import time
 import uuid
 from collections.abc import AsyncIterator, Mapping
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from runtime.bot.model import Bot
 from runtime.completions import answering, exchanges
 from runtime.completions.histories import Sender, is_side_request, line_of, lines_of, wants_json
 from runtime.completions.schemas import AnswerMessage, Choice, Completion, CompletionRequest, OpenAiError, Usage
 from runtime.completions.wording import Writer
+from runtime.conversations import store
+from runtime.conversations.api.direct_route import beyond_key
 from runtime.conversations.api.messages import EVENT_STREAM, JSON, Reply, as_events, explained, refusal
 from runtime.conversations.api.schemas import MAX_NAME_CHARACTERS
 from runtime.conversations.keys import Key
@@ -19,15 +21,38 @@ from runtime.engine.ports import Json
 from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
 
 CONVERSATION_HEADER = "X-Talkloom-Conversation"
-PERSON_HEADERS = ("X-OpenWebUI-User-Id", "X-OpenWebUI-Chat-Id")
+PERSON_HEADERS = ("x-openwebui-user-id", "x-openwebui-chat-id")
 AMBIGUOUS = (
     "Several chats have had these very messages, so this one cannot be answered again. Start a new chat. "
     "Sending `user` with each request prevents this."
 )
 
 
-async def reply_to(asked: CompletionRequest, headers: Mapping[str, str], key: Key, bot: Bot) -> Reply:
-    name = headers.get(CONVERSATION_HEADER) or (asked.metadata.conversation if asked.metadata else None) or None
+def in_openais_words(reply: Reply) -> Reply:
+    if reply.status < 400:
+        return reply
+    status = 400 if reply.status == 422 else reply.status
+    # A retry joins the latest request that is like it. After a refusal, that would be someone else's.
+    headers = reply.headers | ({"X-Should-Retry": "false"} if status < 500 else {})
+    return Reply(status, headers, to_json(OpenAiError.of(status, from_json(reply.body)["detail"])))
+
+
+def no_such_bot(bot: str) -> Reply:
+    return refusal(404, f"No bot {bot[:100]!r} has been deployed. A model is a bot's id.")
+
+
+async def complete(asked: CompletionRequest, headers: Mapping[str, str], key: Key) -> Reply:
+    """The headers are asked for in lower case."""
+    if refused := await beyond_key(key, asked.model):
+        return refused
+    position = await store.load((store.Address(asked.model, "live", ""), None))
+    if not (position and position.snapshot):
+        return no_such_bot(asked.model)
+    return await _reply_of(position.snapshot, asked, headers, key)
+
+
+async def _reply_of(bot: Bot, asked: CompletionRequest, headers: Mapping[str, str], key: Key) -> Reply:
+    name = headers.get(CONVERSATION_HEADER.lower()) or (asked.metadata.conversation if asked.metadata else None) or None
     last = asked.messages[-1]
     text, writer = last.text, Writer(bot.settings.language, streams=bool(asked.stream))
     if last.role != "user" or not text.strip():
@@ -40,13 +65,13 @@ async def reply_to(asked: CompletionRequest, headers: Mapping[str, str], key: Ke
     if name and (len(name) > MAX_NAME_CHARACTERS or not name.isprintable()):
         return refusal(400, f"A conversation's name is at most {MAX_NAME_CHARACTERS} printable characters.")
     person = tuple(filter(None, (asked.user, asked.safety_identifier, *map(headers.get, PERSON_HEADERS))))
-    attempt = headers.get("X-Stainless-Retry-Count", "")[:3]
+    attempt = headers.get("x-stainless-retry-count", "")[:3]
     request = exchanges.Request(
         Sender(key.id, asked.model, person, name),
         history=lines_of(asked.messages[:-1]),
         message=line_of("user", text),
         attempt=int(attempt) if attempt.isdecimal() else 0,
-        idempotency_key=headers.get("Idempotency-Key"),
+        idempotency_key=headers.get("idempotency-key"),
     )
     if (placed := await exchanges.place(request)) is None:
         return refusal(409, AMBIGUOUS)

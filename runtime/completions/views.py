@@ -6,16 +6,14 @@ from typing import Any
 
 from channels.db import database_sync_to_async
 from django.db import DatabaseError
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from ninja import Router
 from ninja.decorators import decorate_view
-from pydantic_core import from_json, to_json
 
-from runtime.completions.replies import reply_to
+from runtime.completions.replies import complete, in_openais_words, no_such_bot
 from runtime.completions.schemas import BotAsModel, Completion, CompletionRequest, ModelList, OpenAiError
-from runtime.conversations import store
 from runtime.conversations.api.direct_route import beyond_key
-from runtime.conversations.api.messages import NOT_STORED, refusal
+from runtime.conversations.api.messages import NOT_STORED, Reply, refusal
 from runtime.conversations.api.views import as_response, key_of
 from runtime.conversations.deployments import snapshot_of
 from runtime.conversations.models import Bot
@@ -25,7 +23,7 @@ View = Callable[..., Awaitable[HttpResponseBase]]
 router = Router(tags=["OpenAI"])
 
 
-def _in_openais_words(view: View) -> View:
+def _refusing_as_openai(view: View) -> View:
     """Rewords every refusal, also those of the key's check and of the schema."""
 
     @wraps(view)
@@ -35,18 +33,14 @@ def _in_openais_words(view: View) -> View:
         except DatabaseError:
             response = as_response(refusal(503, NOT_STORED))
         if response.status_code >= 400 and isinstance(response, HttpResponse):
-            response.status_code = status = 400 if response.status_code == 422 else response.status_code
-            response.content = to_json(OpenAiError.of(status, from_json(response.content)["detail"]))
-            if status < 500:
-                # A retry joins the latest request that is like it. After a refusal, that would be someone else's.
-                response["X-Should-Retry"] = "false"
+            return as_response(in_openais_words(Reply(response.status_code, dict(response.items()), response.content)))
         return response
 
     return reworded
 
 
 @router.get("/models", response={200: ModelList, frozenset({401, 429}): OpenAiError}, operation_id="list_models")
-@decorate_view(_in_openais_words)
+@decorate_view(_refusing_as_openai)
 async def list_models(request: HttpRequest) -> ModelList | HttpResponseBase:
     """The deployed bots that this key is for."""
     key = key_of(request)
@@ -58,12 +52,12 @@ async def list_models(request: HttpRequest) -> ModelList | HttpResponseBase:
 @router.get(
     "/models/{bot}", response={200: BotAsModel, frozenset({401, 403, 404, 429}): OpenAiError}, operation_id="read_model"
 )
-@decorate_view(_in_openais_words)
+@decorate_view(_refusing_as_openai)
 async def read_model(request: HttpRequest, bot: str) -> BotAsModel | HttpResponseBase:
     if refused := await beyond_key(key_of(request), bot):
         return as_response(refused)
     if not (found := await _deployed(frozenset([bot]))):
-        raise _no_such_bot(bot)
+        return as_response(no_such_bot(bot))
     return found[0]
 
 
@@ -73,15 +67,10 @@ async def read_model(request: HttpRequest, bot: str) -> BotAsModel | HttpRespons
     operation_id="create_chat_completion",
     openapi_extra={"responses": {200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}}},
 )
-@decorate_view(_in_openais_words)
+@decorate_view(_refusing_as_openai)
 async def create_chat_completion(request: HttpRequest, asked: CompletionRequest) -> HttpResponseBase:
     """Takes one turn, in the conversation that the earlier messages belong to."""
-    if refused := await beyond_key(key := key_of(request), asked.model):
-        return as_response(refused)
-    position = await store.load((store.Address(asked.model, "live", ""), None))
-    if not (position and position.snapshot):
-        raise _no_such_bot(asked.model)
-    return as_response(await reply_to(asked, request.headers, key, position.snapshot))
+    return as_response(await complete(asked, request.headers, key_of(request)))
 
 
 @database_sync_to_async
@@ -91,7 +80,3 @@ def _deployed(among: frozenset[str] | None) -> list[BotAsModel]:
         BotAsModel(id=bot, created=int(created_at.timestamp()), name=snapshot_of(live).settings.name)
         for bot, created_at, live in bots.order_by("id").values_list("id", "created_at", "live")
     ]
-
-
-def _no_such_bot(bot: str) -> Http404:
-    return Http404(f"No bot {bot[:100]!r} has been deployed. A model is a bot's id.")

@@ -1,6 +1,5 @@
 """The log of turns. A turn reads one row and writes one, in SQL, which costs a tenth of the ORM's building it."""
 
-import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -18,15 +17,13 @@ from runtime.conversations.app_hooks import load_hooks
 from runtime.conversations.batching import Batcher
 from runtime.conversations.deployments import snapshot_of
 from runtime.conversations.models import Conversation, Turn
-from runtime.conversations.statements import write_rows
+from runtime.conversations.statements import read_rows, write_rows
 from runtime.engine.events import Event, Place
 from runtime.engine.ports import Json, Said
 from runtime.engine.state import State
 
 EVENTS = TypeAdapter(list[Event])
 Channel = Literal["api", "widget", "openai", "studio"]
-BRANCHED = re.compile("openai-[0-9a-f]{32}")
-"""How the names of a conversation and of its live copies begin."""
 
 turns_stored = Signal()
 """Sent with live `turns`, a `cursor` and `now`, inside the transaction that stores them.
@@ -44,6 +41,10 @@ _LOAD = f"""
 _EARLIER_ANSWER = f"""
     SELECT events, state, number, message_id FROM conversations_turn
     WHERE conversation_id = ({_CONVERSATION}) AND message_id = %s
+"""
+_AFTER = f"""
+    SELECT events, state, number, message_id FROM conversations_turn
+    WHERE conversation_id = ({_CONVERSATION}) AND number > %s ORDER BY number LIMIT %s
 """
 _MESSAGES = f"""
     SELECT messages FROM conversations_turn WHERE conversation_id = ({_CONVERSATION}) AND number >= %s ORDER BY number
@@ -211,8 +212,7 @@ def latest_turns(address: Address, most: int) -> list[Outcome]:
 
 
 def turns_after(address: Address, number: int, most: int) -> list[Outcome]:
-    rows = _turns_of(address).filter(number__gt=number).order_by("number")
-    return [_outcome(*row) for row in rows.values_list("events", "state", "number", "message_id")[:most]]
+    return [_outcome(*row) for row in read_rows(_AFTER, *address, number, most)]
 
 
 @transaction.atomic

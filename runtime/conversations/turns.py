@@ -15,7 +15,7 @@ from channels.db import database_sync_to_async
 from django.db import connection
 
 from runtime.bot.model import Bot
-from runtime.conversations import news, store
+from runtime.conversations import names, news, store
 from runtime.conversations.connections import current_model
 from runtime.conversations.postgres import plain_parameters
 from runtime.conversations.store import Address, Channel, NewTurn, Outcome, Position
@@ -35,6 +35,10 @@ if TYPE_CHECKING:
 _locks: WeakValueDictionary[Address, asyncio.Lock] = WeakValueDictionary()
 _running: set[asyncio.Task[Outcome]] = set()
 _stopping = asyncio.Event()
+
+Ration = Callable[[Model], Awaitable[Model | None]]
+rations: dict[str | None, Callable[[str], Ration]] = {}
+"""By the channel that has named a conversation: what makes a bot's ration for a hand-back, timeout or reminder."""
 
 
 class NotDeployed(Exception):
@@ -65,7 +69,7 @@ class Message:
     """The listener first hears what others have said since the user last wrote."""
     metadata: Json | None = None
     consent: str | None = None
-    ration: Callable[[Model], Awaitable[Model | None]] | None = None
+    ration: Ration | None = None
     """Stands between the turn and the server's model."""
 
 
@@ -165,8 +169,9 @@ async def _run_and_store(
         address.conversation, message.text, key, message.sent_at or now, now, message.consent, message.metadata
     )
     services = await with_values(toolbox().services(address.stage, await current_model()), bot)
-    if message.ration and services.model:
-        model = await message.ration(services.model)
+    make_ration = rations.get(names.maker_of(address.conversation)) if message.intervention else None
+    if (ration := make_ration(address.bot) if make_ration else message.ration) and services.model:
+        model = await ration(services.model)
         services = replace(services, model=model, is_over_budget=model is None)
     if message.user is not None:
         at.state.user = message.user

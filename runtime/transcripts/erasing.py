@@ -8,8 +8,9 @@ from channels.db import database_sync_to_async
 from django.db import transaction
 from django.db.models import QuerySet
 
-from runtime.conversations import news, store, turns
+from runtime.conversations import news, turns
 from runtime.conversations.models import Conversation
+from runtime.conversations.names import shared_with_copies
 from runtime.conversations.store import Address
 from runtime.transcripts.scrubbing import scrub_aside
 
@@ -65,9 +66,9 @@ async def erase_conversation(bot: str, name: str) -> int | None:
 @database_sync_to_async
 def _with_branches(bot: str, name: str) -> list[str]:
     """When an OpenAI client edits a message, the earlier turns are copied. So all the copies hold the same words."""
-    if not (root := store.BRANCHED.match(name)):
+    if not (stem := shared_with_copies(name)):
         return [name]
-    family = Conversation.objects.filter(bot=bot, stage="live", name__startswith=root[0])
+    family = Conversation.objects.filter(bot=bot, stage="live", name__startswith=stem)
     return list(family.values_list("name", flat=True))
 
 

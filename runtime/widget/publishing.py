@@ -12,9 +12,13 @@ async def public_widget(bot: str) -> Widget | None:
     return (await _public.get()).get(bot)
 
 
+def read_anew() -> None:
+    _public.forget()
+
+
 def change(widget: Widget, **values: object) -> Widget:
     """Writes only these, since visitors' turns are counting in the same row."""
     first = {"title": widget.title, "language": widget.language}
     changed, _ = Widget.objects.update_or_create(bot_id=widget.bot_id, defaults=values, create_defaults=first | values)
-    _public.forget()
+    read_anew()
     return changed

@@ -3,12 +3,12 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from channels.db import database_sync_to_async
 from pydantic import BaseModel, Field
 
-from runtime.conversations import news, store, tally
+from runtime.conversations import names, news, store, tally
 from runtime.conversations.api.messages import NOT_STORED
 from runtime.conversations.keys import digest_of
 from runtime.conversations.store import Address, Outcome, Position
@@ -47,7 +47,7 @@ class Writing(BaseModel):
 
 def name_for(token: str) -> str:
     """Staff and key holders see names, from which no token can be worked out."""
-    return f"widget-{digest_of(token)[:32]}"
+    return names.made_by("widget", digest_of(token))
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,7 @@ class Visit:
             with limits.place_to_wait(self.client) as may_wait:
                 if may_wait and await news.turns_after(self.address, asked.after, WAIT_SECONDS):
                     at = await self._position()
-        return await self._view(at, asked.after)
+        return await self._view_from(at, asked.after)
 
     async def write(self, sent: Writing) -> AsyncIterator[list[Json]]:
         """Starts the turn, and gives its frames."""
@@ -84,10 +84,10 @@ class Visit:
         except Stopping:
             raise Refused(503, "away", "This server is stopping. Send the message again.") from None
         tally.follow(turn, self.address)
-        return self._frames(turn, outbox, ration, min(sent.after, at.turns))
+        return self._frames(turn, outbox, ration, at, min(sent.after, at.turns))
 
     async def _frames(
-        self, turn: asyncio.Task[Outcome], outbox: VisitorsOutbox, ration: Ration, after: int
+        self, turn: asyncio.Task[Outcome], outbox: VisitorsOutbox, ration: Ration, before: Position, after: int
     ) -> AsyncIterator[list[Json]]:
         """Without a last frame `done`, the visitor sends the message again."""
         async for frames in outbox.until_end_of(turn):
@@ -95,7 +95,7 @@ class Visit:
         if turn.cancelled():
             return
         try:
-            events, view = turn.result().events, await self._view(await self._position(), after)
+            events, view = turn.result().events, await self._view_after(turn.result(), before, after)
         except Refused:
             return
         except Exception:
@@ -122,12 +122,21 @@ class Visit:
             raise Refused(403, "consent", detail, look=self.widget.look)
         return self.widget.terms
 
-    async def _view(self, at: Position, known: int) -> Json:
+    async def _view_after(self, turn: Outcome, before: Position, known: int) -> Json:
+        """As a rule the visitor lacks only this turn, and then nothing need be read."""
+        if turn.number - 1 == before.turns == known and not self._lacks_consent(before):
+            return self._view(replace(before, turns=turn.number, state=turn.state), known, [turn])
+        return await self._view_from(await self._position(), known)
+
+    async def _view_from(self, at: Position, known: int) -> Json:
         known = known if known <= at.turns else 0  # the conversation has been erased since
         first = max(known, at.history_from - 1, at.turns - news.MOST_TURNS)
         turns = []
         if at.turns > first:
             turns = await database_sync_to_async(store.turns_after)(self.address, first, at.turns - first)
+        return self._view(at, known, turns)
+
+    def _view(self, at: Position, known: int, turns: list[Outcome]) -> Json:
         handover = at.state.handover
         return {
             "after": known,

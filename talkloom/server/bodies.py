@@ -11,13 +11,13 @@ from django.conf import settings
 from pydantic_core import to_json
 
 from runtime.bot import archive, knowledge_files
+from runtime.completions.route import HISTORY_MEGABYTES
 from runtime.conversations.api.direct_route import BODY_LIMITS, MAX_BODY_BYTES
 
 Receive = Callable[[], Awaitable[dict[str, Any]]]
 
 PIECE_BYTES = 2**18
 LINGER_SECONDS = 2
-HISTORY_MEGABYTES = 4  # OpenAI's clients send the whole conversation each time
 _FORM_BYTES = 2**16  # what a multipart form adds to its file
 
 

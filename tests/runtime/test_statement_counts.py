@@ -2,16 +2,21 @@
 
 import re
 
+import httpx2
 import pytest
 from asgiref.sync import sync_to_async
 from django.db.backends.utils import CursorWrapper
 
-from runtime.conversations import store
+from runtime.conversations import store, turns
+from runtime.conversations.keys import create_key
 from runtime.conversations.statements import MOST_PARAMETERS
 from runtime.inbox.timeouts import timeouts
 from runtime.reminders.schedule import reminders
 from runtime.transcripts import indexing
 from runtime.transcripts.models import Summary
+from runtime.widget import publishing
+from runtime.widget.models import Widget
+from talkloom.asgi import application
 from tests.support.bots import flow, form, llm, text
 from tests.support.insights import deploy, talk
 
@@ -83,3 +88,56 @@ async def test_an_idle_chore_takes_one_statement(statements):
     for chore in (indexing.keep_up, timeouts.meet, reminders.meet):
         await chore()
     assert statements == ["SELECT transcripts_summary", "SELECT inbox_openhandover", "SELECT reminders_nextreminder"]
+
+
+class Client:
+    """Each method posts the next message of one conversation through a channel."""
+
+    def __init__(self, key):
+        transport, headers = httpx2.ASGITransport(application), {"Authorization": f"Bearer {key}"}
+        self.http = httpx2.AsyncClient(transport=transport, base_url="http://localhost/api", headers=headers)
+        self.history, self.turns = [], 0
+
+    async def api(self, message):
+        return await self.http.post("/v1/bots/bot/conversations/c/messages", json={"text": message})
+
+    async def rest(self, message):
+        return await self.http.post("/v1/bots/bot/webhooks/rest/webhook", json={"message": message})
+
+    async def widget(self, message):
+        body, self.turns = {"id": str(self.turns), "text": message, "after": self.turns}, self.turns + 1
+        token = {"Authorization": f"Bearer {'0' * 64}"}
+        return await self.http.post("/widget/bot/conversation", json=body, headers=token)
+
+    async def openai(self, message):
+        self.history.append({"role": "user", "content": message})
+        answer = await self.http.post("/v1/chat/completions", json={"model": "bot", "messages": self.history})
+        self.history.append(answer.json()["choices"][0]["message"])
+        return answer
+
+
+# How many statements each takes beyond the chat API's: in a form, and for a model's reply.
+@pytest.mark.parametrize(("channel", "more"), [("rest", [0, 0]), ("widget", [2, 3]), ("openai", [8, 8])])
+async def test_a_channel_adds_few_statements_to_a_turn(
+    statements, monkeypatch, chat_model, model_server, channel, more
+):
+    async def scripted():
+        return chat_model
+
+    async def count(say, message, answer):
+        statements.clear()
+        assert answer in (await say(message)).text
+        # Keys and widgets are read once a second, however many turns there are.
+        return sum(not re.match("SELECT .*_(apikey|widget)", statement) for statement in statements)
+
+    async def counts(say):
+        await say("/book")
+        in_form = await count(say, "Ada", "guests?")
+        await say("/cancel")
+        return [in_form, await count(say, "say: Hello", "Hello")]
+
+    monkeypatch.setattr(turns, "current_model", scripted)
+    await sync_to_async(publishing.change)(Widget(bot_id="bot", title="Inn"), published=True)
+    client = Client(await sync_to_async(create_key)("ada"))
+    usual, own = await counts(client.api), await counts(getattr(client, channel))
+    assert [mine - theirs for mine, theirs in zip(own, usual, strict=True)] == more

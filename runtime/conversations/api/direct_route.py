@@ -103,6 +103,10 @@ async def _admitted(scope: dict[str, Any], over_limit: Limit, bot: str) -> Key |
 async def _read(receive: Receive, schema: type[Body]) -> Body | Reply:
     if (body := await read_body(receive, MAX_BODY_BYTES)) is None:
         return refusal(413, f"A request holds at most {BODY_LIMITS}.")
+    return parsed_body(body, schema)
+
+
+def parsed_body(body: bytes, schema: type[Body]) -> Body | Reply:
     try:
         return schema.model_validate(json_object(body))
     except ValidationError as error:

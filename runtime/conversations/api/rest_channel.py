@@ -1,14 +1,13 @@
 """Speaks the wire format of Rasa's REST channel, apart from any web framework."""
 
 import asyncio
-import re
 from collections.abc import AsyncIterator, Iterator
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from pydantic_core import to_json
 
-from runtime.conversations import store, tally
+from runtime.conversations import names, store, tally
 from runtime.conversations.api.messages import EVENT_STREAM, JSON, Reply, explained, misnamed, refusal
 from runtime.conversations.api.schemas import MessageText
 from runtime.conversations.keys import Key
@@ -20,7 +19,6 @@ from runtime.engine.events import BotMessage, BotMessageEvent, Event, MessageBut
 from runtime.engine.ports import Json
 
 MAX_METADATA_BYTES = 16_000
-_OF_OTHER_CHANNELS = re.compile("(widget|openai)-[0-9a-f]{32}")
 
 
 def _bounded(metadata: Json) -> Json:
@@ -90,7 +88,7 @@ async def answer(bot: str, posted: RestMessage, stream: bool, key: Key) -> Reply
     address = Address(bot, "live", f"page-{name}" if key.rest_only else name)
     if refused := misnamed(address):
         return refused
-    if _OF_OTHER_CHANNELS.match(sender):
+    if names.maker_of(sender):
         return refusal(403, "This sender is the name of a conversation on another channel.")
     message = Message(posted.message, channel="api", metadata=posted.metadata, anonymous=True, catches_up=True)
     try:

@@ -40,6 +40,7 @@ FLOWS = {
     "book": flow(form(FIELDS), text("Booked")),
     "chat": flow(llm(prompt="INTERNAL")),
     "who": flow(text("{{ user.id }} {{ user.exp or '-' }}")),
+    "ask": flow({"type": "handover"}, llm()),
     "help": flow({"type": "handover"}, text("Back")),
 }
 
@@ -247,6 +248,14 @@ async def test_once_the_days_budget_is_spent_forms_go_on_by_rules(model_server):
     await change(counted_day=date(2020, 1, 1))
     assert await Visitor().reply("say: Again") == "Again"
     assert (await Widget.objects.aget()).counted_calls == 1
+
+
+async def test_the_budget_counts_what_a_hand_back_starts(model_server):
+    await change(daily_calls=1)
+    for visitor in (Visitor(), Visitor()):
+        await visitor.view("/ask")
+        await turns.start_turn(visitor.address, turns.Message(None, intervention=HandBack("sam")), Listener())
+    assert len(model_server.requests) == (await Widget.objects.aget()).counted_calls == 1
 
 
 async def test_visitors_and_addresses_are_limited(settings, monkeypatch):
