@@ -7,14 +7,10 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from runtime.bot.checks import find_problems
-from runtime.bot.documents import parse_bot
 from runtime.bot.folder import Folder, read_folder
 from runtime.bot.model import Bot
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.knowledge.library import Library, keys_of
-from runtime.testing.faults import problems_of
-from runtime.testing.reading import read_tests
 from runtime.toolbox import Toolbox
 
 NAMED_AT_MOST = 10
@@ -65,12 +61,3 @@ def note_blank_pages(library: Library, bot: Bot) -> None:
 def show_progress(done: int, total: int) -> None:
     if sys.stderr.isatty():
         print(f"\rIndexing: {done:,} of {total:,} passages", end="\n" if done == total else "", file=sys.stderr)
-
-
-def check(folder: Path) -> None:
-    read = read_and_report(folder)
-    bot = parse_bot(read.bot_id, read.files)
-    in_tests = [problem for path, test in read_tests(read.files).items() for problem in problems_of(bot, path, test)]
-    if problems := [*find_problems(bot), *in_tests, *unreadable(toolbox_for(folder).library, bot, read)]:
-        raise FaultyBot(problems)
-    print(f"{bot.id}: no problems found.")

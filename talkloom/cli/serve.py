@@ -1,7 +1,6 @@
 """`talkloom serve`: everything in one Daphne process, and the script workers and any local model beside it."""
 
 import asyncio
-import gc
 import ipaddress
 import os
 import sys
@@ -11,12 +10,14 @@ from functools import partial
 import uvloop
 from django.conf import settings
 
-from talkloom.cli import CommandError
+from talkloom.cli import CommandError, settle
 from talkloom.cli.database import database
 
 
 def serve(host: str, port: int) -> None:
     address = _address(host)
+    # TLS ends at a proxy. Twisted would load all of its own if it found this.
+    sys.modules["OpenSSL"] = None  # type: ignore[assignment]
     with database():
         from flows_editor import local_model
         from runtime.conversations.turns import toolbox
@@ -41,10 +42,9 @@ def serve(host: str, port: int) -> None:
 
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
     try:
-        address = ipaddress.ip_address("127.0.0.1" if host == "localhost" else host)
+        return ipaddress.ip_address("127.0.0.1" if host == "localhost" else host)
     except ValueError:
         raise CommandError(f"--host takes an IP address, not {host!r}.") from None
-    return address
 
 
 def _check_confinement(address: ipaddress.IPv4Address | ipaddress.IPv6Address, obstacle: str | None) -> None:
@@ -63,9 +63,11 @@ def _warm_up() -> None:
     from runtime.conversations.connections import current_model
 
     async def load_model_client() -> None:
-        if model := await current_model():
-            await model.warm_up()
-        gc.freeze()  # what start-up made stays, so the collector need not walk it again and again
+        try:
+            if model := await current_model():
+                await model.warm_up()
+        finally:
+            settle()
 
     asyncio.get_event_loop().create_task(load_model_client())
 
