@@ -10,6 +10,7 @@ import statistics
 import sys
 import time
 from functools import cache
+from itertools import cycle, islice
 from pathlib import PurePosixPath
 
 from benchmarks import rasa
@@ -27,6 +28,7 @@ WORDS = ["".join(_chance.choices("aeioubdklmnrst", k=_chance.randint(4, 9))) for
 BOOKING = {"name": "text", "guests": {"type": "integer", "validator": {"script": "guests.py"}}, "email": "email"}
 DIALOGUE = ["/book", "Ada", "40", "4", "ada@example.com"]
 UNCLAIMED = "who painted this picture"
+SENTENCE = "My sister and I would like to come by on Friday with 4 people, because it is her birthday."
 BY_SPELLING = LocalMatcher("off")
 
 
@@ -87,7 +89,8 @@ def with_entities(count, values):
 
 
 def long_message(words):
-    return booking_bot(), ["/book", " ".join(WORDS[:words]), f"4 {' '.join(WORDS[:words])}", "/cancel"]
+    said = " ".join(islice(cycle(SENTENCE.split()), words))
+    return booking_bot({"guests": "integer", "day": "date", "email": "email"}), ["/book", said, "/cancel"]
 
 
 def converted(intents):
@@ -110,7 +113,7 @@ CASES = {
     "slots": (20, 200, many_slots),
     "entities": (10, 100, lambda n: with_entities(n, 20)),
     "values in a lookup": (1000, 10_000, lambda n: with_entities(2, n)),
-    "words in a message": (30, 300, long_message),
+    "words in a message": (15, 150, long_message),
     "intents of a converted bot": (20, 200, converted),
 }
 

@@ -24,7 +24,7 @@ from runtime.conversations.api.schemas import MessageText
 from runtime.conversations.turns import toolbox
 from runtime.engine.events import Search
 from runtime.engine.ports import Question, StepFailed
-from runtime.engine.turn import milliseconds_since
+from runtime.engine.trace import milliseconds_since
 from runtime.indexing import files
 from runtime.indexing.jobs import entries_of
 from runtime.knowledge.library import key_of

@@ -13,7 +13,7 @@ from ninja.errors import HttpError
 from flows_editor.api import schemas
 from runtime.bot.parts import HISTORY_TURNS
 from runtime.conversations import connections
-from runtime.engine.loop import MAX_TURN_SECONDS
+from runtime.engine.limits import MAX_TURN_SECONDS
 from runtime.engine.ports import StepFailed
 from runtime.llm.client import Client
 from runtime.llm.connection import DEADLINE_SECONDS, ENVIRONMENT, Connection, provider_at

@@ -13,7 +13,7 @@ from django.db.models import Q
 from runtime.conversations.encryption import decrypt, encrypt
 from runtime.conversations.models import ModelConnection
 from runtime.conversations.recent import Recent
-from runtime.engine.loop import MAX_TURN_SECONDS
+from runtime.engine.limits import MAX_TURN_SECONDS
 from runtime.llm.chat_model import ChatModel
 from runtime.llm.connection import ENVIRONMENT, Connection, connection_from_environment, with_fallbacks
 from runtime.llm.switchboard import Switchboard

@@ -25,7 +25,8 @@ from runtime.engine.events import BotMessageEvent
 from runtime.engine.interventions import Intervention
 from runtime.engine.loop import run_turn
 from runtime.engine.ports import Json, Listener, Model, Said
-from runtime.engine.turn import Incoming, Turn, milliseconds_since
+from runtime.engine.trace import milliseconds_since
+from runtime.engine.turn import Incoming, Turn
 from runtime.engine.users import id_of
 from runtime.toolbox import Toolbox
 

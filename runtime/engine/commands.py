@@ -6,6 +6,7 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from runtime.bot.language import COMMANDS
 from runtime.sdk.values import json_object
 
 _COMMAND = re.compile(r"/([\w./+-]{1,120})(?:@[\d.]{1,20})?\s*([{\[].*)?", re.DOTALL)
@@ -17,6 +18,11 @@ class Command:
     name: str
     values: dict[str, Any] | None
     """None if they cannot be read."""
+
+    @property
+    def built_in(self) -> str | None:
+        """`cancel` or `restart`, if it is one of those."""
+        return name if (name := self.name.lower()) in COMMANDS else None
 
 
 def parse_command(text: str, intents: Container[str] = ()) -> Command | None:

@@ -1,6 +1,5 @@
 """The intents of a bot, and the flow that each starts. A flow's own trigger is an intent with the flow's id."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -11,13 +10,9 @@ from runtime.bot.model import Bot
 from runtime.engine.ports import Examples
 from runtime.engine.snapshots import once_per_bot
 from runtime.engine.turn import Turn
+from runtime.engine.words import words_of
 
 MOST_SHARING = 100  # a word that more intents use tells none of them apart
-_WORD = re.compile(r"\w+")
-
-
-def words_of(text: str) -> tuple[str, ...]:
-    return tuple(_WORD.findall(text.casefold()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +37,8 @@ class Intents:
 
     def __init__(self, bot: Bot) -> None:
         self._triggers = {name: flow.trigger for name, flow in bot.flows.items() if flow.trigger}
-        self._named = {intent.name: intent for intent in bot.settings.intents}
-        self.by_name: dict[str, Intent | Trigger] = {**self._triggers, **self._named}
+        self.declared = {intent.name: intent for intent in bot.settings.intents}
+        self.by_name: dict[str, Intent | Trigger] = {**self._triggers, **self.declared}
         self.examples: Examples = tuple((name, tuple(i.examples)) for name, i in self.by_name.items() if i.examples)
         self._spellings = {name.casefold(): name for name in self.by_name} | {name: name for name in self.by_name}
         self._flows: dict[str, list[str]] = {}
@@ -71,7 +66,7 @@ class Intents:
         return next((flow for flow in self._flows.get(intent or "", ()) if _applies(turn, self._triggers[flow])), None)
 
     def is_available(self, turn: Turn, intent: str) -> bool:
-        return intent in self._named or self.flow_for(turn, intent) is not None
+        return intent in self.declared or self.flow_for(turn, intent) is not None
 
     def available(self, turn: Turn, but: str = "") -> Collection[str]:
         return _AllBut(self.by_name, {but, *(name for name in self._conditional if not self.is_available(turn, name))})

@@ -8,10 +8,11 @@ from runtime.engine.entities.lexicon import lexicon_of
 from runtime.engine.entities.question import asked_mappings, asking_form
 from runtime.engine.entities.words import SMALL_WORDS
 from runtime.engine.forms.in_passing import has_doubts
-from runtime.engine.intents import intents_of, words_of
+from runtime.engine.intents import intents_of
 from runtime.engine.mentions import ANSWER, EntityMention
 from runtime.engine.short_replies import intent_of_short_reply
 from runtime.engine.turn import Turn
+from runtime.engine.words import words_of
 
 
 async def likely_intents(turn: Turn, among: Collection[str]) -> list[str]:

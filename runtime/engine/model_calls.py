@@ -57,7 +57,7 @@ class ModelCall:
             raise StepFailed("model", tr("The widget's model calls for today are used up."))
         if turn.services.model is None:
             raise StepFailed("no_model", tr("This step needs a model, and none is connected."))
-        turn.count("model calls")
+        turn.counts.add("model calls")
         began = time.monotonic()
         try:
             async with aclosing(turn.services.model.stream(self._request)) as stream:

@@ -11,7 +11,8 @@ from runtime.engine.events import MessageButton, ReplyChanged, ReplyChangedEvent
 from runtime.engine.ports import Batches, StepFailed
 from runtime.engine.script_calls import ScriptCall
 from runtime.engine.structured import redacted_data
-from runtime.engine.turn import SourcesOf, Turn
+from runtime.engine.turn import Turn
+from runtime.engine.voice import SourcesOf
 from runtime.sdk.kinds import ScriptKind
 from runtime.translation import tr
 
@@ -48,7 +49,7 @@ class Output:
         written: list[str] = []
         pieces = self._through_stages(_not_empty(batches, written))
         async with aclosing(pieces if self._streaming else _in_one_piece(pieces)) as outgoing:
-            sent = await self._turn.say_as_it_comes(outgoing, buttons, sources)
+            sent = await self._turn.voice.say_as_it_comes(outgoing, buttons, sources)
         if sent != "".join(written):
             self._turn.record(ReplyChangedEvent(payload=ReplyChanged(written="".join(written), text=sent)))
         return sent
@@ -62,7 +63,7 @@ class Output:
     def send_partial(self, data: object) -> None:
         """Half an object cannot be checked, so it goes out only where nothing would check it."""
         if self._streaming and not (self._processing or self._turn.bot.redactor or self._turn.mask.is_needed):
-            self._turn.show_partial_data(data)
+            self._turn.voice.show_partial_data(data)
 
     async def send_data(self, data: object, fields: Container[str]) -> None:
         self._turn.say("", data=await redacted_data(self._turn, data, fields, self._processed_text))

@@ -85,7 +85,7 @@ class Remind:
             raise Impossible(tr("No reminder is due."))
         _drop(turn, reminder := turn.state.reminders[0], "due")
         if intents_of(turn.bot).named(turn, reminder.intent):
-            turn.next_text = command_text(reminder.intent, reminder.entities)
+            turn.pending.text = command_text(reminder.intent, reminder.entities)
         else:  # the fallback would tell a user who has said nothing that it has not understood
             fault = tr("Nothing handles the intent {intent!r} of a reminder.", intent=reminder.intent)
             turn.record_failure(events.Failure(cause="template", message=fault))

@@ -7,6 +7,7 @@ from runtime.bot import expressions
 from runtime.bot.nodes.http import FIXED_HOST, Addressed
 from runtime.engine import events, fingerprints
 from runtime.engine.ports import StepFailed, WebRequest
+from runtime.engine.trace import milliseconds_since
 from runtime.engine.turn import Turn
 from runtime.sdk.values import clean_text
 from runtime.translation import tr
@@ -28,14 +29,14 @@ def url_of(turn: Turn, node: Addressed) -> str:
 
 async def send(turn: Turn, request: WebRequest, masked: Callable[[str], str]) -> tuple[events.HttpCall, str]:
     """The record, and the whole answer."""
-    turn.count("HTTP requests")
+    turn.counts.add("HTTP requests")
     began, fingerprint = time.monotonic(), turn.mask.fingerprint(fingerprints.of_web_request(request))
     try:
         status, text = await turn.services.web.send(request)
     except StepFailed as error:
         error.failure.fingerprint, error.failure.action = fingerprint, request.action
         raise
-    milliseconds, shown = round((time.monotonic() - began) * 1000), masked(clean_text(text))
+    milliseconds, shown = round(milliseconds_since(began)), masked(clean_text(text))
     call = events.HttpCall(
         action=request.action,
         method=request.method,

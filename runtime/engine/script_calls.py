@@ -15,7 +15,8 @@ from runtime.bot.value_names import Kind
 from runtime.engine import events, fingerprints
 from runtime.engine.model_calls import ModelCall, quoted
 from runtime.engine.ports import Batches, Declined, Json, ModelRequest, Rejection, Said, ScriptJob, StepFailed
-from runtime.engine.turn import Turn, milliseconds_since
+from runtime.engine.trace import milliseconds_since
+from runtime.engine.turn import Turn
 from runtime.sdk.kinds import ScriptKind
 from runtime.sdk.protocol import FinishedObject, Utterance
 from runtime.sdk.values import encode_slots
@@ -67,10 +68,10 @@ class ScriptCall:
                 run.result = _as_json(result)
                 return result
         except Rejection as rejection:
-            raise Rejection(self._turn.redacted(rejection.message), rejection.field) from None
+            raise Rejection(self._turn.voice.redacted(rejection.message), rejection.field) from None
         finally:
             if self._output:
-                self._turn.take_back_partial_data()
+                self._turn.voice.take_back_partial_data()
 
     async def stream(self, batches: Batches) -> AsyncGenerator[str, None]:
         passed: list[str] = []
@@ -137,10 +138,12 @@ class ScriptCall:
     def utter(self, text: str, buttons: Sequence[events.MessageButton]) -> None:
         if text or buttons:
             self._note("utter", {"text": text, "buttons": [[button.title, button.payload] for button in buttons]})
-        self._turn.say(self._turn.redacted(text), [self._button(button.title, button.payload) for button in buttons])
+        self._turn.say(
+            self._turn.voice.redacted(text), [self._button(button.title, button.payload) for button in buttons]
+        )
 
     def _button(self, title: str, payload: str) -> events.MessageButton:
-        return events.MessageButton(title=self._turn.redacted(title), payload=self._turn.redacted(payload))
+        return events.MessageButton(title=self._turn.voice.redacted(title), payload=self._turn.voice.redacted(payload))
 
     def set_slots(self, changes: Mapping[str, object]) -> None:
         if changes and self._kind == "action":

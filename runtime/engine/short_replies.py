@@ -7,8 +7,9 @@ from collections.abc import Collection
 from runtime.bot.model import Bot
 from runtime.engine.answers.booleans import bare_verdict
 from runtime.engine.entities.words import shape_of, spelling_of
-from runtime.engine.intents import intents_of, words_of
+from runtime.engine.intents import intents_of
 from runtime.engine.snapshots import once_per_bot
+from runtime.engine.words import words_of
 
 _LONGEST = 60  # characters
 _PLAIN = {"yes", "yeah", "yep", "no", "nope", "nah", "ja", "nein"}

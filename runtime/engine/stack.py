@@ -1,5 +1,7 @@
 """The open flows. A flow, with those that it has called, is one errand: it is resumed or left as a whole."""
 
+from enum import Enum
+
 from runtime.bot.model import Bot
 from runtime.bot.nodes import CallNode, FormNode, HandoverNode, Node, WaitNode
 from runtime.engine.ports import StepFailed
@@ -9,6 +11,11 @@ from runtime.translation import tr
 
 MAX_DEPTH = 50
 _WAITING_NODES = {"reply": WaitNode, "person": HandoverNode, "flow": CallNode}
+
+
+class Stop(Enum):
+    FOR_USER = "the turn is over"
+    ELSEWHERE = "the node has changed the stack, and its top goes on"
 
 
 def node_of(bot: Bot, frame: Frame) -> Node:

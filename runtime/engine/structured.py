@@ -23,7 +23,7 @@ async def redacted_data(
         return [await redacted_data(turn, item, fields, first) for item in data]
     if isinstance(data, str) and data:
         await asyncio.sleep(0)  # or the times that rules may take would add up without a break
-        return turn.redacted(await first(data) if first else data)
-    if type(data) in (int, float) and (redacted := turn.redacted(str(data))) != str(data):
+        return turn.voice.redacted(await first(data) if first else data)
+    if type(data) in (int, float) and (redacted := turn.voice.redacted(str(data))) != str(data):
         return redacted
     return data

@@ -14,8 +14,8 @@ from runtime.conversations.store import NewTurn
 from runtime.engine.commands import parse_command
 from runtime.engine.events import Failure, ModelCall, Place
 from runtime.engine.forms.open_form import REJECTED_SLOT
-from runtime.engine.intents import words_of
 from runtime.engine.masking import MASK
+from runtime.engine.words import words_of
 from runtime.insights import latency
 from runtime.insights.form_runs import FormRuns
 from runtime.insights.ledger import MAX_TEXT_CHARACTERS, Cell, Ledger, name_of

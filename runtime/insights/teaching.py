@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from runtime.bot.model import Language
-from runtime.engine.intents import words_of
+from runtime.engine.words import words_of
 from runtime.insights.ledger import MAX_TEXT_CHARACTERS
 from runtime.insights.period import Finding
 from runtime.matching.texts import cleaned

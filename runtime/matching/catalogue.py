@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from runtime.bot.model import Language
 from runtime.engine.ports import Examples
+from runtime.engine.words import letter_words
 from runtime.matching.background import Preparation, on_worker, worker
-from runtime.matching.texts import words_of
 from runtime.matching.thresholds import NGRAMS
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Catalogue:
     def _choose(
         self, text: str, among: Collection[str], encoder: "Encoder | None", vectors: "NDArray[np.float32] | None"
     ) -> list[str]:
-        words = len(words_of(text))
+        words = len(letter_words(text))
         if encoder is None:
             return NGRAMS.choose(self._index.by_spelling(text), among, words)
         return encoder.thresholds.choose(self._index.by_meaning(text, encoder, vectors), among, words)

@@ -11,10 +11,11 @@ from platformdirs import user_cache_path
 
 from runtime.bot.model import Language
 from runtime.engine.ports import Examples
+from runtime.engine.words import letter_words
 from runtime.matching.catalogue import Catalogue
 from runtime.matching.loader import REDUCED, Loader
 from runtime.matching.sources import SETTING, model_for
-from runtime.matching.texts import cleaned, is_stock_reply, words_of
+from runtime.matching.texts import cleaned, is_stock_reply
 
 if TYPE_CHECKING:
     from runtime.matching.encoder import Encoder
@@ -38,7 +39,7 @@ class LocalMatcher:
     async def match(self, text: str, examples: Examples, among: Collection[str], language: Language) -> list[str]:
         """No label if none is near enough, one for a clear match, and two or three, best first, for a close call."""
         text = cleaned(text)
-        if not words_of(text) or not any(texts and label in among for label, texts in examples):
+        if not letter_words(text) or not any(texts and label in among for label, texts in examples):
             return []
         encoder = None if is_stock_reply(text, language) else await self.encoder(language)
         return await self._catalogue(examples, language).match(text, among, encoder, self._wait_seconds * FOR_EXAMPLES)

@@ -4,11 +4,11 @@ import re
 import unicodedata
 
 from runtime.bot.model import Language
+from runtime.engine.words import letter_words
 
 MAX_CHARACTERS = 500  # a request is stated early, and a model's cost grows with the square of the length
 
 _ADDRESS = re.compile(r"(?<!\S)(?:\S+@\S+|https?://\S+|www\.\S+)")
-_WORD = re.compile(r"[^\W\d_]+")
 FUNCTION_WORDS: dict[Language, str] = {
     "en": (
         "a an the i me my we our you your it its this that there is are am was be been do does did have has can could "
@@ -34,13 +34,9 @@ def cleaned(text: str) -> str:
     return " ".join(_ADDRESS.sub(" ", text[:MAX_CHARACTERS]).split())
 
 
-def words_of(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
-
-
 def content_words(text: str, language: Language) -> list[str]:
     """All words if none has content, as in "how are you"."""
-    words = words_of(text)
+    words = letter_words(text)
     return [word for word in words if word not in _SKIPPED[language]] or words
 
 

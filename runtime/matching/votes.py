@@ -12,8 +12,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from runtime.engine.words import letter_words
 from runtime.matching.ngrams import grams_of
-from runtime.matching.texts import words_of
 
 NEIGHBOURS = 48
 WORDING_SHARE = 0.35
@@ -41,7 +41,7 @@ def _shared_wording(texts: Sequence[str]) -> NDArray[np.float64]:
     held = np.zeros((len(holders), len(texts)), np.float32)
     held[features, np.repeat(np.arange(len(texts)), sizes)] = 1
     held = held[holders > 1]
-    shared = np.einsum("ki,kj->ij", held, held).astype(np.float64)  # `@` would wake BLAS's threads
+    shared = np.asarray(np.einsum("ki,kj->ij", held, held), np.float64)  # `@` would wake BLAS's threads
     np.fill_diagonal(shared, sizes)
     shared /= np.sqrt(np.outer(sizes, sizes))
     return shared
@@ -50,6 +50,6 @@ def _shared_wording(texts: Sequence[str]) -> NDArray[np.float64]:
 @lru_cache(maxsize=2048)
 def _wording(text: str) -> NDArray[np.int64]:
     """The hashes of its features. Small words and their order count: they tell "who can I pay" from "can I pay"."""
-    words = words_of(text)
+    words = letter_words(text)
     features = grams_of(words) | {f"{a}_{b}" for a, b in pairwise(("^", *words, "$"))}
     return np.fromiter(map(hash, features), np.int64)

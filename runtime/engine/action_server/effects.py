@@ -10,6 +10,7 @@ from runtime.engine.action_server.tracker import LISTEN
 from runtime.engine.forms.open_form import REQUESTED_SLOT
 from runtime.engine.ports import Json
 from runtime.engine.responses import Wording, wording_of
+from runtime.engine.stack import Stop
 from runtime.engine.state import Frame, Reminder
 from runtime.engine.turn import Turn
 from runtime.translation import tr
@@ -66,12 +67,12 @@ def apply(turn: Turn, answer: Answer, running: Frame | None) -> None:
             defaults.leave_behind(turn, running, slots_too=True)
             turn.state.last_active = turn.message.sent_at
         case "reset_slots":
-            turn.assign_slots(emptied(turn) | turn.bot.initial_slots())
+            turn.assign_slots(_emptied(turn) | turn.bot.initial_slots())
         case "rewind":
             turn.assign_slots(
                 {
                     name: old
-                    for name, old in (emptied(turn) | turn.slots_before).items()
+                    for name, old in (_emptied(turn) | turn.slots_before).items()
                     if _has_changed(turn, name, old)
                 }
             )
@@ -82,12 +83,12 @@ def apply(turn: Turn, answer: Answer, running: Frame | None) -> None:
         else:
             reminders.cancel(turn, *change)
     say_all(turn, answer.later_messages)
-    turn.next_text = answer.next_text or turn.next_text
+    turn.pending.text = answer.next_text or turn.pending.text
     if answer.pauses:
         handover.pause(turn)
 
 
-def emptied(turn: Turn) -> dict[str, object]:
+def _emptied(turn: Turn) -> dict[str, object]:
     return dict.fromkeys(turn.state.slots.keys() - {REQUESTED_SLOT})
 
 
@@ -95,8 +96,8 @@ def _has_changed(turn: Turn, name: str, old: object) -> bool:
     return name != REQUESTED_SLOT and turn.state.slots.get(name) != old
 
 
-async def run(turn: Turn, action: str, running: Frame | None, upcoming: str | None = None) -> bool:
-    """Runs an action and what follows up on it, unless that is `upcoming` anyway. Says whether its flow goes on."""
+async def run(turn: Turn, action: str, running: Frame | None, upcoming: str | None = None) -> Stop | None:
+    """Runs an action and what follows up on it, unless that is `upcoming` anyway. None if its flow goes on."""
     answer = await call(turn, action)
     apply(turn, answer, running)
     if answer.ends_form:
@@ -108,11 +109,11 @@ async def run(turn: Turn, action: str, running: Frame | None, upcoming: str | No
         return await follow_up(turn, answer.follow_up or "", running)
     if is_cut_short or (answer.wipes in ("rewind", "restart") and not answer.follow_up):
         return _listen(turn, running)
-    return True
+    return None
 
 
-async def follow_up(turn: Turn, name: str, running: Frame | None) -> bool:
-    """Says whether the running flow goes on."""
+async def follow_up(turn: Turn, name: str, running: Frame | None) -> Stop | None:
+    """None if the running flow goes on."""
     if name in turn.bot.response_names or name.startswith("utter_"):
         say_all(turn, [{"response": name}])
     elif name == "action_deactivate_loop":
@@ -122,13 +123,14 @@ async def follow_up(turn: Turn, name: str, running: Frame | None) -> bool:
     elif flow := _flow_for(turn, name):
         _leave(turn, running)
         stack.start_flow(turn, flow)
-        return False
+        return Stop.ELSEWHERE
     elif default := _DEFAULTS.get(name):
         default(turn, running)
-        return _leave(turn, running)
+        _leave(turn, running)
+        return Stop.ELSEWHERE
     else:
         return await run(turn, name, running)
-    return True
+    return None
 
 
 _DEFAULTS: dict[str, Callable[[Turn, Frame | None], None]] = {
@@ -150,13 +152,12 @@ def _flow_for(turn: Turn, name: str) -> str | None:
     return overrides.get(name) or next(open_form, None) or (name if name in flows else next(holding, None))
 
 
-def _listen(turn: Turn, running: Frame | None) -> bool:
-    turn.listens = True
-    return _leave(turn, running)
+def _listen(turn: Turn, running: Frame | None) -> Stop:
+    _leave(turn, running)
+    return Stop.FOR_USER
 
 
-def _leave(turn: Turn, running: Frame | None) -> bool:
+def _leave(turn: Turn, running: Frame | None) -> None:
     for errand in stack.errands(turn.state.stack):
         if errand[-1] is running:
             stack.remove(turn, errand)
-    return False

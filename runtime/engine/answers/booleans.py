@@ -4,7 +4,8 @@ import re
 
 from runtime.engine.answers.context import ALTERNATIVES, COURTESY, FILLERS, HEDGES, NEGATIONS, is_question
 from runtime.engine.answers.expected import Expected, Unreadable
-from runtime.engine.answers.spelling import CUT, fold_answer, vocabulary, words
+from runtime.engine.answers.spelling import CUT, fold_answer, vocabulary
+from runtime.engine.words import letter_words
 
 # The plain words mean the same whatever follows. The others do not: "right now", "ok let me check", "no clue".
 _PLAIN_YES = "yes+|yeah|yep|yup|ja+|jawohl|jep|jup"
@@ -53,7 +54,7 @@ def read_boolean(text: str, expected: Expected, bare: bool) -> bool:
         return verdict
     text = _folded(text)
     text = COURTESY.sub("", text).strip(", ")
-    said = set(words(text))
+    said = set(letter_words(text))
     if is_question(text) or said & _UNDECIDED or _NOT_SURE.search(text):
         raise Unreadable
     verdicts = {match["no"] is None for match in _VERDICT.finditer(text)}
@@ -63,14 +64,14 @@ def read_boolean(text: str, expected: Expected, bare: bool) -> bool:
         return _unless_taken_back(opening["no"] is None, text[opening.end() :], verdicts)
     if len(verdicts) != 1:
         raise Unreadable(ambiguous=bool(verdicts))
-    if not _AROUND_A_VERDICT.issuperset(words(_VERDICT.sub(CUT, _SPEAKER.sub("", text)))):
+    if not _AROUND_A_VERDICT.issuperset(letter_words(_VERDICT.sub(CUT, _SPEAKER.sub("", text)))):
         raise Unreadable
     return verdicts.pop()
 
 
 def _unless_taken_back(verdict: bool, rest: str, verdicts: set[bool]) -> bool:
     if verdict:
-        taken_back = False in verdicts or "n't" in rest or not NEGATIONS.isdisjoint(words(rest))
+        taken_back = False in verdicts or "n't" in rest or not NEGATIONS.isdisjoint(letter_words(rest))
     else:
         taken_back = _ANY_PLAIN_YES.search(rest) is not None
     if taken_back:

@@ -27,6 +27,7 @@ _AMOUNT_OR_SEPARATOR = re.compile(
 class _Index:
     """The choices by their spellings."""
 
+    by_folded: dict[str, set[str]]
     by_key: dict[str, set[str]]
     longest_key: int
 
@@ -35,10 +36,9 @@ def read_choice(text: str, expected: Expected, bare: bool) -> str:
     text = text.strip()
     if text in expected.choices:
         return text
-    folded = fold(text)
-    if same := [choice for choice in expected.choices if fold(choice) == folded]:
+    folded, index = fold(text), _index(tuple(expected.choices), expected.language)
+    if same := index.by_folded.get(folded):
         return only(same)
-    index = _index(tuple(expected.choices), expected.language)
     if len(folded) > LONGEST_ANSWER + index.longest_key:
         raise Unreadable
     named, rest = _cut_choices(folded, index, expected.language)
@@ -143,7 +143,9 @@ def _key(choice: str, language: Language) -> str:
 @lru_cache(maxsize=256)
 def _index(choices: tuple[str, ...], language: Language) -> _Index:
     by_key: dict[str, set[str]] = defaultdict(set)
+    by_folded: dict[str, set[str]] = defaultdict(set)
     for choice in choices:
+        by_folded[fold(choice)].add(choice)
         for spelling in (choice, choice.lower().translate(_NO_UMLAUTS)):
             by_key[_key(spelling, language)].add(choice)
-    return _Index(dict(by_key), max(map(len, by_key), default=0))
+    return _Index(dict(by_folded), dict(by_key), max(map(len, by_key), default=0))

@@ -6,7 +6,8 @@ Both languages share each list, since people mix them and a needless refusal is 
 import re
 
 from runtime.engine.answers.expected import Unreadable
-from runtime.engine.answers.spelling import CUT, vocabulary, words
+from runtime.engine.answers.spelling import CUT, vocabulary
+from runtime.engine.words import letter_words
 
 FILLERS = vocabulary("""
     a actually address ah all am an and are at be can choose could d do e email fine for go going good great have hello
@@ -73,7 +74,7 @@ def check_context(rest: str, *, bare: bool, qualifiers: frozenset[str] = frozens
         return
     rest = _CORRECTION.sub("", COURTESY.sub("", rest)) if not bare else rest
     rest = _REQUEST.sub(r"\g<what>.", rest) if not bare else rest
-    said = set(words(rest))
+    said = set(letter_words(rest))
     if said & ALTERNATIVES:
         raise Unreadable(ambiguous=True)
     if bare or said & _DOUBTS or said & qualifiers or "n't" in rest or _COMPARISON.search(rest):
@@ -93,7 +94,7 @@ def is_question(text: str) -> bool:
 
 
 def only_fillers(rest: str) -> bool:
-    return FILLERS.issuperset(words(rest))
+    return FILLERS.issuperset(letter_words(rest))
 
 
 def _only_proposes(rest: str, said: set[str]) -> bool:

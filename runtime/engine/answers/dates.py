@@ -9,7 +9,8 @@ from runtime.engine.answers.expected import Expected, Unreadable, only
 from runtime.engine.answers.holidays import HOLIDAY
 from runtime.engine.answers.month_days import MONTH_DAYS
 from runtime.engine.answers.relative_dates import RELATIVE_DATES, add_months, cut_offset, weekday_date
-from runtime.engine.answers.spelling import CUT, words
+from runtime.engine.answers.spelling import CUT
+from runtime.engine.words import letter_words
 
 Rule = tuple[re.Pattern[str], Callable[[re.Match[str], Expected], date]]
 
@@ -36,7 +37,12 @@ def cut_date(text: str, expected: Expected) -> tuple[date | None, str]:
     """The date, if there is one, and the text without it."""
     if _VERB_MAY.search(text) or _RATE.search(text):
         raise Unreadable
-    if expected.language == "en" and len(said := words(text)) == 1 and len(said[0]) == 3 and said[0] in SHORT_WEEKDAYS:
+    if (
+        expected.language == "en"
+        and len(said := letter_words(text)) == 1
+        and len(said[0]) == 3
+        and said[0] in SHORT_WEEKDAYS
+    ):
         name = next(name for name, number in WEEKDAYS.items() if number == SHORT_WEEKDAYS[said[0]])
         text = text.replace(said[0], name)
     found: list[date] = []

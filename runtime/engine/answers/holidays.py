@@ -10,7 +10,8 @@ from runtime.engine.answers.calendar_words import NO_NOUN
 from runtime.engine.answers.expected import Expected, Unreadable
 from runtime.engine.answers.month_days import nth_weekday
 from runtime.engine.answers.relative_dates import YEAR_AFTER, in_named_year
-from runtime.engine.answers.spelling import vocabulary, words
+from runtime.engine.answers.spelling import vocabulary
+from runtime.engine.words import letter_words
 
 InYear = Callable[[int], date]
 
@@ -94,7 +95,7 @@ _NAMES = [re.compile(name) for name in _HOLIDAYS]
 
 def _holiday(match: re.Match[str], expected: Expected) -> date:
     before = match.string[: match.start()].rstrip()
-    if before[-1:].isalpha() and words(before)[-1] not in _LEADS:
+    if before[-1:].isalpha() and letter_words(before)[-1] not in _LEADS:
         raise Unreadable
     in_year = next(_HOLIDAYS[name.pattern] for name in _NAMES if name.fullmatch(match["name"]))
     today = expected.now.date()

@@ -8,6 +8,7 @@ from runtime.engine.answers.context import ALTERNATIVES
 from runtime.engine.answers.expected import Expected, Unreadable
 from runtime.engine.answers.messages import READERS
 from runtime.engine.answers.relative_dates import BEFORE_A_STAY
+from runtime.engine.answers.spelling import fold, vocabulary
 
 MOST_WORDS = 150
 LONGEST_VALUE = 8  # in words: "two days before the twenty first of June"
@@ -18,6 +19,14 @@ _STAY = re.compile(r"(?:\S+ ){1,3}?(?:(?P<days>days?)|weeks?|months?|years?) fro
 _PRONOUN = re.compile(
     r"(?<!for )(?<!of )(?<!just )(?<!only )(?<=\w )one(?=\W*$| (?:at|in|on|for|from|with|please)\b)", re.I
 )
+# These common words are part of no number, date, time or address. Knowing them spares four in five tries of a reader.
+_OUTSIDE_VALUES = vocabulary("""
+    i i'm i'd i'll we we're we'd you he she it they me my our your his her their is are was were be been have has had
+    would could should can will like want need please thanks because but with for that there what not just also if
+    ich wir du sie es mich mir uns mein meine meinen ist sind bin habe haben moechte brauche brauchen kann bitte danke
+    weil aber mit nicht gern gerne auch
+""")
+_WITH_OWN_WORDS = ("text", "list", "choice", "boolean")
 _PUNCTUATION = ",;:!?()"
 
 
@@ -43,12 +52,14 @@ def mentions(text: str, expected: Expected) -> list[Mention]:
 
 def _scan(text: str, expected: Expected) -> Iterator[Mention]:
     words = [word.span() for word, _ in zip(_WORD.finditer(text), range(MOST_WORDS), strict=False)]
+    prunes = expected.type not in _WITH_OWN_WORDS
+    outside = [prunes and fold(text[start:end]).strip(_PUNCTUATION) in _OUTSIDE_VALUES for start, end in words]
     first = 0
     while first < len(words):
-        last, value = _longest(text, words, first, expected)
+        last, value = _longest(text, words, outside, first, expected)
         if isinstance(value, Unreadable):
             # An unclear phrase must not take the first word of a clear one: "for 1:15" before "pm".
-            end, following = _longest(text, words, last, expected) if last > first else (last, None)
+            end, following = _longest(text, words, outside, last, expected) if last > first else (last, None)
             overtaken = end > last and _is_clear(following)
             # Nor is the "one" of "one person" an unclear hour.
             counted = any(_COUNTED.match(text, end) for _, end in words[first : last + 1])
@@ -67,11 +78,18 @@ def _scan(text: str, expected: Expected) -> Iterator[Mention]:
         first = last + 1
 
 
-def _longest(text: str, words: list[tuple[int, int]], first: int, expected: Expected) -> tuple[int, object]:
+def _longest(
+    text: str, words: list[tuple[int, int]], outside: list[bool], first: int, expected: Expected
+) -> tuple[int, object]:
     """The last word and the value of the longest window that begins here, so "3 April 2031" wins over "3 April"."""
-    lasts = range(min(first + LONGEST_VALUE, len(words)) - 1, first - 1, -1)
-    readings = ((last, _reading(text[words[first][0] : words[last][1]], expected, last > first)) for last in lasts)
-    return next(((last, value) for last, value in readings if value is not None), (first, None))
+    for last in reversed(range(first, min(first + LONGEST_VALUE, len(words)))):
+        others = outside[first : last + 1]
+        # Two words are tried even so, since they may be an unclear value.
+        if any(others) and (all(others) or len(others) > 2):
+            continue
+        if (value := _reading(text[words[first][0] : words[last][1]], expected, last > first)) is not None:
+            return last, value
+    return first, None
 
 
 def _is_clear(value: object) -> bool:

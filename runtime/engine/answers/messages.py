@@ -11,7 +11,8 @@ from runtime.engine.answers.expected import Expected, Unreadable
 from runtime.engine.answers.moments import read_date, read_datetime, read_time
 from runtime.engine.answers.number_words import cardinals_to_digits
 from runtime.engine.answers.numbers import read_integer, read_number
-from runtime.engine.answers.spelling import fold_answer, words
+from runtime.engine.answers.spelling import fold_answer
+from runtime.engine.words import letter_words
 
 
 def read_answer(text: str, expected: Expected) -> object:
@@ -31,7 +32,7 @@ def read_bare(text: str, expected: Expected) -> object:
 
 
 def _has_only_numbers(text: str, expected: Expected) -> bool:
-    said = words(cardinals_to_digits(fold_answer(text), expected.language))
+    said = letter_words(cardinals_to_digits(fold_answer(text), expected.language))
     return all(word in FILLERS or word in ALTERNATIVES or word.isdecimal() for word in said)
 
 

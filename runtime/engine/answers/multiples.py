@@ -5,7 +5,8 @@ import re
 from runtime.engine.answers.context import FILLERS
 from runtime.engine.answers.expected import Unreadable
 from runtime.engine.answers.number_words import SCALES
-from runtime.engine.answers.spelling import cut, vocabulary, words
+from runtime.engine.answers.spelling import cut, vocabulary
+from runtime.engine.words import letter_words
 
 FACTORS = SCALES | {"trillion": 10**12, "dozens": 12, "dozen": 12, "dutzend": 12, "mio": 10**6, "mrd": 10**9}
 FACTORS |= {"tsd": 1000, "bn": 10**9}
@@ -30,7 +31,7 @@ def multiples_to_factors(text: str) -> str:
     if _MANY_DOZENS.search(text):
         raise Unreadable(ambiguous=True)  # "a hundred and two dozen": the dozens may be two
     # Before other words, "a couple of" only means some: "a couple of questions".
-    if (couple := _COUPLE.search(text)) and _COUPLE_OF.issuperset(words(cut(couple))):
+    if (couple := _COUPLE.search(text)) and _COUPLE_OF.issuperset(letter_words(cut(couple))):
         text = _COUPLE.sub("2", text, count=1)
     text = _JOINED_DOZEN.sub(" ", _ONE_DOZEN.sub("1 ", _THOUSANDS.sub(" thousand", text)))
     text = _SCALED_TWICE.sub(lambda match: str(int(match[1]) * 100 * int(match[2])), text)

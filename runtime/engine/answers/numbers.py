@@ -10,7 +10,8 @@ from runtime.engine.answers.expected import Expected, Unreadable
 from runtime.engine.answers.fraction_words import fractions_to_decimals
 from runtime.engine.answers.multiples import FACTORS, multiples_to_factors
 from runtime.engine.answers.number_words import cardinals_to_digits
-from runtime.engine.answers.spelling import CUT, cut, fold_answer, vocabulary, words
+from runtime.engine.answers.spelling import CUT, cut, fold_answer, vocabulary
+from runtime.engine.words import letter_words
 
 # Up to here a float, and so any JSON client, holds every integer exactly.
 LARGEST = 2**53
@@ -116,9 +117,9 @@ def _with_digits(text: str, expected: Expected) -> str:
 
 
 def _is_pronoun(text: str, rest: str) -> bool:
-    if "1" in text or "eins" in words(text) or _ONE_COUNTED.search(text):
+    if "1" in text or "eins" in letter_words(text) or _ONE_COUNTED.search(text):
         return False
-    return not any(one.search(text) for one in _ONE.values()) or not _COUNTING.issuperset(words(rest))
+    return not any(one.search(text) for one in _ONE.values()) or not _COUNTING.issuperset(letter_words(rest))
 
 
 def _amount(match: re.Match[str], language: Language) -> Decimal:

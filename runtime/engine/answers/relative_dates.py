@@ -6,7 +6,8 @@ from datetime import date, timedelta
 
 from runtime.engine.answers.calendar_words import WEEKDAY, WEEKDAYS
 from runtime.engine.answers.expected import Expected, Unreadable
-from runtime.engine.answers.spelling import CUT, cut, vocabulary, words
+from runtime.engine.answers.spelling import CUT, cut, vocabulary
+from runtime.engine.words import letter_words
 
 _NAMED_DAYS = {
     "today": 0,
@@ -65,7 +66,7 @@ def cut_offset(anchor: date, text: str) -> tuple[date, str]:
     match = _OFFSET.search(text)
     if match is None:
         return anchor, text
-    if match["way"] == "from" and not BEFORE_A_STAY.isdisjoint(words(text[: match.start()])[-1:]):
+    if match["way"] == "from" and not BEFORE_A_STAY.isdisjoint(letter_words(text[: match.start()])[-1:]):
         raise Unreadable(ambiguous=True)  # "for 3 days from Monday" may begin on Monday
     direction = -1 if match["way"] in ("before", "vor") else 1
     try:

@@ -14,7 +14,6 @@ LONGEST_ANSWER = 500
 _PLAIN = {"ä": "ae", "ö": "oe", "ü": "ue", "\N{SOFT HYPHEN}": "", "\N{ZERO WIDTH SPACE}": "", "…": "...", "？": "?"}
 _PLAIN |= dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("‘’´", "'") | dict.fromkeys("“”„«»", '"')
 _DECOMPOSED_UMLAUT = re.compile("(?<=[aou])\N{COMBINING DIAERESIS}")
-_WORD = re.compile(r"[^\W\d_]+")
 
 
 def fold(text: str) -> str:
@@ -31,10 +30,6 @@ def fold_answer(text: str) -> str:
     if len(folded) > LONGEST_ANSWER:
         raise Unreadable
     return folded
-
-
-def words(folded: str) -> list[str]:
-    return _WORD.findall(folded)
 
 
 def vocabulary(listing: str) -> frozenset[str]:

@@ -10,7 +10,8 @@ from runtime.engine.answers.calendar_words import MONTH, WEEKDAY
 from runtime.engine.answers.context import only_fillers
 from runtime.engine.answers.day_parts import Hours
 from runtime.engine.answers.expected import Unreadable, only
-from runtime.engine.answers.spelling import cut, vocabulary, words
+from runtime.engine.answers.spelling import cut, vocabulary
+from runtime.engine.words import letter_words
 
 _HALF_DAY = 12 * 60
 _PART_MINUTES = {"quarter": 15, "viertel": 15, "half": 30, "half an hour": 30, "3 quarters": 45}
@@ -80,7 +81,7 @@ def cut_unmarked_clock(text: str, language: Language) -> tuple[Clock, str]:
     if match is None:
         raise Unreadable
     rest = cut(match)
-    if not only_fillers(re.sub(r"\b(?:around|about)\b", "", rest)) or _COUNTS.intersection(words(rest)):
+    if not only_fillers(re.sub(r"\b(?:around|about)\b", "", rest)) or _COUNTS.intersection(letter_words(rest)):
         raise Unreadable(ambiguous=any(map(str.isdecimal, rest)))
     return _written(match, language), rest
 

@@ -13,9 +13,10 @@ from runtime.engine.forms.grounding import CLAIMING, grounded, overlooked_answer
 from runtime.engine.forms.in_passing import has_doubts
 from runtime.engine.forms.offer import Offer, Wish
 from runtime.engine.forms.open_form import OpenForm
-from runtime.engine.intents import intents_of, words_of
+from runtime.engine.intents import intents_of
 from runtime.engine.model_calls import ModelCall, arguments_of, function, function_name, quoted, reading_task
 from runtime.engine.ports import Json, ModelRequest
+from runtime.engine.words import words_of
 
 MAX_INTENTS_OFFERED = 20
 _REQUEST = re.compile(r"\b(?:tell me|let me know|wonder|like to know|sag(?:en)?|wüsste|wissen)\b", re.IGNORECASE)

@@ -12,8 +12,8 @@ from runtime.engine.commands import Command
 from runtime.engine.forms.in_passing import values_in_passing
 from runtime.engine.forms.offer import AGREE, CHANGE, KEEP, LEAVE_OUT, Offer
 from runtime.engine.forms.open_form import OpenForm
-from runtime.engine.intents import words_of
 from runtime.engine.turn import Turn
+from runtime.engine.words import words_of
 
 # Patterns over folded words. Both languages apply in every bot, since people mix them.
 _PLEASE = r"(?:(?:please|ok|okay|no|just|actually|bitte|nein|doch|ach) )*"

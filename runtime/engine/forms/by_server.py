@@ -46,5 +46,5 @@ def take(form: OpenForm, answer: ServerAnswer) -> None:
         state.required, state.reopened = [], []
     elif isinstance(requested, str):
         state.required, state.reopened = [requested], [requested]
-    turn.follow_up = "action_restart" if answer.wipes == "restart" else answer.follow_up
-    turn.follow_up = None if turn.follow_up == form.node.id else turn.follow_up
+    action = "action_restart" if answer.wipes == "restart" else answer.follow_up
+    turn.pending.action = None if action == form.node.id else action

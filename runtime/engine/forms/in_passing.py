@@ -10,7 +10,7 @@ from runtime.engine.answers.mentions import Mention, mentions
 from runtime.engine.answers.number_words import ordinals_to_digits
 from runtime.engine.answers.spelling import fold
 from runtime.engine.forms.open_form import OpenForm
-from runtime.engine.intents import words_of
+from runtime.engine.words import words_of
 
 # A value of such a type says by itself which field it is for, if the form has only one of the type.
 TELLING_TYPES = ("email", "phone", "datetime", "date", "time", "choice")

@@ -35,3 +35,8 @@ class Offer:
     """What the mappings of a form that follows them have found, where that is known already."""
     unsure_between: list[str] = field(default_factory=list)
     calls: list[FunctionCall] = field(default_factory=list)
+
+    @property
+    def steers(self) -> bool:
+        """It asks something of the form other than to take values."""
+        return bool(self.wish or self.reopen or self.withdrawn)

@@ -180,3 +180,14 @@ def latest_form(turn: Turn) -> OpenForm | None:
 def waiting_form(turn: Turn, frame: Frame) -> OpenForm | None:
     node = node_of(turn.bot, frame)
     return OpenForm(turn, node, frame.form) if frame.form and isinstance(node, FormNode) else None
+
+
+def clear_requested_slot(turn: Turn) -> None:
+    if turn.state.slots.get(REQUESTED_SLOT):
+        turn.set_slots({REQUESTED_SLOT: None})
+
+
+def forget_request(turn: Turn) -> None:
+    """Of a form that has been left."""
+    if not turn.state.form_frame:
+        clear_requested_slot(turn)

@@ -5,7 +5,8 @@ from itertools import takewhile
 from runtime.bot.nodes import BuiltinNode, CallNode, ConditionNode, JumpNode
 from runtime.engine import defaults, events, stack
 from runtime.engine.extraction import extract_slots
-from runtime.engine.nodes.step import Step, Stop, Visit
+from runtime.engine.nodes.step import Step, Visit
+from runtime.engine.stack import Stop
 
 
 async def branch(visit: Visit, node: ConditionNode) -> Step:

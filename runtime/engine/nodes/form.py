@@ -8,16 +8,16 @@ from runtime.engine import defaults, events, stack
 from runtime.engine.extraction import extract_slots
 from runtime.engine.forms.hooks import fetch_choices
 from runtime.engine.forms.offer import Offer
-from runtime.engine.forms.open_form import REQUESTED_SLOT, OpenForm
+from runtime.engine.forms.open_form import REQUESTED_SLOT, OpenForm, clear_requested_slot
 from runtime.engine.forms.replies import answer_aside, ask_next, say_refusals
 from runtime.engine.forms.understanding import mapped_values
 from runtime.engine.forms.validation import Verdict, complete, decide
 from runtime.engine.intents import intents_of
-from runtime.engine.nodes.step import Step, Stop, Visit
+from runtime.engine.nodes.step import Step, Visit
 from runtime.engine.ports import Declined, StepFailed
 from runtime.engine.routing import by_similarity
+from runtime.engine.stack import Stop
 from runtime.engine.state import FormState
-from runtime.engine.turn import Turn
 from runtime.translation import tr
 
 
@@ -43,7 +43,9 @@ async def fill_in(visit: Visit, node: FormNode) -> Step:
         return await _decline(visit, node)
     if verdict.complete:
         return await _finish(visit, form, offer, asked)
-    if turn.escalates or turn.state.handover or turn.follow_up == "action_restart":  # no answer would reach the form
+    if (
+        turn.escalates or turn.state.handover or turn.pending.action == "action_restart"
+    ):  # no answer would reach the form
         say_refusals(form, verdict)
         return Stop.FOR_USER
     if _has_failed_too_often(form, offer, verdict):
@@ -138,11 +140,6 @@ async def _finish(visit: Visit, form: OpenForm, offer: Offer, asked: FormField |
         frame.finished[form.node.id] = form.state
     clear_requested_slot(turn)
     return form.node.next
-
-
-def clear_requested_slot(turn: Turn) -> None:
-    if turn.state.slots.get(REQUESTED_SLOT):
-        turn.set_slots({REQUESTED_SLOT: None})
 
 
 def _has_failed_too_often(form: OpenForm, offer: Offer, verdict: Verdict) -> bool:

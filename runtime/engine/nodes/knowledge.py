@@ -8,12 +8,13 @@ from functools import partial
 from runtime.bot.nodes import KnowledgeNode
 from runtime.engine import events
 from runtime.engine.events import Found, Source
-from runtime.engine.intents import words_of
 from runtime.engine.model_calls import ModelCall, conversation, quoted, today
 from runtime.engine.nodes.step import Step, Visit
 from runtime.engine.output import Output
 from runtime.engine.ports import Batches, ModelRequest, Question
-from runtime.engine.turn import Turn, milliseconds_since
+from runtime.engine.trace import milliseconds_since
+from runtime.engine.turn import Turn
+from runtime.engine.words import words_of
 
 CONTEXT_TURNS = 4
 NOT_FOUND = "NOT_FOUND"

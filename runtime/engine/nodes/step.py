@@ -1,12 +1,11 @@
 """What a node gets, and how it ends."""
 
 from dataclasses import dataclass
-from enum import Enum
 from typing import Any
 
 from runtime.engine.answers import Unreadable
 from runtime.engine.forms.offer import Offer, Unsure
-from runtime.engine.stack import errands
+from runtime.engine.stack import Stop, errands
 from runtime.engine.state import Frame
 from runtime.engine.turn import Turn
 
@@ -26,11 +25,6 @@ class Visit:
                 kept[name] = value
                 turn.mask.covers_message |= name in turn.mask.names
         return kept
-
-
-class Stop(Enum):
-    FOR_USER = "the turn is over"
-    ELSEWHERE = "the node has changed the stack, and its top goes on"
 
 
 # The id of the next node, None for the end of the flow, or a stop.

@@ -1,18 +1,19 @@
 """The nodes that speak to the user, or wait."""
 
 from runtime.bot.nodes import HandoverNode, ResponseNode, WaitNode
-from runtime.bot.nodes.talk import Option
 from runtime.engine import handover, stack
 from runtime.engine.events import MessageButton
 from runtime.engine.forms.offer import Offer
-from runtime.engine.intents import intents_of, words_of
+from runtime.engine.intents import intents_of
 from runtime.engine.model_calls import ModelCall, conversation, today
-from runtime.engine.nodes.step import Step, Stop, Visit
+from runtime.engine.nodes.step import Step, Visit
 from runtime.engine.output import EmptyReply, Output
 from runtime.engine.ports import ModelRequest
 from runtime.engine.responses import rendered_buttons, wording_of
 from runtime.engine.routing import IntentFunctions
+from runtime.engine.stack import Stop
 from runtime.engine.turn import Turn
+from runtime.engine.waiting import chosen_option, takes_any_reply
 
 OR_ROUTE = "If one of the functions fits the user's last message, write nothing, and call it with the stated values."
 
@@ -56,16 +57,6 @@ async def _reply_or_route(visit: Visit, node: ResponseNode, buttons: list[Messag
     return Stop.ELSEWHERE
 
 
-def chosen_option(turn: Turn, node: WaitNode) -> Option | None:
-    titled = (option for option in node.options if option.title and _same(option.title, turn.text))
-    meant = (option for option in node.options if option.intent and option.intent == turn.intent)
-    return next(titled, None) or next(meant, None)
-
-
-def _same(title: str, text: str) -> bool:
-    return title == text or (words_of(title) == words_of(text) != ())
-
-
 def _holds_up_a_form(turn: Turn) -> bool:
     """A form's own handlers may do that."""
     trigger = turn.bot.flows[stack.errands(turn.state.stack)[-1][0].flow].trigger
@@ -77,7 +68,7 @@ async def wait(visit: Visit, node: WaitNode) -> Step:
     if frame.waits_for and visit.offer.is_reply:
         visit.offer = Offer()
         option = chosen_option(turn, node)
-        if option or node.next is not None or not node.options:
+        if option or takes_any_reply(node):
             frame.waits_for = None
             turn.assign_slots({node.slot: turn.text} if node.slot else {})
             return option.next if option else node.next

@@ -6,7 +6,7 @@ from runtime.bot.nodes.work import Value
 from runtime.engine.action_server import effects
 from runtime.engine.answers import Expected, Unreadable, read_value
 from runtime.engine.forms.offer import Offer
-from runtime.engine.nodes.step import Step, Stop, Visit
+from runtime.engine.nodes.step import Step, Visit
 from runtime.engine.output import Output
 from runtime.engine.ports import StepFailed
 from runtime.engine.script_calls import ScriptCall
@@ -22,11 +22,10 @@ async def act_on_server(visit: Visit, node: ServerActionNode) -> Step:
     turn = visit.turn
     following = turn.bot.flows[visit.frame.flow].by_id.get(node.next or "")
     upcoming = next(filter(None, (getattr(following, key, None) for key in ("action", "response", "flow", "id"))), None)
-    turn.listens = False
-    if await effects.run(turn, node.action, visit.frame, upcoming):
+    if (stop := await effects.run(turn, node.action, visit.frame, upcoming)) is None:
         return node.next
     visit.offer = Offer(opens_flow=True)
-    return Stop.FOR_USER if turn.listens else Stop.ELSEWHERE
+    return stop
 
 
 async def set_slots(visit: Visit, node: SetNode) -> Step:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
+from runtime.engine.words import letter_words
 from runtime.rasa.dialogue.guards import REQUESTED_SLOT
 from runtime.rasa.dialogue.steps import DEACTIVATE, NLU_FALLBACK, Step, Steps, Story
 from runtime.rasa.dialogue.walking import Cursor, Walker
@@ -25,7 +26,7 @@ _WHOLE_REPLIES = ("stop", "cancel", "continue", "proceed", "skip", "next", "done
 @lru_cache(maxsize=4096)
 def is_bare_reply(intent: str) -> bool:
     """It means nothing without the question before it."""
-    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", intent).lower())
+    words = letter_words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", intent))
     return intent.lower() in _WHOLE_REPLIES or any(map(_REPLY_WORD.fullmatch, words))
 
 
