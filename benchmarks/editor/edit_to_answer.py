@@ -9,11 +9,10 @@ import time
 from pathlib import Path
 
 from benchmarks.editor.harness import running_editor
-from benchmarks.features import SIZES, bot_folder
+from benchmarks.features.bots import FORM_MESSAGE, SIZES, bot_folder
 from tests.support.bots import form_validator
 
 REPEATS = 9
-MESSAGE = '/flow0{"guests": 2, "day": "tomorrow"}'
 # Inside the page, so that the driver's own delays stay out.
 TIME_ANSWER = """(expected) => new Promise((resolve) => {
   const log = document.querySelector('[role="log"]');
@@ -44,7 +43,7 @@ def times(author, page, bot, edit):
     for number in range(REPEATS):
         draft, words = author.call("GET", path), f"{edit.__name__} number {number}."
         kind, name, content = edit(draft, words)
-        page.get_by_role("textbox", name="Message to the bot").fill(MESSAGE)
+        page.get_by_role("textbox", name="Message to the bot").fill(FORM_MESSAGE)
         began = time.perf_counter()
         author.call("PATCH", path, **{kind: {name: {"base": draft[kind][name]["version"], "content": content}}})
         saves.append((time.perf_counter() - began) * 1000)
@@ -55,15 +54,15 @@ def times(author, page, bot, edit):
 def main():
     print("| Bot | Edit | Save | From Send to the answer on screen |\n|---|---|---|---|")
     with running_editor() as bench, tempfile.TemporaryDirectory() as root:
-        for size, (flows, nodes) in SIZES.items():
-            folder = bot_folder(Path(root), flows, nodes)
+        for name, size in SIZES.items():
+            folder = bot_folder(Path(root), size)
             bench.server.run("import", folder)
             with bench.window() as page:
                 page.goto(f"/bots/{folder.name}/flows/flow0", timeout=120_000)
                 page.get_by_text("Try your bot").wait_for(timeout=120_000)
                 for what, edit in (("a flow", edit_flow), ("a script", edit_script)):
                     save, answer = times(bench.author, page, folder.name, edit)
-                    print(f"| {size} | {what} | {save:.0f} ms | {answer:.0f} ms |", flush=True)
+                    print(f"| {name} | {what} | {save:.0f} ms | {answer:.0f} ms |", flush=True)
 
 
 if __name__ == "__main__":
