@@ -11,7 +11,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.text import slugify
 
-from flows_editor.drafts import digest_of, draft_files, keep_draft, replace_draft, write_files
+from flows_editor.drafts import digest_of, keep_draft, replace_draft, write_files
+from flows_editor.reading import draft_of
 from runtime.bot import documents
 from runtime.bot.checks import runnable_bot
 from runtime.bot.documents import Files
@@ -89,13 +90,13 @@ def deploy_draft(bot_id: str, author: str, note: str = "", digest: str | None = 
     """Raises FaultyBot, or DraftHasChanged if the draft is not the one with that digest."""
     with transaction.atomic():  # or a save could come between its flows and its scripts
         keep_draft(bot_id)
-        files = draft_files(bot_id)
-    if digest not in (None, digest_of(files)):
+        draft = draft_of(lock(bot_id))
+    if digest is not None and digest != digest_of(draft.files):
         raise DraftHasChanged
-    bot = runnable_bot(bot_id, files)
+    bot = draft.runnable()
     if problems := toolbox().library.problems(bot):
         raise FaultyBot(problems)
-    return _publish(bot, files, author, note)
+    return _publish(bot, draft.files, author, note)
 
 
 def import_and_deploy(
@@ -138,7 +139,9 @@ def restore_deployment(deployment: Deployment, author: str) -> None:
     record(author, "draft.restored", deployment.bot_id, f"#{deployment.number}")
 
 
+@transaction.atomic
 def restore_version(version: FileVersion, author: str) -> None:
+    lock(version.bot_id)
     write_files(version.bot_id, {version.path: version.content}, Writer(author))
     record(author, "draft.restored", version.bot_id, f"{version.path} #{version.number}")
 

@@ -1,15 +1,15 @@
-"""Reading and writing a bot's draft: the latest version of each of its files."""
+"""Writing a bot's draft, which is the latest version of each of its files, and looking up single files."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from hashlib import sha256
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 
-from flows_editor.models import FlowVersion
+from flows_editor.models import TABLES, FlowVersion
+from flows_editor.reading import draft_files
 from runtime.bot import documents
-from runtime.bot.checks import find_problems
 from runtime.bot.documents import Files
 from runtime.bot.knowledge_files import Contents
 from runtime.bot.model import Bot as Snapshot
@@ -17,53 +17,33 @@ from runtime.bot.problems import FaultyBot, Problem
 from runtime.conversations.models import Bot
 from runtime.indexing.files import store
 from runtime.indexing.jobs import follow_draft
-from runtime.translation import author_language, tr
+from runtime.translation import tr
 from scripts_store.models import ScriptVersion
 from talkloom.history.models import FileVersion
 from talkloom.history.versions import Writer, add_versions, keep_for_good, latest_versions, lock
-
-TABLES = (FlowVersion, ScriptVersion)
 
 
 def table_of(path: str) -> type[FileVersion]:
     return FlowVersion if documents.script_of(path) is None else ScriptVersion
 
 
-def draft_versions(bot_id: str, paths: Iterable[str] | None = None) -> dict[str, FileVersion]:
+def _by_table(paths: Iterable[str]) -> dict[type[FileVersion], list[str]]:
+    tables = defaultdict(list)
+    for path in paths:
+        tables[table_of(path)].append(path)
+    return tables
+
+
+def draft_versions(bot_id: str, paths: Iterable[str]) -> dict[str, FileVersion]:
     """Deleted files included."""
-    return {version.path: version for table in TABLES for version in latest_versions(table, bot_id, paths)}
+    versions = {}
+    for table, its_paths in _by_table(paths).items():
+        versions |= latest_versions(table, bot_id, its_paths)
+    return versions
 
 
-def files_of(versions: Mapping[str, FileVersion]) -> dict[str, str]:
-    return {path: version.content for path, version in versions.items() if version.content is not None}
-
-
-def draft_files(bot_id: str) -> dict[str, str]:
-    return files_of(draft_versions(bot_id))
-
-
-def runnable_draft(bot_id: str) -> Snapshot:
-    """Raises FaultyBot."""
-    newest = tuple(table.objects.filter(bot=bot_id).aggregate(newest=Max("id"))["newest"] for table in TABLES)
-    return _runnable_draft(bot_id, newest)
-
-
-@lru_cache(maxsize=32)
-def _runnable_draft(bot_id: str, _newest_versions: tuple[int | None, ...]) -> Snapshot:
-    files = draft_files(bot_id)
-    if problems := problems_of(bot_id, files):
-        raise FaultyBot(problems)
-    return documents.parse_bot(bot_id, files)
-
-
-def problems_of(bot_id: str, files: Files) -> list[Problem]:
-    """A save asks this, and a moment later the dev chat does."""
-    return _problems_of(bot_id, frozenset(files.items()), author_language.get())
-
-
-@lru_cache(maxsize=8)
-def _problems_of(bot_id: str, files: frozenset[tuple[str, str]], _language: str) -> list[Problem]:
-    return find_problems(documents.parse_bot(bot_id, dict(files)))
+def draft_texts(bot_id: str, paths: Iterable[str]) -> dict[str, str]:
+    return {path: v.content for path, v in draft_versions(bot_id, paths).items() if v.content is not None}
 
 
 def number_of(version: FileVersion | None) -> int | None:
@@ -91,16 +71,20 @@ def replace_draft(bot_id: str, files: Files, author: str, contents: Contents | N
         Bot.objects.get_or_create(id=bot_id)
         lock(bot_id)
         store(bot_id, contents or {})
-        write_files(bot_id, dict.fromkeys(draft_versions(bot_id)) | dict(files), Writer(author))
+        present = draft_files(bot_id)
+        changed = {path: files.get(path) for path in (*present, *files) if present.get(path) != files.get(path)}
+        write_files(bot_id, changed, Writer(author))
 
 
-@transaction.atomic
-def write_files(bot_id: str, texts: Mapping[str, str | None], writer: Writer) -> None:
-    for table in TABLES:
-        add_versions(table, bot_id, {path: text for path, text in texts.items() if table_of(path) is table}, writer)
+def write_files(bot_id: str, texts: Mapping[str, str | None], writer: Writer) -> dict[str, FileVersion]:
+    """It needs the bot's `lock`. Returns the versions that now hold these files."""
+    versions = {}
+    for table, paths in _by_table(texts).items():
+        versions |= add_versions(table, bot_id, {path: texts[path] for path in paths}, writer)
     if any(path == documents.SETTINGS_PATH or documents.knowledge_of(path) for path in texts):
         draft = knowledge_draft(bot_id)
         follow_draft(bot_id, draft.settings.language, draft.knowledge)
+    return versions
 
 
 def knowledge_versions(bot_id: str) -> QuerySet[FileVersion]:
@@ -113,15 +97,17 @@ def draft_knowledge(bot_id: str) -> dict[str, str]:
 
 def knowledge_draft(bot_id: str) -> Snapshot:
     """The draft's settings and knowledge, without its flows and scripts."""
-    bare = documents.parse_bot(bot_id, files_of(draft_versions(bot_id, [documents.SETTINGS_PATH])))
+    bare = documents.parse_bot(bot_id, draft_texts(bot_id, [documents.SETTINGS_PATH]))
     return bare.model_copy(update={"knowledge": draft_knowledge(bot_id)})
 
 
 def work_of_others(bot_id: str, files: Files, author: str) -> dict[str, str]:
     """The draft's files that these would replace or remove and that someone else has saved, with that author."""
-    versions = draft_versions(bot_id)
-    return {path: v.author for path, v in versions.items() if v.author != author and v.content != files.get(path)}
+    theirs = (v for table in TABLES for v in table.objects.filter(bot=bot_id, latest=True).exclude(author=author))
+    return dict(
+        sorted((version.path, version.author) for version in theirs if version.content != files.get(version.path))
+    )
 
 
 def is_in_history(bot_id: str, path: str, text: str) -> bool:
-    return any(table.objects.filter(bot=bot_id, path=path, content=text).exists() for table in TABLES)
+    return table_of(path).objects.filter(bot=bot_id, path=path, content=text).exists()

@@ -1,5 +1,9 @@
+from scripts_store.models import ScriptVersion
 from talkloom.history.models import FileVersion
 
 
 class FlowVersion(FileVersion):
-    """A version of a file under flows/, or of bot.yaml."""
+    """A version of any file of a bot but a script."""
+
+
+TABLES = (FlowVersion, ScriptVersion)

@@ -9,8 +9,9 @@ from hashlib import sha256
 from asgiref.sync import sync_to_async
 from pydantic_core import from_json
 
-from flows_editor.drafts import runnable_draft
+from flows_editor.reading import runnable_draft
 from runtime.bot.model import Bot as Snapshot
+from runtime.bot.script_checks import imported_by
 from runtime.conversations import store
 from runtime.conversations.connections import list_connections
 from runtime.conversations.deployments import snapshot_of
@@ -22,7 +23,6 @@ from runtime.replay.past import PastConversation, PastTurn, Version
 from runtime.replay.results import ReplayReport
 from runtime.replay.runner import Replay
 from runtime.replay.stage import Means
-from scripts_store.imports import imports_of
 
 USUAL_CONVERSATIONS, MAX_CONVERSATIONS, MAX_TURNS = 100, 1000, 200
 _HIDDEN_IMPORT = re.compile(r"import_module|__import__|^\s*from\s+\.|import\s+scripts\s*$", re.MULTILINE)
@@ -81,11 +81,10 @@ def _parsed(row: Turn, version: Version) -> PastTurn:
 
 def version_of(bot: Snapshot) -> Version:
     scripts = bot.scripts
-    imports = {name: set(scripts) if _HIDDEN_IMPORT.search(source) else set() for name, source in scripts.items()}
-    for name in scripts:
-        packages = {other for other in scripts if name.startswith(other.removesuffix("__init__.py"))}
-        for found in imports_of(scripts, name):
-            imports[found.script] |= packages
+    imports = {
+        name: set(scripts) if _HIDDEN_IMPORT.search(source) else imported_by(name, scripts)
+        for name, source in scripts.items()
+    }
     return Version(bot, {name: _digest(name, scripts, imports) for name in scripts})
 
 

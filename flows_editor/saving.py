@@ -27,8 +27,6 @@ class Clash:
 
 @dataclass
 class Outcome:
-    versions: dict[str, FileVersion] = field(default_factory=dict)
-    """The whole draft afterwards."""
     numbers: dict[str, int | None] = field(default_factory=dict)
     """The version that holds each saved edit."""
     clashes: dict[str, Clash] = field(default_factory=dict)
@@ -39,7 +37,7 @@ def save_edits(bot_id: str, edits: Mapping[str, Edit], writer: Writer) -> Outcom
     """However broken their content. An edit of a version that is no longer the latest goes into the history alone."""
     outcome, texts = Outcome(), dict[str, str | None]()
     # Writing YAML is slow, so it happens before the transaction; a change in between makes the edit stale anyway.
-    earlier = drafts.files_of(drafts.draft_versions(bot_id, edits))
+    earlier = drafts.draft_texts(bot_id, edits)
     for path, edit in edits.items():
         try:
             texts[path] = text_of(path, edit.content, earlier.get(path))
@@ -58,11 +56,10 @@ def save_edits(bot_id: str, edits: Mapping[str, Edit], writer: Writer) -> Outcom
                 outcome.clashes[path] = Clash(present, text)
                 if text is not None:
                     set_aside(drafts.table_of(path), bot_id, path, text, writer)
-        drafts.write_files(bot_id, taken, writer)
+        written = drafts.write_files(bot_id, taken, writer)
         if not writer.autosaves:
             drafts.keep_draft(bot_id)
-        outcome.versions = drafts.draft_versions(bot_id)
-    outcome.numbers |= {path: drafts.number_of(outcome.versions.get(path)) for path in taken}
+    outcome.numbers |= {path: drafts.number_of(written.get(path)) for path in taken}
     return outcome
 
 

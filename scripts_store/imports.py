@@ -3,9 +3,9 @@
 import ast
 import keyword
 import re
-import warnings
 from collections.abc import Iterator, Mapping
 
+from runtime.bot.script_checks import tree_of
 from runtime.documented import Documented
 
 
@@ -30,10 +30,7 @@ def _module(script: str) -> str | None:
 def _imports_in(script: str, source: str, old: str, new: str | None) -> Iterator[ScriptImport]:
     if (name := old.rpartition(".")[2]) not in source:
         return
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    if not (tree := tree_of(source)):
         likely = re.compile(rf"\s*(?:from|import)\s+scripts\b.*\b{name}\b")
         lines = ((number, line) for number, line in enumerate(source.split("\n"), 1) if likely.match(line))
         yield from (ScriptImport(script=script, line=number, code=line.strip(), becomes=None) for number, line in lines)

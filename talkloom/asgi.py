@@ -17,6 +17,7 @@ from runtime.widget.route import with_widget
 from talkloom.accounts.language import sockets_in_authors_language
 from talkloom.accounts.rate_limit import client_of, over_limit, rate_limited
 from talkloom.accounts.sockets import same_origin_only
+from talkloom.editor_requests import with_editor_requests
 from talkloom.jobs import supervisor
 from talkloom.monitoring import monitored
 from talkloom.proxies import behind_proxies
@@ -24,7 +25,8 @@ from talkloom.proxies import behind_proxies
 dev_chat = re_path(r"^ws/bots/(?P<bot>[^/]+)/dev-chats/(?P<conversation>[\w-]{1,200})$", DevChat.as_asgi())  # type: ignore[arg-type]
 socket_router = URLRouter([dev_chat])  # type: ignore[list-item]
 sockets = same_origin_only(CookieMiddleware(sockets_in_authors_language(socket_router)))
-through_django = rate_limited(ProtocolTypeRouter({"http": django_application, "websocket": sockets}))
+pages = with_editor_requests(django_application)
+through_django = rate_limited(ProtocolTypeRouter({"http": pages, "websocket": sockets}))
 channels = with_direct_route(with_completions(with_widget(through_django, client_of), over_limit), over_limit)
 application = behind_proxies(monitored(channels))
 

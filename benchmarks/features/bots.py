@@ -59,7 +59,9 @@ def _settings(intents):
 
 def _flow(number, nodes):
     asking = form({"guests": "integer", "day": "date"}, validator={"script": f"check{number}.py"}, next=None)
-    rest = (text(f"Step {step} of {number}: {{{{ guests }}}}", position={"x": step, "y": 0}) for step in range(1, nodes))
+    rest = (
+        text(f"Step {step} of {number}: {{{{ guests }}}}", position={"x": step, "y": 0}) for step in range(1, nodes)
+    )
     return flow(asking, *rest, examples=[f"start number {number}"])
 
 

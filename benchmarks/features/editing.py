@@ -135,6 +135,9 @@ def settings(editor, size):
     yield "All people", partial(editor.ask, "GET", "/people"), 3
     yield "Audit log", partial(editor.ask, "GET", "/audit"), 3
     small = ["/session", "/catalog", "/gallery", "/keys", "/model", "/local-model"]
-    for path in [*small, *(f"{editor.url}/{page}" for page in ("keys", "widget", "webhooks", "retention", "knowledge"))]:
+    for path in [
+        *small,
+        *(f"{editor.url}/{page}" for page in ("keys", "widget", "webhooks", "retention", "knowledge")),
+    ]:
         yield "The slowest of 11 other pages", partial(editor.ask, "GET", path), 3
     yield "The least that a request costs", partial(editor.ask, "GET", "/session"), 25

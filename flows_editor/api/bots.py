@@ -1,5 +1,6 @@
 """Bots, and what the editor needs to know about the format."""
 
+from functools import cache
 from typing import get_args
 
 from django.db.models import Count, Max, Q
@@ -9,8 +10,8 @@ from ninja.security import django_auth
 
 from flows_editor import bots
 from flows_editor.api import schemas
-from flows_editor.drafts import TABLES
-from flows_editor.models import FlowVersion
+from flows_editor.models import TABLES, FlowVersion
+from flows_editor.reading import Draft, draft_of
 from runtime.bot import documents
 from runtime.bot.language import ENTITY_TYPES
 from runtime.bot.model import Settings
@@ -28,6 +29,10 @@ def existing_bot(bot_id: str) -> Bot:
     if not (bot_id.isprintable() and (bot := Bot.objects.filter(id=bot_id).first())):
         raise no_such_bot(bot_id)
     return bot
+
+
+def existing_draft(bot_id: str) -> Draft:
+    return draft_of(existing_bot(bot_id))
 
 
 @router.get("/bots", response=list[schemas.BotSummary], auth=django_auth)
@@ -77,7 +82,12 @@ def catalog(request: HttpRequest) -> schemas.Catalog:
         defaults={key: field.default for key, field in settings if field.annotation in (int, float)},
         limited_types={key: list(types) for key, types in LIMITED_TYPES.items()},
         starters=starters(),
-        settings_schema={"properties": Settings.model_json_schema()["properties"]},
+        settings_schema={"properties": _settings_properties()},
         flow_id_pattern=documents.ID_PATTERN,
         script_path_pattern=documents.SCRIPT_PATH_PATTERN,
     )
+
+
+@cache
+def _settings_properties() -> object:
+    return Settings.model_json_schema()["properties"]

@@ -8,9 +8,10 @@ from ninja.errors import HttpError
 from pydantic import Field
 
 from flows_editor import bots, drafts
-from flows_editor.api.bots import existing_bot
+from flows_editor.api.bots import existing_bot, existing_draft
 from flows_editor.api.schemas import Schema
 from flows_editor.changes import Change, changes_between
+from flows_editor.reading import draft_of
 from runtime.bot.documents import Files
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.conversations.api.schemas import Refusal
@@ -64,7 +65,8 @@ def deploy(request: HttpRequest, bot: str, new: NewDeployment) -> Status[object]
 
 @router.get("/bots/{bot}/undeployed", response=Undeployed)
 def read_undeployed(request: HttpRequest, bot: str) -> Undeployed:
-    live, files = existing_bot(bot).live, drafts.draft_files(bot)
+    stored = existing_bot(bot)
+    live, files = stored.deployments.defer("snapshot").filter(id=stored.live_id or 0).first(), draft_of(stored).files
     return Undeployed(
         live_deployment=live.number if live else None,
         changes=changes_between(live.files if live else {}, files),
@@ -94,7 +96,7 @@ def restore_deployment(request: HttpRequest, bot: str, number: int) -> Status[No
 def stored_files(bot: str, deployment: int | None) -> Files:
     """Those of a deployment, or of the draft."""
     if deployment is None:
-        return drafts.draft_files(existing_bot(bot).id)
+        return existing_draft(bot).files
     return dict(_existing_deployment(bot, deployment).files)
 
 

@@ -9,14 +9,13 @@ from flows_editor import drafts
 from flows_editor.api import draft_schemas as schemas
 from flows_editor.api.bots import existing_bot
 from flows_editor.contents import content_of
+from flows_editor.reading import Draft, draft_of
 from flows_editor.saving import Clash, Edit, save_edits
 from runtime.bot.documents import (
     SETTINGS_PATH,
-    Files,
     flow_path,
     knowledge_of,
     name_of_test,
-    parse_bot,
     path_of_test,
     script_path,
 )
@@ -33,25 +32,24 @@ NO_VERSION = 0
 @router.get("/bots/{bot}/draft", response=schemas.Draft, exclude_unset=True, auth=Needs("viewer"))
 @decorate_view(gzip_page)
 def read_draft(request: HttpRequest, bot: str) -> schemas.Draft:
-    stored, versions = existing_bot(bot), drafts.draft_versions(bot)
-    files = drafts.files_of(versions)
-    draft = parse_bot(bot, files)
+    draft = draft_of(stored := existing_bot(bot))
+    parsed, numbers = draft.parsed(), draft.numbers
     return schemas.Draft(
-        settings=schemas.SettingsFile(version=versions[SETTINGS_PATH].number, content=draft.settings),
+        settings=schemas.SettingsFile(version=numbers[SETTINGS_PATH], content=parsed.settings),
         flows={
-            name: schemas.FlowFile(version=versions[flow_path(name)].number, content=flow)
-            for name, flow in draft.flows.items()
+            name: schemas.FlowFile(version=numbers[flow_path(name)], content=flow)
+            for name, flow in parsed.flows.items()
         },
         scripts={
-            name: schemas.ScriptFile(version=versions[script_path(name)].number, content=source)
-            for name, source in draft.scripts.items()
+            name: schemas.ScriptFile(version=numbers[script_path(name)], content=source)
+            for name, source in parsed.scripts.items()
         },
         tests={
-            name: schemas.TestFile(version=versions[path].number, content=read_document(path, text))
-            for path, text in files.items()
+            name: schemas.TestFile(version=numbers[path], content=read_document(path, text))
+            for path, text in draft.files.items()
             if (name := name_of_test(path))
         },
-        status=_status(stored, files),
+        status=_status(stored, draft),
     )
 
 
@@ -70,13 +68,13 @@ def save_draft(request: HttpRequest, bot: str, sent: schemas.Edits) -> schemas.S
     misfits = [Problem(file=path, message=edit.misfit) for path, edit in by_path.items() if edit.misfit]
     writer = Writer(request.user.get_username(), sent.tab, sent.step, sent.autosave)
     outcome = save_edits(bot, edits, writer)
-    files = drafts.files_of(outcome.versions)
+    draft = draft_of(stored)
     return schemas.Saved(
         versions=outcome.numbers,
-        latest={path: outcome.versions[path].number for path in files if not knowledge_of(path)},
+        latest={path: number for path, number in draft.numbers.items() if not knowledge_of(path)},
         stale=[_stale_file(path, clash) for path, clash in outcome.clashes.items()],
         refused=misfits + outcome.refused,
-        status=_status(stored, files),
+        status=_status(stored, draft),
     )
 
 
@@ -94,9 +92,9 @@ def _stale_file(path: str, clash: Clash) -> schemas.StaleFile:
     )
 
 
-def _status(bot: Bot, files: Files) -> schemas.DraftStatus:
+def _status(bot: Bot, draft: Draft) -> schemas.DraftStatus:
     return schemas.DraftStatus(
-        problems=drafts.problems_of(bot.id, files),
+        problems=draft.problems(),
         live_deployment=bot.deployments.filter(id=bot.live_id or 0).values_list("number", flat=True).first(),
         bot_created_at=bot.created_at.isoformat(),
     )

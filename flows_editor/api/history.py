@@ -10,6 +10,7 @@ from flows_editor import bots, drafts
 from flows_editor.api.bots import existing_bot
 from flows_editor.api.schemas import Schema
 from flows_editor.changes import Change, change_of
+from flows_editor.models import TABLES
 from runtime.translation import tr
 from talkloom.history.models import FileVersion
 from talkloom.history.versions import earlier_version
@@ -50,7 +51,7 @@ class WhichVersion(Schema):
 @router.get("/bots/{bot}/history", response=list[Version])
 def list_files(request: HttpRequest, bot: str) -> list[Version]:
     """The latest version of every file that the bot has or has had."""
-    found = [version for table in drafts.TABLES for version in _listed(_of(bot, table).filter(latest=True))]
+    found = [version for table in TABLES for version in _listed(_of(bot, table).filter(latest=True))]
     return sorted(found, key=lambda version: version.path)
 
 
@@ -64,7 +65,7 @@ def list_versions(request: HttpRequest, bot: str, path: str, before: int | None 
 @router.get("/bots/{bot}/history/version", response=Comparisons)
 def compare_version(request: HttpRequest, bot: str, path: str, number: int) -> Comparisons:
     version = _existing_version(bot, path, number)
-    earlier, in_draft = earlier_version(version), drafts.files_of(drafts.draft_versions(bot, [path]))
+    earlier, in_draft = earlier_version(version), drafts.draft_texts(bot, [path])
     return Comparisons(
         to_earlier=change_of(path, earlier.content if earlier else None, version.content),
         to_draft=change_of(path, in_draft.get(path), version.content),

@@ -5,11 +5,9 @@ from django.http import HttpRequest
 from ninja import Router
 from ninja.errors import HttpError
 
-from flows_editor import drafts
-from flows_editor.api.bots import existing_bot
+from flows_editor.api.bots import existing_bot, existing_draft
 from flows_editor.api.schemas import Schema
 from flows_editor.api.transcripts import existing_conversation
-from runtime.bot.documents import parse_bot
 from runtime.conversations import store
 from runtime.conversations.models import Turn
 from runtime.engine.state import State
@@ -44,7 +42,7 @@ def record_transcript(request: HttpRequest, bot: str, conversation: int, actions
 
 
 def _recorded(bot: str, rows: QuerySet[Turn], actions: bool) -> RecordedTest:
-    draft = parse_bot(bot, drafts.draft_files(existing_bot(bot).id))
+    draft = existing_draft(bot).parsed()
     try:
         test, notes = record(draft, [_past(row) for row in rows.order_by("number")[: MAX_STEPS + 1]], actions=actions)
     except NothingToRecord as refusal:

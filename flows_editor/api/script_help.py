@@ -1,17 +1,16 @@
 """Completion, hover, signatures and lint for scripts. The text comes with the request, the rest from the draft."""
 
-from functools import lru_cache
 from typing import Annotated
 
 from asgiref.sync import sync_to_async
-from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from ninja import Field, Router, Schema, Status
 from ninja.errors import HttpError
 
-from flows_editor import drafts
-from flows_editor.api.bots import existing_bot
-from runtime.bot.documents import SCRIPT_PATH_PATTERN, parse_bot, script_path
+from flows_editor.api.bots import existing_draft
+from flows_editor.reading import Draft
+from runtime.bot.documents import SCRIPT_PATH_PATTERN
+from runtime.bot.remembering import remembered
 from runtime.translation import author_language, tr
 from scripts_store.assist import messages
 from scripts_store.assist.context import script_context, with_text
@@ -81,21 +80,14 @@ async def warm_up(request: HttpRequest, bot: str, sent: ScriptText) -> Status[No
 def _question(topic: messages.Topic, bot: str, sent: ScriptText) -> messages.Question:
     if len(sent.text) > MAX_CHARACTERS:
         raise HttpError(413, tr("Help stops at {limit:,} characters, and this script is longer.", limit=MAX_CHARACTERS))
-    existing_bot(bot)
-    context = with_text(_context(bot, sent.script, _newest_versions(bot, sent.script)), sent.text)
+    context = with_text(_context(existing_draft(bot), sent.script), sent.text)
     asked = sent.model_dump(exclude={"script"})
     return messages.Question(topic=topic, context=context, language=author_language.get(), **asked)
 
 
-def _newest_versions(bot: str, script: str) -> tuple[int | None, ...]:
-    """Of the other files: the script itself is saved again and again while it is typed."""
-    others = (table.objects.filter(bot=bot).exclude(path=script_path(script)) for table in drafts.TABLES)
-    return tuple(versions.aggregate(newest=Max("id"))["newest"] for versions in others)
-
-
-@lru_cache(maxsize=32)
-def _context(bot: str, script: str, _newest_versions: tuple[int | None, ...]) -> messages.ScriptContext:
-    return script_context(parse_bot(bot, drafts.draft_files(bot)), script)
+@remembered
+def _context(draft: Draft, script: str) -> messages.ScriptContext:
+    return script_context(draft.parsed(), script)
 
 
 async def _ask(helper: Helper, request: HttpRequest, question: messages.Question) -> HttpResponse:

@@ -11,8 +11,7 @@ from pydantic import SecretStr
 
 from flows_editor.api.bots import existing_bot
 from flows_editor.api.schemas import Schema
-from flows_editor.drafts import draft_files
-from runtime.bot.documents import parse_bot
+from flows_editor.reading import draft_of
 from runtime.bot.parts import Location
 from runtime.bot.value_names import NAME, Kind, Named
 from runtime.bot.value_uses import value_uses
@@ -81,7 +80,7 @@ def remove_value(request: HttpRequest, bot: str, kind: Kind, name: str) -> list[
 
 def _shown(bot: Bot) -> list[ShownValue]:
     uses = defaultdict(list)
-    for use in value_uses(parse_bot(bot.id, draft_files(bot.id))):
+    for use in value_uses(draft_of(bot).parsed()):
         uses[use.named].append(ValuePlace(file=use.file, node=use.node, location=use.location, line=use.line))
     live = {use.named for use in value_uses(snapshot_of(bot.live_id))} if bot.live_id else set()
     rows: dict[Named, StoredValue] = {Named("secret", row.name): row for row in bot.secrets.all()}

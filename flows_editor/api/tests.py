@@ -5,14 +5,12 @@ from django.http import HttpRequest
 from ninja import Router
 from ninja.errors import HttpError
 
-from flows_editor import drafts
-from flows_editor.api.bots import existing_bot
+from flows_editor.api.bots import existing_draft
 from flows_editor.api.schemas import Schema
-from runtime.bot.checks import runnable_bot
 from runtime.bot.conversation_tests import DEFAULT_NOW
-from runtime.bot.documents import parse_bot, path_of_test
+from runtime.bot.documents import path_of_test
 from runtime.bot.model import Bot
-from runtime.bot.problems import FaultyBot, Problem
+from runtime.bot.problems import Problem
 from runtime.conversations.stored_values import with_values
 from runtime.conversations.turns import toolbox
 from runtime.testing.document import TestDocument, read_document
@@ -42,9 +40,9 @@ class TestChecks(Schema):
 @router.get("/bots/{bot}/test-checks", response=TestChecks, auth=Needs("viewer"))
 def check_tests(request: HttpRequest, bot: str) -> TestChecks:
     """The faults of the saved tests, found without running them."""
-    files = drafts.draft_files(existing_bot(bot).id)
-    draft = parse_bot(bot, files)
-    problems = [problem for path, test in read_tests(files).items() for problem in problems_of(draft, path, test)]
+    draft = existing_draft(bot)
+    tests = read_tests(draft.files)
+    problems = [problem for path, test in tests.items() for problem in problems_of(draft.parsed(), path, test)]
     return TestChecks(problems=problems, payload_keys=PAYLOAD_KEYS, default_now=DEFAULT_NOW)
 
 
@@ -52,7 +50,7 @@ def check_tests(request: HttpRequest, bot: str) -> TestChecks:
 def read_test(request: HttpRequest, bot: str, name: str) -> TestDocument:
     """One saved test, for when its text has been mended."""
     path = path_of_test(name)
-    if (text := drafts.files_of(drafts.draft_versions(existing_bot(bot).id, [path])).get(path)) is None:
+    if (text := existing_draft(bot).files.get(path)) is None:
         raise _no_such_test(name)
     return read_document(path, text)
 
@@ -64,14 +62,15 @@ async def run_saved_tests(request: HttpRequest, bot: str, sent: TestChoice) -> R
 
 
 def _draft_with_tests(bot: str, names: list[str] | None) -> tuple[Bot, Tests]:
-    files = drafts.draft_files(existing_bot(bot).id)
-    try:
-        draft = runnable_bot(bot, files)
-    except FaultyBot:
-        raise HttpError(422, tr("The tests cannot run until the draft's problems are mended.")) from None
+    draft = existing_draft(bot)
+    if draft.problems():
+        raise HttpError(422, tr("The tests cannot run until the draft's problems are mended."))
+    files = draft.files
     if missing := [name for name in names or () if path_of_test(name) not in files]:
         raise _no_such_test(missing[0])
-    return draft, read_tests(files if names is None else {path: files[path] for path in map(path_of_test, names)})
+    return draft.parsed(), read_tests(
+        files if names is None else {path: files[path] for path in map(path_of_test, names)}
+    )
 
 
 def _no_such_test(name: str) -> HttpError:

@@ -8,9 +8,7 @@ from django.http import Http404, HttpRequest
 from ninja import Router, Status
 from ninja.errors import HttpError
 
-from flows_editor.api.bots import existing_bot
-from flows_editor.drafts import draft_files
-from runtime.bot.documents import parse_bot
+from flows_editor.api.bots import existing_draft
 from runtime.bot.model import Bot
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.conversations.api.schemas import Refusal
@@ -94,7 +92,7 @@ async def _tried(
 
 
 def _draft(bot: str, script: str | None = None) -> Bot:
-    draft = parse_bot(existing_bot(bot).id, draft_files(bot))
+    draft = existing_draft(bot).parsed()
     if script is not None and script not in draft.scripts:
         raise Http404(tr("The script {script} does not exist.", script=script))
     return draft

@@ -12,8 +12,7 @@ from pydantic import ConfigDict, Field
 
 from flows_editor.api.bots import existing_bot
 from flows_editor.api.schemas import Schema
-from flows_editor.drafts import draft_files
-from runtime.bot.documents import parse_bot
+from flows_editor.reading import draft_of
 from runtime.bot.model import Language
 from runtime.translation import tr
 from runtime.widget.budget import calls_today
@@ -100,7 +99,7 @@ def _widget_of(bot_id: str) -> Widget:
     bot = existing_bot(bot_id)
     if widget := Widget.objects.filter(bot=bot).first():
         return widget
-    drafted = parse_bot(bot.id, draft_files(bot.id)).settings
+    drafted = draft_of(bot).parsed().settings
     return Widget(bot=bot, title=drafted.name.strip()[:80] or bot.id, language=drafted.language)
 
 

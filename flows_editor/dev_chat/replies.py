@@ -6,12 +6,12 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import suppress
 from hashlib import sha256
 
-from channels.db import database_sync_to_async
 from django.conf import settings
 from django.core.cache import cache
 
 from flows_editor.dev_chat.views import DevConversation
-from flows_editor.drafts import runnable_draft
+from flows_editor.reading import runnable_draft
+from flows_editor.threads import in_thread
 from runtime.bot.problems import FaultyBot, Problem
 from runtime.conversations.outbox import Outbox
 from runtime.conversations.store import Address
@@ -39,6 +39,7 @@ SHOWN_AT_ONCE = (
 STOP_POLL_SECONDS, STOP_SECONDS = 0.2, 10
 
 under_way: dict[tuple[Address, str | None], "Reply"] = {}
+_in_order = asyncio.Lock()  # or a message could overtake one that is still waiting for its draft
 
 
 def refusal(detail: str, problems: Sequence[Problem] = ()) -> Json:
@@ -74,7 +75,8 @@ class Reply(Listener):
     async def _run(self, address: Address, message: Message) -> Json:
         watching = asyncio.create_task(self._await_stop(_stop_key(address, message.id))) if settings.REDIS_URL else None
         try:
-            draft = await database_sync_to_async(runnable_draft)(address.bot)
+            async with _in_order:
+                draft = await in_thread(runnable_draft)(address.bot)
             outcome = await start_turn(address, message, self, draft, self.brake)
         except FaultyBot as fault:
             return refusal(tr("The draft cannot run until its problems are mended."), fault.problems)

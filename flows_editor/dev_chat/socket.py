@@ -3,19 +3,16 @@
 import asyncio
 from contextlib import aclosing
 from datetime import timedelta
-from typing import Any
 
-from channels.auth import get_user
-from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
-from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 from pydantic import ValidationError
 from pydantic_core import to_json
 
 from flows_editor.dev_chat.replies import Reply, refusal, reply_to, stop
 from flows_editor.dev_chat.requests import REQUEST, Stop
+from flows_editor.threads import in_thread
 from runtime.conversations.api.json_api import explain, not_json
 from runtime.conversations.store import Address, delete_idle_drafts
 from runtime.engine.ports import Json
@@ -23,6 +20,7 @@ from runtime.engine.turn import MAX_MESSAGE_CHARACTERS
 from runtime.sdk.values import json_object
 from runtime.translation import tr
 from talkloom.teams.roles import has_role
+from talkloom.teams.sign_in import user_of_session
 
 SIGNED_OUT = 4401
 MOST_UNANSWERED = 16
@@ -38,7 +36,7 @@ class DevChat(AsyncWebsocketConsumer):
         if not await self._is_author():
             return await self.close()
         bot, _, conversation = self.address
-        await database_sync_to_async(delete_idle_drafts)(bot, timezone.now() - KEPT_FOR, spared=conversation)
+        await in_thread(delete_idle_drafts)(bot, timezone.now() - KEPT_FOR, spared=conversation)
         return await self.accept()
 
     async def disconnect(self, code: int) -> None:
@@ -67,11 +65,11 @@ class DevChat(AsyncWebsocketConsumer):
             async for frame in frames:
                 await self._send(frame)
 
-    async def _is_author(self) -> bool:
+    @in_thread
+    def _is_author(self) -> bool:
         """Asks anew for each request, since a socket can outlive its login, its password and its role."""
-        session = SessionStore(self.scope["cookies"].get(settings.SESSION_COOKIE_NAME))
-        user: Any = await get_user({"session": session})  # type: ignore[typeddict-item]
-        return bool(await database_sync_to_async(has_role)(user, self.address.bot, "author"))
+        user = user_of_session(self.scope["cookies"].get(settings.SESSION_COOKIE_NAME))
+        return has_role(user, self.address.bot, "author")
 
     async def _send(self, frame: Json) -> None:
         await self.send(text_data=to_json(frame).decode())

@@ -39,12 +39,19 @@ class Migration(migrations.Migration):
                 (
                     "bot",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="conversations.bot"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="conversations.bot",
                     ),
                 ),
             ],
             options={
                 "abstract": False,
+                "indexes": [
+                    models.Index(condition=models.Q(("latest", True)), fields=["bot", "id"], name="flowversion_draft"),
+                    models.Index(fields=["bot", "path", "tab", "step"], name="flowversion_step"),
+                ],
                 "constraints": [
                     models.UniqueConstraint(fields=("bot", "path", "number"), name="flowversion_number"),
                     models.UniqueConstraint(

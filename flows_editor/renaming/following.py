@@ -1,6 +1,7 @@
 """Goes through a bot in which one name has changed, and collects the consequences."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import partial
 
@@ -15,6 +16,8 @@ from runtime.bot.slots import slot_name_faults
 from runtime.testing.document import TestDocument
 from runtime.testing.spelling import spelled, value_of
 from runtime.translation import tr
+
+MOST_NAMED = 5
 
 
 def consequences(bot: Bot, tests: Mapping[str, TestDocument], renaming: Renaming) -> Consequences:
@@ -53,10 +56,11 @@ class _Follower:
         self._namesakes = Namesakes(bot, renaming) if renaming.kind == "slot" else None
         intents = {intent.name for intent in bot.settings.intents}
         intents |= {flow_id for flow_id, flow in bot.flows.items() if flow.trigger}
+        self._flows_with_node = Counter(node for flow in bot.flows.values() for node in flow.by_id)
         self._intent_is_gone = renaming.kind in ("flow", "intent") and renaming.old not in intents
 
     def through(self, tests: Mapping[str, TestDocument]) -> Iterator[TextChange | Leftover]:
-        sites = list(sites_of(self._bot, tests))
+        sites = list(sites_of(self._bot, tests, self._old))
         keys = {(site.place, site.text) for site in sites if site.role.endswith("_key")}
         changes: dict[tuple[Place, str], TextChange] = {}
         for site in sites:
@@ -91,7 +95,8 @@ class _Follower:
         return self._namesakes.at(site.place)
 
     def _unclear(self) -> str:
-        others = ", ".join(self._namesakes.names if self._namesakes else ())
+        names = self._namesakes.names if self._namesakes else []
+        others = ", ".join(names[:MOST_NAMED]) + (", …" if len(names) > MOST_NAMED else "")
         return tr("This may mean the {name} of {others}.", name=self._old, others=others)
 
     def _rewritten(self, role: Role, text: str) -> Rewritten:
@@ -127,15 +132,12 @@ class _Follower:
             case "message":
                 renamed = messages.rename_value(text, self._old, self._new)
                 # The key of a flow's own command fills that flow's field.
-                return Rewritten(text if messages.command_of(text) in self._flows_with_field(self._old) else renamed)
+                return Rewritten(text if self._has_field(messages.command_of(text), self._old) else renamed)
         return None
 
-    def _flows_with_field(self, name: str) -> set[str]:
-        return {
-            flow_id
-            for flow_id, flow in self._bot.flows.items()
-            if any(form.field(name) and not form.follows_mappings for form in flow.forms)
-        }
+    def _has_field(self, flow_id: str | None, name: str) -> bool:
+        forms = self._bot.flows[flow_id].forms if flow_id in self._bot.flows else []
+        return any(form.field(name) and not form.follows_mappings for form in forms)
 
     def _in_topics(self) -> Iterator[TextChange | Leftover]:
         """The intent `faq/hours` is answered by the responses `…/hours`."""
@@ -162,25 +164,22 @@ class _Follower:
                 return Rewritten(text.removesuffix(old) + new)
             case "stand_in_key" | "node" if is_flow and text.startswith(f"{old}/"):
                 return Rewritten(new + text.removeprefix(old))
-            case "event_value" if is_flow and text == old and not self._flows_with_node(old):
+            case "event_value" if is_flow and text == old and not self._flows_with_node[old]:
                 return Rewritten(spelled(new))
         return None
 
     def _for_node(self, role: Role, text: str) -> Rewritten | None:
         old, new, flow = self._old, self._new, self._renaming.flow
-        is_gone = not self._flows_with_node(old)
+        is_gone = not self._flows_with_node[old]
         match role:
             case "template" | "condition" if is_gone:
                 return templates.rename_compared(text, "active_form", old, new, role == "condition")
             case "stand_in_key" | "node" if text == f"{flow}/{old}" or (text == old and is_gone):
                 # A bare id does only while one flow has it.
-                return Rewritten(new if text == old and self._flows_with_node(new) == 1 else f"{flow}/{new}")
+                return Rewritten(new if text == old and self._flows_with_node[new] == 1 else f"{flow}/{new}")
             case "event_value" if text == old and is_gone and old not in self._bot.flows:
                 return Rewritten(spelled(new))
         return None
-
-    def _flows_with_node(self, node: str) -> int:
-        return sum(node in flow.by_id for flow in self._bot.flows.values())
 
     def _in_values(self, message: str) -> Rewritten:
         text = messages.rename_value(message, self._old, self._new)

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Literal
 
 from flows_editor.renaming.results import Place, Renaming
 from runtime.bot.documents import SETTINGS_PATH, flow_id_of, flow_path
 from runtime.bot.model import Bot, Flow
+from runtime.bot.remembering import remembered
 from runtime.bot.uses import script_uses
 
 Meaning = Literal["renamed", "namesake", "unclear"]
@@ -50,17 +52,15 @@ class Namesakes:
     def in_script(self, script: str) -> Meaning:
         if not self.names:
             return "renamed"
-        return _agreed(
-            self.at(
-                Place(
-                    file=flow_path(use.flow) if use.flow else SETTINGS_PATH,
-                    node=use.node.id if use.node else None,
-                    location=use.location,
-                )
-            )
-            for use in script_uses(self._bot)
-            if use.script == script
-        )
+        return _agreed(map(self.at, self._places_of_scripts.get(script, ())))
+
+    @cached_property
+    def _places_of_scripts(self) -> dict[str, list[Place]]:
+        places = defaultdict(list)
+        for use in script_uses(self._bot):
+            file, node = flow_path(use.flow) if use.flow else SETTINGS_PATH, use.node.id if use.node else None
+            places[use.script].append(Place(file=file, node=node, location=use.location))
+        return places
 
     def _in_settings(self, place: Place) -> Meaning:
         match place.location:
@@ -75,15 +75,21 @@ class Namesakes:
 
 def _forms_before(flow: Flow, node: str, forms: Iterable[str]) -> set[str]:
     """Those of the forms that can be the last before this node."""
-    sources = defaultdict(set)
-    for other in flow.nodes:
-        for _, part in other.with_inner_parts():
-            for reference in part.references():
-                if reference.kind == "node":
-                    sources[reference.name].add(other.id)
-    stops, reached, waiting = set(forms), {node}, [node]
+    sources, stops, reached, waiting = _sources(flow), set(forms), {node}, [node]
     while waiting:
-        earlier = sources[waiting.pop()] - reached
+        earlier = sources.get(waiting.pop(), set()) - reached
         reached |= earlier
         waiting += earlier - stops
     return reached & stops
+
+
+@remembered
+def _sources(flow: Flow) -> dict[str | None, set[str]]:
+    """The nodes that lead to each node."""
+    sources = defaultdict(set)
+    for node in flow.nodes:
+        for _, part in node.with_inner_parts():
+            for reference in part.references():
+                if reference.kind == "node":
+                    sources[reference.name].add(node.id)
+    return sources

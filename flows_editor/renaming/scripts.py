@@ -2,11 +2,11 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from flows_editor.renaming.messages import command_of
+from runtime.bot.script_checks import tree_of
 
 Finder = Callable[[ast.Module], Iterator[ast.expr]]
 
@@ -75,10 +75,7 @@ def _is_command(node: ast.expr) -> bool:
 
 
 def _rewrite(source: str, old: str, new: str, find: Finder, mentions: Callable[[str], bool]) -> RewrittenScript:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    if not (tree := tree_of(source)):
         quoted = re.compile(rf"""["'/]{re.escape(old)}["'{{]""")
         numbers = [number for number, line in enumerate(source.split("\n"), 1) if quoted.search(line)]
         return RewrittenScript(source, numbers, parsed=False)

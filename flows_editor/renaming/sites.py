@@ -39,8 +39,8 @@ class Site(NamedTuple):
     text: str
 
 
-def sites_of(bot: Bot, tests: Mapping[str, TestDocument]) -> Iterator[Site]:
-    """`tests` are by their path."""
+def sites_of(bot: Bot, tests: Mapping[str, TestDocument], name: str) -> Iterator[Site]:
+    """Those that hold `name`, and all keys. `tests` are by their path."""
     wholes: list[tuple[str, str | None, _Texts]] = [(SETTINGS_PATH, None, _in_parts(bot.settings))]
     for flow_id, flow in bot.flows.items():
         if flow.trigger:
@@ -48,7 +48,9 @@ def sites_of(bot: Bot, tests: Mapping[str, TestDocument]) -> Iterator[Site]:
         wholes += [(flow_path(flow_id), node.id, _in_parts(node)) for node in flow.nodes]
     wholes += [(path, None, _in_test(test)) for path, test in tests.items()]
     for file, node, texts in wholes:
-        yield from (Site(Place(file=file, node=node, location=at), role, text) for at, role, text in texts if text)
+        for location, role, text in texts:
+            if text and (name in text or role.endswith("_key")):
+                yield Site(Place(file=file, node=node, location=location), role, text)
 
 
 def _in_parts(whole: Referring, under: Location = ()) -> _Texts:

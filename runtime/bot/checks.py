@@ -1,23 +1,35 @@
 """Decides whether a bot can run. It runs none of the bot's code."""
 
 from collections.abc import Container, Iterator
+from typing import NamedTuple
 
 from runtime.bot import expressions, patterns
 from runtime.bot.documents import SETTINGS_PATH, Files, flow_path, parse_bot, script_path
 from runtime.bot.language import COMMANDS
-from runtime.bot.model import Bot, Flow
+from runtime.bot.model import Bot, Flow, Settings
 from runtime.bot.nodes import CallNode, FormNode, HandoverNode, HttpNode, JumpNode, Node, ReaskNode, WaitNode
 from runtime.bot.nodes.http import ActionServer
-from runtime.bot.parts import Faults, Location, Reference, Referring
+from runtime.bot.parts import Faults, Location, Reference, Referring, ScriptUse
 from runtime.bot.problems import FaultyBot, Problem
+from runtime.bot.remembering import remembered
 from runtime.bot.script_checks import script_problems
 from runtime.bot.value_names import naming_faults
-from runtime.translation import tr
+from runtime.translation import author_language, tr
 
 # These run in the middle of another step, so there is nowhere for a reply to go.
 FLOWS_THAT_CANNOT_WAIT = ("session_start_flow", "extract_slots_flow", "listen_flow")
 
-Names = dict[str, Container[str]]
+Names = dict[str, Container[str | None]]
+Subject = str | Reference | ScriptUse
+
+
+class _Finding(NamedTuple):
+    """What a file shows by itself, so that it is examined once: a fault, or something that it needs of the others."""
+
+    file: str
+    node: str | None
+    location: Location
+    subject: Subject
 
 
 class _AnyName:
@@ -38,6 +50,7 @@ def find_problems(bot: Bot) -> list[Problem]:
     forms = [form for flow in bot.flows.values() for form in flow.forms]
     triggered = {name for name, flow in bot.flows.items() if flow.trigger}
     names: Names = {
+        "node": (),  # those that a flow has are settled with its findings
         "flow": bot.flows,
         "intent": {intent.name for intent in bot.settings.intents} | triggered,
         "entity": {entity.name for entity in bot.settings.entities},
@@ -46,25 +59,50 @@ def find_problems(bot: Bot) -> list[Problem]:
         "response": bot.response_names,
         "action": _AnyName() if bot.settings.action_server else (),
     }
-    found = [*_problems_in(bot, bot.settings, names, SETTINGS_PATH), *_waiting_overrides(bot)]
+    language = author_language.get()
+    found = [*_problems(bot, names, _findings_in_settings(bot.settings, language)), *_waiting_overrides(bot)]
     for flow_id, flow in bot.flows.items():
-        found += _flow_problems(bot, flow_id, flow, names | {"node": flow.by_id})
+        found += _problems(bot, names, _findings_in_flow(flow, flow_id, language))
     return list(dict.fromkeys(found))
 
 
-def _flow_problems(bot: Bot, flow_id: str, flow: Flow, names: Names) -> Iterator[Problem]:
-    file = flow_path(flow_id)
+def _problems(bot: Bot, names: Names, findings: list[_Finding]) -> Iterator[Problem]:
+    for file, node, location, subject in findings:
+        if isinstance(subject, str):
+            message = subject
+        elif isinstance(subject, Reference):
+            if subject.name in names[subject.kind]:
+                continue
+            message = _missing(subject)
+        elif subject.switch.script not in bot.scripts:
+            message = tr("there is no script {path}", path=script_path(subject.switch.script))
+        else:
+            yield from (
+                script_problems(bot.scripts, subject.switch.script, subject.kind) if subject.switch.active else ()
+            )
+            continue
+        yield Problem(file=file, node=node, location=location, message=message)
+
+
+@remembered
+def _findings_in_settings(settings: Settings, _language: str) -> list[_Finding]:
+    return [_Finding(SETTINGS_PATH, None, *found) for found in _examine(settings)]
+
+
+@remembered
+def _findings_in_flow(flow: Flow, flow_id: str, _language: str) -> list[_Finding]:
+    file, findings = flow_path(flow_id), []
     if flow.trigger:
-        yield from _problems_in(bot, flow.trigger, names, file, under=("trigger",))
+        findings += [_Finding(file, None, *found) for found in _examine(flow.trigger, under=("trigger",))]
         if flow_id.lower() in COMMANDS:
             message = tr("/{command} is a built-in command; give the flow another id", command=flow_id)
-            yield Problem(file=file, message=message)
+            findings.append(_Finding(file, None, (), message))
     if not flow.nodes:
-        yield Problem(file=file, message=tr("the flow has no nodes"))
+        findings.append(_Finding(file, None, (), tr("the flow has no nodes")))
     for node in flow.nodes:
-        for location, message in _faults_within_flow(flow, node):
-            yield Problem(file=file, node=node.id, location=location, message=message)
-        yield from _problems_in(bot, node, names, file, node.id)
+        in_node = (*_faults_within_flow(flow, node), *_examine(node, flow.by_id))
+        findings += [_Finding(file, node.id, *found) for found in in_node]
+    return findings
 
 
 def _faults_within_flow(flow: Flow, node: Node) -> Faults:
@@ -79,29 +117,24 @@ def _faults_within_flow(flow: Flow, node: Node) -> Faults:
             yield ("field",), tr("the form {form!r} has no field {field!r}", form=node.form, field=node.field)
 
 
-def _problems_in(
-    bot: Bot, whole: Referring, names: Names, file: str, node: str | None = None, under: Location = ()
-) -> Iterator[Problem]:
+def _examine(whole: Referring, nodes: Container[str] = (), under: Location = ()) -> Iterator[tuple[Location, Subject]]:
     for outer, part in whole.with_inner_parts(under):
-        for inner, message in (
-            *_faults(bot, part, names),
-            *naming_faults(part, isinstance(whole, HttpNode) or isinstance(part, ActionServer)),
-        ):
-            yield Problem(file=file, node=node, location=(*outer, *inner), message=message)
-        for use in part.scripts():
-            if use.switch.active and use.switch.script in bot.scripts:
-                yield from script_problems(bot.scripts, use.switch.script, use.kind)
+        may_read_secrets = isinstance(whole, HttpNode) or isinstance(part, ActionServer)
+        found: list[tuple[Location, Subject]] = [
+            *part.faults(),
+            *_open_references(part, nodes),
+            *((use.location, use) for use in part.scripts()),
+            *_expression_faults(part),
+            *naming_faults(part, may_read_secrets),
+        ]
+        for inner, subject in found:
+            yield (*outer, *inner), subject
 
 
-def _faults(bot: Bot, part: Referring, names: Names) -> Faults:
-    yield from part.faults()
+def _open_references(part: Referring, nodes: Container[str]) -> Iterator[tuple[Location, Subject]]:
     for reference in part.references():
-        if reference.name is not None and reference.name not in names[reference.kind]:
-            yield reference.location, _missing(reference)
-    for use in part.scripts():
-        if use.switch.script not in bot.scripts:
-            yield use.location, tr("there is no script {path}", path=script_path(use.switch.script))
-    yield from _expression_faults(part)
+        if reference.name is not None and not (reference.kind == "node" and reference.name in nodes):
+            yield reference.location, reference
 
 
 def faults_by_itself(whole: Referring) -> Iterator[str]:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
-from functools import cache, lru_cache
-from typing import Any, TypeVar
+from functools import cache
+from threading import Lock
+from typing import Any, TypeVar, cast
 
+from cachetools import LRUCache, cached
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
@@ -25,9 +27,11 @@ Document = TypeVar("Document", bound=Part)
 
 SETTINGS_PATH = "bot.yaml"
 MAX_FILE_CHARACTERS = 1_000_000
+REMEMBERED_CHARACTERS = 8_000_000
 # The editor uses these too, so they are spelt for both Python and JavaScript.
 ID_PATTERN = "^[A-Za-zÀ-ɏ0-9][A-Za-zÀ-ɏ0-9_-]{0,79}$"
 SCRIPT_PATH_PATTERN = r"^(?:[A-Za-zÀ-ɏ0-9_][A-Za-zÀ-ɏ0-9_ -]{0,119}/){0,5}[A-Za-zÀ-ɏ0-9_][A-Za-zÀ-ɏ0-9_ -]{0,119}\.py$"
+_ID, _SCRIPT_PATH = re.compile(ID_PATTERN), re.compile(SCRIPT_PATH_PATTERN)
 _TEST_PATH = re.compile(r"tests(?:/\w[\w .,()+&'-]{0,119}){1,6}\.yaml")
 _UNION_MEMBER = re.compile(r"function-before\[.*|Choice|EntityValue")
 
@@ -78,9 +82,9 @@ def _id_rule() -> str:
 
 def file_problem(path: str, text: str) -> Problem | None:
     """Why no bot can hold this file, whatever it says."""
-    if (flow_id := flow_id_of(path)) is not None and not re.fullmatch(ID_PATTERN, flow_id):
+    if (flow_id := flow_id_of(path)) is not None and not _ID.fullmatch(flow_id):
         return Problem(file=path, message=tr("{id!r} cannot be a flow's id: {rule}", id=flow_id, rule=_id_rule()))
-    if (script := script_of(path)) is not None and not re.fullmatch(SCRIPT_PATH_PATTERN, script):
+    if (script := script_of(path)) is not None and not _SCRIPT_PATH.fullmatch(script):
         return Problem(file=path, message=tr("a script's path is made of letters, digits, - and _, and ends in .py"))
     if is_test(path) and not _TEST_PATH.fullmatch(path):
         return Problem(file=path, message=tr("a test's path is made of letters, digits, - and _, and ends in .yaml"))
@@ -97,7 +101,7 @@ def parse_bot(bot_id: str, files: Files) -> Bot:
     Tests are not read here, so that an outdated one keeps nobody from editing or deploying the bot.
     """
     problems = [problem for path, text in files.items() if (problem := file_problem(path, text))]
-    if not re.fullmatch(ID_PATTERN, bot_id):
+    if not _ID.fullmatch(bot_id):
         problems.append(Problem(file=bot_id, message=tr("the folder's name is the bot's id: {rule}", rule=_id_rule())))
     if SETTINGS_PATH not in files:
         problems.append(Problem(file=SETTINGS_PATH, message=tr("the file is missing")))
@@ -121,15 +125,15 @@ def parse_bot(bot_id: str, files: Files) -> Bot:
 
 
 def parse(kind: type[Document], path: str, text: str) -> Document:
-    document: Document = _parse(kind, path, text)
-    return document
+    return cast(Document, _parsed(kind, path, text)[0])
 
 
-@lru_cache(maxsize=2048)  # a draft is read on every save and dev chat message, and few of its files change
-def _parse(kind: type[Part], path: str, text: str) -> Any:
+# Few of a draft's files change between two saves. A count of files would bound no memory: a file may be huge.
+@cached(LRUCache(REMEMBERED_CHARACTERS, getsizeof=lambda entry: entry[1] + 200), key=lambda *given: given, lock=Lock())
+def _parsed(kind: type[Part], path: str, text: str) -> tuple[Part, int]:
     try:
         data = yaml_reading.load(text) or {}
-        return kind.model_validate(data)
+        return kind.model_validate(data), len(text)
     except yaml_reading.UnreadableYaml as error:
         raise FaultyBot([Problem(file=path, line=error.line, message=str(error))]) from None
     except ValidationError as error:
@@ -140,12 +144,12 @@ def write(document: Settings | Flow, path: str, earlier_text: str | None = None)
     """The document as YAML, keeping the comments and layout of its earlier text."""
     data = as_data(document)
     if earlier_text is not None:
-        earlier = as_data(_parse(type(document), path, earlier_text))
+        earlier = as_data(parse(type(document), path, earlier_text))
         if earlier == data:
             return earlier_text
         for text in yaml_writing.rewrites(earlier_text, earlier, data):
             with suppress(FaultyBot):
-                if as_data(_parse(type(document), path, text)) == data:
+                if as_data(parse(type(document), path, text)) == data:
                     return text
     return yaml_writing.dump(data)
 

@@ -143,7 +143,7 @@ class Flow(Part):
     def by_id(self) -> dict[str, Node]:
         return {node.id: node for node in self.nodes}
 
-    @property
+    @cached_property
     def forms(self) -> list[FormNode]:
         return [node for node in self.nodes if isinstance(node, FormNode)]
 

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate, chain
 
 from runtime.bot.documents import script_path
 from runtime.bot.problems import Problem
@@ -31,12 +32,33 @@ def script_problems(scripts: Mapping[str, str], script: str, kind: ScriptKind | 
             yield Problem(file=script_path(name), message=findings.fault[0], line=findings.fault[1])
         for module, line in findings.imports:
             top = module.partition("/")[0]
-            if not any(other == f"{top}.py" or other.startswith(f"{top}/") for other in scripts):
+            helpers = _loaded_by(module, scripts)
+            if f"{top}.py" not in scripts and not any(other.startswith(f"{top}/") for other in chain(helpers, scripts)):
                 message = tr("there is no script {path}", path=script_path(f"{top}.py"))
                 yield Problem(file=script_path(name), message=message, line=line)
-            elif (helper := f"{module}.py") in scripts and helper not in seen:
-                seen.add(helper)
-                waiting.append((helper, None))
+            waiting += [(helper, None) for helper in helpers if helper not in seen]
+            seen.update(helpers)
+
+
+def imported_by(script: str, scripts: Mapping[str, str]) -> set[str]:
+    """The scripts that its own import statements run."""
+    imports = _imported_scripts(tree) if "scripts" in scripts[script] and (tree := tree_of(scripts[script])) else ()
+    return {helper for module, _ in imports for helper in _loaded_by(module, scripts)}
+
+
+def _loaded_by(module: str, scripts: Mapping[str, str]) -> list[str]:
+    packages = accumulate(f"{part}/" for part in module.split("/"))
+    candidates = ["__init__.py", *(f"{package}__init__.py" for package in packages), f"{module}.py"]
+    return [script for script in candidates if script in scripts]
+
+
+def tree_of(source: str) -> ast.Module | None:
+    """None if Python cannot read it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
 
 
 @lru_cache(maxsize=2048)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from runtime.bot.model import Bot
+from runtime.bot.model import Bot, Flow
 from runtime.bot.nodes import Node
 from runtime.bot.parts import Location, Referring
+from runtime.bot.remembering import remembered
 from runtime.sdk.kinds import ScriptKind
 
 
@@ -26,8 +27,12 @@ class Use:
 def script_uses(bot: Bot) -> Iterator[Use]:
     yield from _uses_in(bot.settings, None, None)
     for flow_id, flow in bot.flows.items():
-        for node in flow.nodes:
-            yield from _uses_in(node, flow_id, node)
+        yield from _uses_in_flow(flow, flow_id)
+
+
+@remembered
+def _uses_in_flow(flow: Flow, flow_id: str) -> list[Use]:
+    return [use for node in flow.nodes for use in _uses_in(node, flow_id, node)]
 
 
 def _uses_in(whole: Referring, flow: str | None, node: Node | None) -> Iterator[Use]:

@@ -1,14 +1,15 @@
 """Where a bot names secrets and variables. Their values belong to a server, and are no part of the bot."""
 
 import ast
-import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from runtime.bot.documents import SETTINGS_PATH, flow_path, script_path
-from runtime.bot.model import Bot
+from runtime.bot.model import Bot, Flow, Settings
 from runtime.bot.parts import Location, Referring
+from runtime.bot.remembering import remembered
+from runtime.bot.script_checks import tree_of
 from runtime.bot.value_names import KINDS, Named, named_by
 
 
@@ -21,14 +22,22 @@ class ValueUse(NamedTuple):
 
 
 def value_uses(bot: Bot) -> Iterator[ValueUse]:
-    yield from _uses_in(bot.settings, SETTINGS_PATH)
+    yield from _uses_in_settings(bot.settings)
     for flow_id, flow in bot.flows.items():
-        if flow.trigger:
-            yield from _uses_in(flow.trigger, flow_path(flow_id), under=("trigger",))
-        for node in flow.nodes:
-            yield from _uses_in(node, flow_path(flow_id), node.id)
+        yield from _uses_in_flow(flow, flow_path(flow_id))
     for script, source in bot.scripts.items():
         yield from (ValueUse(named, script_path(script), line=line) for line, named in _read_by(source))
+
+
+@remembered
+def _uses_in_settings(settings: Settings) -> list[ValueUse]:
+    return list(_uses_in(settings, SETTINGS_PATH))
+
+
+@remembered
+def _uses_in_flow(flow: Flow, file: str) -> list[ValueUse]:
+    in_trigger = _uses_in(flow.trigger, file, under=("trigger",)) if flow.trigger else ()
+    return [*in_trigger, *(use for node in flow.nodes for use in _uses_in(node, file, node.id))]
 
 
 def _uses_in(whole: Referring, file: str, node: str | None = None, under: Location = ()) -> Iterator[ValueUse]:
@@ -39,10 +48,7 @@ def _uses_in(whole: Referring, file: str, node: str | None = None, under: Locati
 @lru_cache(maxsize=2048)
 def _read_by(source: str) -> list[tuple[int, Named]]:
     """Only names that are written out."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    if not (tree := tree_of(source)):
         return []
     found = set()
     for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):

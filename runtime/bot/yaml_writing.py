@@ -1,13 +1,13 @@
 """Writes changed data back into the author's own YAML, through ruamel.yaml, which keeps comments and quotes."""
 
 import re
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from io import StringIO
 from itertools import pairwise
-from textwrap import indent
+from textwrap import dedent, indent
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -17,7 +17,9 @@ from ruamel.yaml.representer import RoundTripRepresenter
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
 FIRST_KEYS, LAST_KEYS = ("id", "format", "name", "type"), ("llm", "post_processing", "next", "position")
-_LIST_BLOCK = r"^{key}: *(?:#.*)?\n((?:(?:[ #-].*)?\n)+)"
+# Empty lines and unindented comments after the last item belong to the next key.
+_LIST_BLOCK = r"^{key}: *(?:#.*)?\n((?:(?:(?:#.*)?\n)*+[ -].*\n)++)"
+_PLACEHOLDER = re.compile(r"(?m)^(\w+): ELSEWHERE\n")
 _NEEDS_NO_QUOTES = re.compile(r"(?!(?i:true|false|null)$)[^\W\d_][^:#]*(?<! )")
 Quoted = DoubleQuotedScalarString
 
@@ -74,16 +76,16 @@ def _is_block(value: Any) -> bool:
     return isinstance(value, dict) and bool(value) and not _is_position(value)
 
 
-def _indented(text: str) -> str:
-    return indent(text, "  ", lambda line: line != "\n")
+def _indented(text: str, margin: str = "  ") -> str:
+    return indent(text, margin, lambda line: line != "\n")
 
 
-def rewrites(text: str, old: dict[str, Any], new: dict[str, Any], long_list: str = "nodes") -> Iterator[str]:
+def rewrites(text: str, old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
     """Ways to make `text`, which holds `old`, hold `new`, the gentlest first.
 
     Read each back before you use it: an edit in place can reach further than meant, through an alias for one.
     """
-    for rewrite in (partial(_item_by_item, key=long_list), _as_a_whole):
+    for rewrite in (_item_by_item, _as_a_whole):
         with suppress(Exception):  # ruamel.yaml fails in many ways on odd YAML, and the save must not
             yield rewrite(text, old, new)
 
@@ -92,45 +94,66 @@ def _as_a_whole(text: str, old: Any, new: Any) -> str:
     return text if old == new else _write(_merged(_round_trip().load(text), old, new))
 
 
-def _item_by_item(text: str, old: dict[str, Any], new: dict[str, Any], key: str) -> str:
-    """Leaves the text of every other node or step untouched, so that a save costs what its change does."""
-    if not (block := re.search(_LIST_BLOCK.format(key=key), text, re.MULTILINE)) or not new[key]:
-        raise ValueError("the items are not written one below the other")
-    margin = re.findall(r"^ *(?=- )", block[1], re.MULTILINE)[0]
+def _item_by_item(text: str, old: dict[str, Any], new: dict[str, Any]) -> str:
+    """Leaves the text of all other items of a list untouched, so that a save costs what its change does."""
+    lists = {}
+    for key, items in new.items():
+        is_list = items and isinstance(items, list) and isinstance(old.get(key), list) and key.isidentifier()
+        block = is_list and re.search(_LIST_BLOCK.format(key=key), text, re.MULTILINE)
+        if block and (written := _list_text(block[1], old[key], items)):
+            lists[key] = text[block.start() : block.start(1)] + written
+            text = f"{text[: block.start()]}{key}: ELSEWHERE\n{text[block.end() :]}"
+    rest = _as_a_whole(text, old | dict.fromkeys(lists), new | dict.fromkeys(lists))
+    return _PLACEHOLDER.sub(lambda found: lists.get(found[1], found[0]), rest)
+
+
+def _list_text(block: str, old: list[Any], new: list[Any]) -> str | None:
+    """None unless the items are written one below the other."""
+    if not (first := re.search(r"(?m)^ *(?=- )", block)):
+        return None
     # The comments and empty lines above an item belong to it.
-    pieces = re.finditer(rf"^(?: *(?:#.*)?\n)*+({margin}- )?", block[1], re.MULTILINE)
+    pieces = re.finditer(rf"(?m)^(?: *(?:#.*)?\n)*+({first[0]}- )?", block)
     starts = [piece.start() for piece in pieces if piece[1]]
-    texts = [block[1][start:end] for start, end in pairwise([*starts, len(block[1])])]
-    earlier = dict(enumerate(zip(old[key], texts, strict=True)))
-    pairs = zip(_origins(old[key], new[key]), new[key], strict=True)
-    items = "".join(_item_text(*earlier.get(origin, ({}, "")), item, margin) for origin, item in pairs)
-    placeholder = f"{key}: ELSEWHERE\n"
-    rest = text[: block.start()] + placeholder + text[block.end() :]
-    rest = _as_a_whole(rest, old | {key: None}, new | {key: None})
-    return rest.replace(placeholder, text[block.start() : block.start(1)] + items)
+    if len(starts) != len(old):
+        return None
+    texts = [block[start:end] for start, end in pairwise([*starts, len(block)])]
+    return "".join(
+        _indented(_new_item(item), first[0]) if at is None else _item_text(texts[at], old[at], item, first[0])
+        for at, item in zip(_origins(old, new), new, strict=True)
+    )
 
 
-def _origins(old: list[dict[str, Any]], new: list[dict[str, Any]]) -> list[int]:
-    """Each new item's index among the old, or -1. Those without ids pair with their equals, and the rest in order."""
-    if all("id" in item for item in (*old, *new)):
-        by_id = {item["id"]: index for index, item in enumerate(old)}
-        return [by_id.get(item["id"], -1) for item in new]
-    left, origins = dict(enumerate(old)), []
-    for item in new:
-        origins.append(next((index for index, candidate in left.items() if candidate == item), -1))
-        left.pop(origins[-1], None)
-    changed = iter(left)
-    return [next(changed, -1) if origin < 0 else origin for origin in origins]
+def _origins(old: list[Any], new: list[Any]) -> list[int | None]:
+    """Each new item's index among the old. They pair by id, by name or as equals, and the rest without ids in order."""
+    indexes = defaultdict[str, deque[int]](deque)
+    for index, item in enumerate(old):
+        indexes[_identity(item, item)].append(index)
+    origins = [same.popleft() if (same := indexes[_identity(item, item)]) else None for item in new]
+    changed = iter(sorted(index for left in indexes.values() for index in left if not _has_id(old[index])))
+    return [next(changed, None) if origin is None else origin for origin in origins]
 
 
-def _item_text(old: dict[str, Any], written: str, new: dict[str, Any], margin: str) -> str:
+def _has_id(item: Any) -> bool:
+    return isinstance(item, dict) and "id" in item
+
+
+def _identity(item: Any, otherwise: Any) -> str:
+    return repr(item.get("id", item.get("name", otherwise)) if isinstance(item, dict) else otherwise)
+
+
+def _new_item(item: Any) -> str:
+    return f"- {_item(item)}" if _bare(item) or _is_block(item) else dedent(_write(_styled([item])))
+
+
+def _item_text(written: str, old: Any, new: Any, margin: str) -> str:
     if old == new:
         return written
-    dash = re.search(rf"^{margin}- ", written, re.MULTILINE)
-    above, item = (written[: dash.start()], written[dash.start() :]) if dash else ("", "")
-    item = re.sub(rf"(?m)^{margin}[- ] ", "", item)
-    changed = (_moved(item, old, new) or _as_a_whole(item, old, new)) if item else dump(new)
-    return f"{above}{margin}- {indent(changed, f'{margin}  ').lstrip()}"
+    above, dash, item = re.split(rf"(?m)^({margin}- )", written, maxsplit=1)
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return above + _indented(dedent(_as_a_whole(dash + item, [old], [new])), margin)
+    item = re.sub(rf"(?m)^{margin}[- ] ", "", dash + item)
+    changed = _moved(item, old, new) or _item_by_item(item, old, new)
+    return above + dash + indent(changed, f"{margin}  ").lstrip()
 
 
 def _moved(item: str, old: dict[str, Any], new: dict[str, Any]) -> str | None:
@@ -164,13 +187,10 @@ def _merged(written: Any, old: Any, new: Any) -> Any:
 
 
 def _merged_items(written: list[Any], old: list[Any], new: list[Any]) -> list[Any]:
-    def identity(index: int, item: Any) -> Any:
-        return item.get("id", item.get("name", index)) if isinstance(item, dict) else index
-
-    earlier = {identity(index, item): (written[index], item) for index, item in enumerate(old)}
+    earlier = {_identity(item, index): (written[index], item) for index, item in enumerate(old)}
     del written[len(new) :]
     for index, item in enumerate(new):
-        merged = _merged(*earlier.pop(identity(index, item), (None, None)), item)
+        merged = _merged(*earlier.pop(_identity(item, index), (None, None)), item)
         if index < len(written):
             written[index] = merged
         else:

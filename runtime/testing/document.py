@@ -49,7 +49,7 @@ def write_document(document: TestDocument, path: str, earlier_text: str | None) 
     if earlier_text is not None and (earlier := read_document(path, earlier_text)).unreadable is None:
         if (old := _file_data(earlier)) == data:
             return earlier_text
-        for text in yaml_writing.rewrites(earlier_text, old, data, "steps"):
+        for text in yaml_writing.rewrites(earlier_text, old, data):
             if (written := read_document(path, text)).unreadable is None and _file_data(written) == data:
                 return text
     return yaml_writing.dump(data)

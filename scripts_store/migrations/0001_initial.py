@@ -39,12 +39,21 @@ class Migration(migrations.Migration):
                 (
                     "bot",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="conversations.bot"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="conversations.bot",
                     ),
                 ),
             ],
             options={
                 "abstract": False,
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("latest", True)), fields=["bot", "id"], name="scriptversion_draft"
+                    ),
+                    models.Index(fields=["bot", "path", "tab", "step"], name="scriptversion_step"),
+                ],
                 "constraints": [
                     models.UniqueConstraint(fields=("bot", "path", "number"), name="scriptversion_number"),
                     models.UniqueConstraint(

@@ -5,18 +5,18 @@ from functools import lru_cache
 from ipaddress import IPv6Address, IPv6Network
 from typing import Any
 
-from channels.auth import get_user
 from django.conf import settings
-from django.contrib.sessions.backends.db import SessionStore
 from django.db import Error
 from django.http import parse_cookie
 
+from flows_editor.threads import in_thread
 from runtime.conversations.api.direct_route import Application, Receive, Send, key_in, send_reply
 from runtime.conversations.api.messages import Reply, refusal
 from runtime.conversations.request_counts import seconds_to_wait
 from runtime.translation import author_language, tr
 from talkloom.accounts.language import chosen_language
 from talkloom.proxies import parsed
+from talkloom.teams.sign_in import user_of_session
 
 SIGN_IN_PATHS = ("/api/editor/session", "/api/editor/setup", "/admin/login/")
 SIGN_IN_SHARE = 10  # each attempt is a guess, and costs a password hash
@@ -95,7 +95,7 @@ def _known_logins(minute: int) -> set[str]:
 async def _is_signed_in(session_key: str) -> bool:
     known = _known_logins(int(time.time()) // 60)
     if session_key not in known and session_key.isalnum():
-        user = await get_user({"session": SessionStore(session_key)})  # type: ignore[typeddict-item]
+        user = await in_thread(user_of_session)(session_key)
         if user.is_authenticated:
             known.add(session_key)
     return session_key in known

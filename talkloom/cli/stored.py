@@ -59,7 +59,8 @@ def export_folder(bot: str, folder: Path, deployment: int | None, force: bool) -
 
 
 def _stored_files(bot_id: str, number: int | None) -> Files:
-    from flows_editor.drafts import draft_files, keep_draft
+    from flows_editor.drafts import keep_draft
+    from flows_editor.reading import draft_files
     from runtime.conversations.models import Bot
 
     if not (bot := Bot.objects.filter(id=bot_id).first()):

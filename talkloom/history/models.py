@@ -4,7 +4,7 @@ from django.db import models
 class FileVersion(models.Model):
     """One saved state of one file of a bot. The latest versions of all files are the draft."""
 
-    bot = models.ForeignKey("conversations.Bot", models.CASCADE, related_name="+")
+    bot = models.ForeignKey("conversations.Bot", models.CASCADE, related_name="+", db_index=False)
     path = models.CharField(max_length=800)
     number = models.PositiveIntegerField()
     content = models.TextField(null=True, help_text="Null records that the file was deleted.")  # noqa: DJ001
@@ -24,6 +24,11 @@ class FileVersion(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["bot", "path", "number"], name="%(class)s_number"),
             models.UniqueConstraint(fields=["bot", "path"], condition=models.Q(latest=True), name="%(class)s_latest"),
+        ]
+        # SQLite reads through a row's content to get at the later columns, so no query may go through old versions.
+        indexes = [
+            models.Index(fields=["bot", "id"], condition=models.Q(latest=True), name="%(class)s_draft"),
+            models.Index(fields=["bot", "path", "tab", "step"], name="%(class)s_step"),
         ]
 
     def __str__(self) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db import transaction
 from django.db.models import Max
 from django.http import Http404
 from django.utils import timezone
@@ -31,17 +30,16 @@ class Writer:
         return bool(self.tab) and version.tab == self.tab
 
 
-def lock(bot_id: str) -> None:
+def lock(bot_id: str) -> Bot:
     """Makes the transaction the only one that writes this bot. Raises Http404 if it has just been deleted."""
     # `no_key` lets conversations begin meanwhile.
-    if not Bot.objects.select_for_update(no_key=True).filter(id=bot_id).first():
+    if not (bot := Bot.objects.select_for_update(no_key=True).filter(id=bot_id).first()):
         raise Http404(tr("There is no bot {bot!r}.", bot=bot_id))
+    return bot
 
 
-def latest_versions(table: type[FileVersion], bot_id: str, paths: Iterable[str] | None = None) -> list[FileVersion]:
-    versions = table.objects.filter(bot=bot_id, latest=True)
-    # Sorted here, since each database has an order of its own.
-    return sorted(versions if paths is None else versions.filter(path__in=paths), key=lambda version: version.path)
+def latest_versions(table: type[FileVersion], bot_id: str, paths: Iterable[str]) -> dict[str, FileVersion]:
+    return {version.path: version for version in table.objects.filter(bot=bot_id, latest=True, path__in=paths)}
 
 
 def earlier_version(version: FileVersion) -> FileVersion | None:
@@ -52,17 +50,18 @@ def earlier_version(version: FileVersion) -> FileVersion | None:
 
 def saved_at_or_after_step(table: type[FileVersion], bot_id: str, path: str, writer: Writer) -> FileVersion | None:
     own = table.objects.filter(bot=bot_id, path=path, tab=writer.tab, step__gte=writer.step, set_aside=False)
-    return own.order_by("number").last() if writer.tab else None
+    return own.order_by("step").last() if writer.tab else None
 
 
-@transaction.atomic
-def add_versions(table: type[FileVersion], bot_id: str, contents: Mapping[str, str | None], writer: Writer) -> None:
-    """A file that has not changed gets no new version, and a burst of autosaves shares one."""
-    if not contents:
-        return
-    lock(bot_id)
+def add_versions(
+    table: type[FileVersion], bot_id: str, contents: Mapping[str, str | None], writer: Writer
+) -> dict[str, FileVersion]:
+    """A file that has not changed gets no new version, and a burst of autosaves shares one. It needs the `lock`.
+
+    Returns the latest version of each file.
+    """
     now, rows = timezone.now(), table.objects.filter(bot=bot_id)
-    latest = {version.path: version for version in latest_versions(table, bot_id, contents)}
+    latest = latest_versions(table, bot_id, contents)
     changed = {path: text for path, text in contents.items() if text != getattr(latest.get(path), "content", None)}
     numbers = _next_numbers(table, bot_id, changed)
     versions = [_version(table, bot_id, path, numbers[path], text, writer) for path, text in changed.items()]
@@ -70,11 +69,13 @@ def add_versions(table: type[FileVersion], bot_id: str, contents: Mapping[str, s
         version.provisional_since = now
     if replaced := [version.path for version in versions if _takes_over(version, latest.get(version.path))]:
         rows.filter(latest=True, path__in=replaced).delete()
-    rows.filter(latest=True, path__in=changed).update(latest=False)
+    if superseded := (changed.keys() & latest.keys()).difference(replaced):
+        rows.filter(latest=True, path__in=superseded).update(latest=False)
     table.objects.bulk_create(versions)
     if writer.tab and (unchanged := latest.keys() - changed.keys()):
         # So that an older save of this tab, still on its way, is known to be older.
         rows.filter(latest=True, path__in=unchanged).update(tab=writer.tab, step=writer.step, provisional_since=None)
+    return latest | {version.path: version for version in versions}
 
 
 def _takes_over(new: FileVersion, old: FileVersion | None) -> bool:
@@ -93,14 +94,18 @@ def _takes_over(new: FileVersion, old: FileVersion | None) -> bool:
 
 def _words_gone(old: str, new: str) -> Iterator[str]:
     """A word that has only grown is not gone."""
-    before, after = Counter(_WORD.findall(old)), Counter(_WORD.findall(new))
+    old_lines, new_lines = Counter(old.split("\n")), Counter(new.split("\n"))
+    before, after = _words_in(old_lines - new_lines), _words_in(new_lines - old_lines)
     come = f" {' '.join(after - before)}"
     return (word for word in (before - after).elements() if f" {word}" not in come)
 
 
-@transaction.atomic
+def _words_in(lines: Counter[str]) -> Counter[str]:
+    return Counter(_WORD.findall("\n".join(lines.elements())))
+
+
 def set_aside(table: type[FileVersion], bot_id: str, path: str, text: str, writer: Writer) -> None:
-    """Keeps an edit that met a conflict in the history, in place of that tab's last try."""
+    """Keeps an edit that met a conflict in the history, in place of that tab's last try. It needs the `lock`."""
     last = table.objects.filter(bot=bot_id, path=path).order_by("number").last()
     if last and last.set_aside and last.content == text:
         return

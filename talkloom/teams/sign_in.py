@@ -9,8 +9,10 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth import get_user
 from django.contrib.auth.backends import ModelBackend
-from django.contrib.auth.models import User
+from django.contrib.auth.models import AnonymousUser, User
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -60,6 +62,13 @@ def _count(digest: str) -> None:
         raise TooManyAttempts(math.ceil(left.total_seconds()))
     attempts.count += 1
     attempts.save()
+
+
+def user_of_session(session_key: str | None) -> User | AnonymousUser:
+    """Django's own check, for what does not pass through its middleware."""
+    request = HttpRequest()
+    request.session = SessionStore(session_key)
+    return get_user(request)
 
 
 def remember_browser(response: HttpResponse, user: User) -> None:

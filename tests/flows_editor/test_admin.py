@@ -1,8 +1,8 @@
 import pytest
 
 from flows_editor.bots import import_and_deploy
-from flows_editor.drafts import draft_files
 from flows_editor.models import FlowVersion
+from flows_editor.reading import draft_files
 from runtime.conversations.models import Bot
 from scripts_store.models import ScriptVersion
 from tests.support.bots import bot_files, flow, text

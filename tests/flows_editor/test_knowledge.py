@@ -8,8 +8,8 @@ from django.conf import settings as settings_of_django
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
-from flows_editor.drafts import draft_files
 from flows_editor.models import FlowVersion
+from flows_editor.reading import draft_files
 from runtime.bot import knowledge_files
 from runtime.conversations.turns import toolbox
 from runtime.indexing import jobs

@@ -4,7 +4,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from flows_editor.drafts import draft_files
+from flows_editor.reading import draft_files
 from runtime.conversations.models import Bot
 from talkloom.teams.models import AuditEntry
 

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from flows_editor.drafts import draft_files, replace_draft
+from flows_editor.drafts import replace_draft
+from flows_editor.reading import draft_files
 from flows_editor.renaming import messages, scripts, templates
 from tests.support.bots import action, bot_files, flow, form, form_validator, run, text
 

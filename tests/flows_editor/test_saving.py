@@ -4,8 +4,9 @@ import pytest
 from django.utils import timezone
 
 from flows_editor.bots import delete_bot
-from flows_editor.drafts import draft_files, replace_draft
+from flows_editor.drafts import replace_draft
 from flows_editor.models import FlowVersion
+from flows_editor.reading import draft_files
 from scripts_store.models import ScriptVersion
 from tests.support.bots import flow, form, text
 

@@ -5,7 +5,7 @@ from asgiref.sync import async_to_sync
 from django.test import override_settings
 
 from flows_editor.bots import delete_bot, import_and_deploy
-from flows_editor.drafts import draft_files
+from flows_editor.reading import draft_files
 from runtime.bot.checks import runnable_bot
 from runtime.conversations.models import Secret, Variable
 from runtime.conversations.stored_values import set_value, values_of, with_values

@@ -1,4 +1,4 @@
-from flows_editor.drafts import draft_files
+from flows_editor.reading import draft_files
 from tests.support.bots import flow, text
 
 BOT = "/bots/bot"

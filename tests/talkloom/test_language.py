@@ -10,12 +10,13 @@ FILES = bot_files({"go": flow(run("a.py"), text("Hello"))}, {"a.py": action("pas
 
 class Browser:
     def __init__(self, server, language):
-        self.client = httpx2.Client(base_url=server.url, cookies={"talkloom_language": language}, trust_env=False)
+        cookies = {"talkloom_language": language}
+        self.client = httpx2.Client(base_url=server.url, cookies=cookies, timeout=60, trust_env=False)
         self.client.get("/api/editor/session")
 
     def call(self, method, path, **body):
         headers = {"X-CSRFToken": self.client.cookies["csrftoken"]}
-        return self.client.request(method, f"/api/editor{path}", json=body or None, headers=headers, timeout=60).json()
+        return self.client.request(method, f"/api/editor{path}", json=body or None, headers=headers).json()
 
 
 def test_two_authors_of_one_server_each_read_their_own_language(start_server):
