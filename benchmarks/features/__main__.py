@@ -2,6 +2,7 @@
 
 import argparse
 import statistics
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -62,6 +63,7 @@ def main():
         for size in options.sizes:
             for name, work, repeats in rows_for(SIZES[size], author, key):
                 table[name][size] = max(table[name][size], milliseconds(clock, work, repeats))
+                print(f"{size}: {name}: {table[name][size]:.1f}", file=sys.stderr)
     print("| Median, in ms |", " | ".join(options.sizes), "|\n|---|" + "--:|" * len(options.sizes))
     for name, times in table.items():
         print(f"| {name} |", " | ".join(f"{ms:,.0f}" if ms >= 10 else f"{ms:.1f}" for ms in times.values()), "|")

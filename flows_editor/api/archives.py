@@ -46,13 +46,10 @@ def import_bot(request: HttpRequest, file: File[UploadedFile], into: str | None 
     author = request.user.get_username()
     try:
         archive = read_archive(file.name or "", file)
-        bot = (
-            existing_bot(into).id
-            if into
-            else bots.import_as_new_bot(archive.bot_id, archive.files, author, archive.contents)
-        )
         if into:
-            bots.import_as_draft(bot, archive.files, author, archive.contents)
+            bots.import_as_draft(bot := existing_bot(into).id, archive.files, author, archive.contents)
+        else:
+            bot = bots.import_as_new_bot(archive.bot_id, archive.files, author, archive.contents)
     except FaultyBot as fault:
         return Status(422, Refusal(detail=str(fault)))
     return Status(200, Imported(bot=bot, left_out=archive.others))

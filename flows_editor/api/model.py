@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from ninja import Router
 from ninja.errors import HttpError
 
-from flows_editor.api import schemas
+from flows_editor.api import connection_schemas as schemas
 from runtime.bot.parts import HISTORY_TURNS
 from runtime.conversations import connections
 from runtime.engine.limits import MAX_TURN_SECONDS

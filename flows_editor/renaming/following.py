@@ -13,6 +13,7 @@ from runtime.bot.documents import ID_PATTERN, SETTINGS_PATH, script_path
 from runtime.bot.language import NAME
 from runtime.bot.model import Bot
 from runtime.bot.slots import slot_name_faults
+from runtime.bot.tags import KEYWORDS
 from runtime.testing.document import TestDocument
 from runtime.testing.spelling import spelled, value_of
 from runtime.translation import tr
@@ -37,7 +38,7 @@ def _refusal(renaming: Renaming) -> str | None:
     new = renaming.new
     match renaming.kind:
         case "slot":
-            usable = not any(slot_name_faults("name", new)) and new not in templates.KEYWORDS
+            usable = not any(slot_name_faults("name", new)) and new not in KEYWORDS
         case "intent" | "entity":
             usable = bool(NAME.fullmatch(new))
         case kind:

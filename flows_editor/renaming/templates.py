@@ -11,8 +11,6 @@ from runtime.bot.tags import Tag, tags_of
 from runtime.bot.value_names import KINDS
 from runtime.translation import tr
 
-KEYWORDS = {"and", "or", "not", "in", "is", "if", "else", "true", "false", "none", "True", "False", "None"}
-
 
 def _found(tags: list[Tag], fits: Callable[[Tag, int], bool]) -> Iterator[re.Match[str]]:
     return (token for tag in tags for index, token in enumerate(tag.tokens) if fits(tag, index))

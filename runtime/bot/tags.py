@@ -14,7 +14,7 @@ _PIECES = re.compile(
     _FLAGS,
 )
 _TOKEN = re.compile(rf"{STRING} | \w+ | [=!<>]= | \S", _FLAGS)
-_KEYWORDS = frozenset(["and", "or", "not", "in", "is", "if", "else", "true", "false", "none", "True", "False", "None"])
+KEYWORDS = frozenset(["and", "or", "not", "in", "is", "if", "else", "true", "false", "none", "True", "False", "None"])
 
 
 class Tag(NamedTuple):
@@ -52,4 +52,4 @@ def variables_in(template: str) -> set[str]:
     words = (
         token[0] for tag in tags_of(template, False) for index, token in enumerate(tag.tokens) if tag.is_variable(index)
     )
-    return set(filter(str.isidentifier, words)) - _KEYWORDS
+    return set(filter(str.isidentifier, words)) - KEYWORDS

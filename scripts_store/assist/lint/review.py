@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from runtime.bot.documents import script_path
-from runtime.bot.script_checks import script_problems
+from runtime.bot.script_checks import script_problems, tree_of
 from runtime.sdk.kinds import ScriptKind
 from scripts_store.assist.lint import ruff
 from scripts_store.assist.lint.absent_fields import unguarded_reads
@@ -47,11 +47,9 @@ class Review:
                 yield Hint(span=span, severity="error", message=problem.message, rule="problem")
 
     def _mistakes(self) -> Iterator[Hint]:
-        try:
-            tree = Tree(self._source)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        if not (root := tree_of(self._source.text)):
             return  # it is among the problems
-        roles, fields = self._roles, self._context.fields
+        tree, roles, fields = Tree(self._source, root), self._roles, self._context.fields
         yield from ruff.ruff_hints(self._source, ["value", "tracker_api"] if roles.kind == "field_validator" else [])
         yield from sdk_hints(tree, roles)
         yield from run_hints(tree, roles)

@@ -1,7 +1,6 @@
 """A parsed script, and the making of hints about its parts."""
 
 import ast
-import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -13,10 +12,8 @@ Located = ast.expr | ast.stmt | ast.alias
 
 
 class Tree:
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        with warnings.catch_warnings(action="ignore"):
-            self.root = ast.parse(source.text)
+    def __init__(self, source: Source, root: ast.Module) -> None:
+        self.source, self.root = source, root
         self.nodes: list[ast.AST] = [self.root]
         self.parents: dict[ast.AST, ast.AST] = {}
         for node in self.nodes:

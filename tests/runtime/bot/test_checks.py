@@ -111,3 +111,9 @@ def test_an_inactive_or_unused_script_may_be_broken():
 def test_checking_runs_no_code(tmp_path):
     make_bot({"go": flow(run("a.py"))}, {"a.py": f"open({str(tmp_path / 'ran')!r}, 'w')\n{action('pass')}"})
     assert not list(tmp_path.iterdir())
+
+
+def test_the_package_of_an_imported_script_is_checked_too():
+    scripts = {"a.py": action("from scripts.lib import prices"), "lib/prices.py": "", "lib/__init__.py": "def (:"}
+    with pytest.raises(FaultyBot, match=r"scripts/lib/__init__\.py:1: syntax error"):
+        make_bot({"go": flow(run("a.py"))}, scripts)
