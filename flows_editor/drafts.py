@@ -36,7 +36,7 @@ def _by_table(paths: Iterable[str]) -> dict[type[FileVersion], list[str]]:
 
 def draft_versions(bot_id: str, paths: Iterable[str]) -> dict[str, FileVersion]:
     """Deleted files included."""
-    versions = {}
+    versions: dict[str, FileVersion] = {}
     for table, its_paths in _by_table(paths).items():
         versions |= latest_versions(table, bot_id, its_paths)
     return versions
@@ -78,7 +78,7 @@ def replace_draft(bot_id: str, files: Files, author: str, contents: Contents | N
 
 def write_files(bot_id: str, texts: Mapping[str, str | None], writer: Writer) -> dict[str, FileVersion]:
     """It needs the bot's `lock`. Returns the versions that now hold these files."""
-    versions = {}
+    versions: dict[str, FileVersion] = {}
     for table, paths in _by_table(texts).items():
         versions |= add_versions(table, bot_id, {path: texts[path] for path in paths}, writer)
     if any(path == documents.SETTINGS_PATH or documents.knowledge_of(path) for path in texts):

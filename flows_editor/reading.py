@@ -54,7 +54,7 @@ class Draft:
         """The same object if nothing has been saved since."""
         news, newest = [], []
         for table, seen in zip(TABLES, self.newest, strict=True):
-            latest = table.objects.filter(bot=self.bot_id, latest=True, id__gt=seen)
+            latest = table.objects.filter(bot=self.bot_id, latest=True, pk__gt=seen)
             news += (rows := [_Row(*row) for row in latest.values_list(*_Row._fields)])
             newest.append(max((row.id for row in rows), default=seen))
         if not news:
