@@ -102,6 +102,6 @@ SERVESTATIC_IMMUTABLE_FILE_TEST = r"^/static/editor/assets/"
 
 TIME_ZONE = "UTC"
 
-RUNS_JOBS = True
+RUNS_JOBS = True  # tests turn it off
 
 LOGGING = logs.configuration()

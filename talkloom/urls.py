@@ -1,4 +1,5 @@
-from django.urls import include, path, re_path
+from django.urls import URLResolver, include, path, re_path
+from django.urls.resolvers import RoutePattern
 
 from runtime.completions import views as completions
 from runtime.conversations.api.views import chat_api
@@ -11,5 +12,5 @@ urlpatterns = [
     path("", include("runtime.widget.urls")),
     re_path(r"^(?!(?:api|admin|static|ws)(?:/|$))", views.editor),
     # Unlike `include`, this imports it only when a request gets this far, which none of a bot's users does.
-    path("", ("talkloom.authoring_urls", None, None)),
+    URLResolver(RoutePattern(""), "talkloom.authoring_urls"),
 ]
