@@ -12,7 +12,8 @@ from yarl import URL
 
 from flows_editor.api.bots import existing_bot
 from flows_editor.api.schemas import Schema
-from runtime.translation import author_language, tr
+from runtime.translation import tr
+from runtime.translation.stored import retold
 from runtime.web.request import Unfit, first_request
 from runtime.webhooks import deliveries
 from runtime.webhooks.events import EventName, add_test
@@ -161,7 +162,7 @@ def _save(webhook: Webhook, sent: WebhookSettings) -> None:
         first_request("POST", sent.url, {}, None)
     except Unfit as error:
         raise HttpError(422, tr("This URL cannot be used: {cause}", cause=error)) from None
-    webhook.url, webhook.active, webhook.author_language = sent.url, sent.active, author_language.get()
+    webhook.url, webhook.active = sent.url, sent.active
     webhook.events = [name for name in get_args(EventName) if name in sent.events]
     webhook.save()
 
@@ -190,5 +191,5 @@ def _shown_delivery(delivery: Delivery) -> ShownDelivery:
         due_at=delivery.due_at,
         attempts=delivery.attempts,
         status=delivery.status,
-        cause=delivery.cause,
+        cause=retold(delivery.cause),
     )

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from runtime.conversations.statements import read_rows
 from runtime.translation import tr
+from runtime.translation.stored import in_english
 from runtime.webhooks.models import Delivery, Webhook
 
 TEST = "webhook.test"
@@ -62,7 +63,7 @@ def record(delivery: Delivery, result: Result) -> None:
 def switch_off(webhook_id: int) -> None:
     Webhook.objects.filter(id=webhook_id).update(active=False)
     waiting = Delivery.objects.filter(webhook=webhook_id, due_at__isnull=False)
-    waiting.update(due_at=None, cause=tr("The webhook was switched off."))
+    waiting.update(due_at=None, cause=in_english(lambda: tr("The webhook was switched off.")))
 
 
 def send_again(delivery: Delivery) -> None:

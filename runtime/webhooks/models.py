@@ -12,7 +12,6 @@ class Webhook(models.Model):
     encrypted_secret = models.TextField()
     encrypted_old_secret = models.TextField(blank=True)
     old_secret_until = models.DateTimeField(null=True, help_text="Until then it signs too.")
-    author_language = models.CharField(max_length=8, help_text="In which to say why a delivery failed.")
     busy_until = models.DateTimeField(default=timezone.now, help_text="Until then, one process alone may send.")
 
     def __str__(self) -> str:

@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from runtime.engine.ports import StepFailed
-from runtime.translation import author_language, tr
+from runtime.translation import tr
 from runtime.web.policy import policy_from_environment
 from runtime.web.session import Session
 from runtime.webhooks import deliveries
@@ -30,7 +30,6 @@ def deliver(webhook_id: int) -> bool:
     now, row = timezone.now(), Webhook.objects.filter(id=webhook_id)
     if not row.filter(busy_until__lte=now).update(busy_until=now + LEASE) or not (webhook := row.first()):
         return False
-    author_language.set(webhook.author_language)
     batch = list(deliveries.due().filter(webhook=webhook).order_by("due_at", "id")[:AT_ONCE])
     connection.close()  # slow receivers must not use up the pool
     results = asyncio.run(_attempt_all(webhook, batch))

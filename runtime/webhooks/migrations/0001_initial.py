@@ -23,7 +23,6 @@ class Migration(migrations.Migration):
                 ("encrypted_secret", models.TextField()),
                 ("encrypted_old_secret", models.TextField(blank=True)),
                 ("old_secret_until", models.DateTimeField(help_text="Until then it signs too.", null=True)),
-                ("author_language", models.CharField(help_text="In which to say why a delivery failed.", max_length=8)),
                 (
                     "busy_until",
                     models.DateTimeField(
