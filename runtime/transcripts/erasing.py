@@ -14,7 +14,8 @@ from runtime.conversations.names import shared_with_copies
 from runtime.conversations.store import Address
 from runtime.transcripts.scrubbing import scrub_aside
 
-AT_ONCE, PAUSE_SECONDS, SETTLE_SECONDS = 200, 0.025, 10
+AT_ONCE, LISTED_AT_ONCE, SETTLE_SECONDS = 200, 100_000, 10
+LEAST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.025, 0.11
 
 
 def lock(conversations: QuerySet[Conversation]) -> list[int]:
@@ -30,12 +31,22 @@ def delete(conversations: QuerySet[Conversation]) -> list[int]:
     return ids
 
 
+def pause_after(began: float) -> float:
+    """Long enough for a turn that has waited since then to look again: SQLite looks ever more seldom, up to 0.1 s."""
+    return min(max((time.monotonic() - began) / 2, LEAST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS)
+
+
 def delete_all_of(bot: str) -> None:
-    """A few at a time, so that neither memory nor the wait of other bots' turns grows with their number."""
-    conversations = Conversation.objects.filter(bot=bot)
-    while ids := list(conversations.values_list("id", flat=True)[:AT_ONCE]):
-        delete(Conversation.objects.filter(id__in=ids))
-        time.sleep(PAUSE_SECONDS if len(ids) == AT_ONCE else 0)
+    """A few at a time, so that neither memory nor the wait of other bots' turns grows with their number.
+
+    In the order of their ids, since neighbours share pages, each of which is then overwritten once.
+    """
+    in_order = Conversation.objects.filter(bot=bot).order_by("id").values_list("id", flat=True)
+    while ids := list(in_order[:LISTED_AT_ONCE]):
+        for first in range(0, len(ids), AT_ONCE):
+            began, some = time.monotonic(), ids[first : first + AT_ONCE]
+            delete(Conversation.objects.filter(id__in=some))
+            time.sleep(pause_after(began) if len(some) == AT_ONCE else 0)
 
 
 async def _erase(bot: str, names: list[str]) -> list[int]:

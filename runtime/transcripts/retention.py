@@ -1,6 +1,7 @@
 """Deletes the conversations that have been idle for longer than their bot keeps them."""
 
 import asyncio
+import time
 from datetime import timedelta
 
 from channels.db import database_sync_to_async
@@ -56,8 +57,9 @@ def _delete_some(bot: str) -> int:
 async def sweep() -> None:
     deleted = False
     for bot in await database_sync_to_async(lambda: list(Retention.objects.values_list("bot", flat=True)))():
+        began = time.monotonic()
         while await database_sync_to_async(_delete_some, thread_sensitive=False)(bot):
-            deleted = True
-            await asyncio.sleep(erasing.PAUSE_SECONDS)
+            await asyncio.sleep(erasing.pause_after(began))
+            deleted, began = True, time.monotonic()
     if deleted:
         await scrub_aside()
