@@ -25,7 +25,7 @@ from runtime.bot.problems import FaultyBot
 from runtime.conversations.deployments import publish, roll_back_to
 from runtime.conversations.models import ApiKey, Bot, Deployment
 from runtime.conversations.turns import toolbox
-from runtime.indexing.jobs import keep_for_rollback
+from runtime.indexing.jobs import keep_for_rollback, note_finished
 from runtime.transcripts.erasing import delete_all_of
 from runtime.transcripts.scrubbing import scrub
 from talkloom.history.models import FileVersion
@@ -116,6 +116,7 @@ def import_and_deploy(
             stack.enter_context(indexed(toolbox().library, bot, contents or {}, progress))
         with transaction.atomic():
             import_as_draft(bot_id, files, author, contents)
+            note_finished(bot)
             return _publish(bot, files, author, note)
 
 

@@ -43,6 +43,13 @@ def keep_for_rollback(bot: Bot) -> None:
     entries_of(bot.id, bot.settings.language).filter(key__in=keys).update(deployed=True)
 
 
+def note_finished(bot: Bot) -> None:
+    """Its files have been read without a job. Each that has its vectors too would start a process for nothing."""
+    if keys := set(keys_of(bot.knowledge).values()):
+        finished = keys.intersection(toolbox().library.whole_documents(bot.id, bot.settings.language))
+        entries_of(bot.id, bot.settings.language).filter(key__in=finished).update(pending=False)
+
+
 def try_again(bot_id: str, key: str) -> None:
     """Costs nothing if the file has been read."""
     IndexEntry.objects.filter(bot=bot_id, key=key).update(pending=True, author_language=author_language.get())

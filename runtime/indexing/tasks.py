@@ -46,12 +46,8 @@ def index_knowledge(bot_id: str, language: Language) -> bool:
 
 def _embed(index: Index, keys: Collection[str], deadline: float) -> bool:
     """Says whether nothing more can be done."""
-    matcher = toolbox().matcher
-    model = matcher.model_name(index.language)
-    if not any(key in keys and held.lacks_vectors(model) for key, held in index.documents().items()):
-        return True
     try:
-        encoder = loader.wait(SLICE_SECONDS) if (loader := matcher.loader(index.language)) else None
+        encoder = indexer.encoder_if_needed(toolbox().library, index, keys, SLICE_SECONDS)
     except TimeoutError:
         return False
     return not encoder or all(time.monotonic() < deadline for _ in indexer.embedding(index, keys, encoder))

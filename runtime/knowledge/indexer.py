@@ -3,13 +3,13 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING
 
 from runtime.bot.knowledge_files import Contents
 from runtime.bot.model import Bot
 from runtime.bot.problems import FaultyBot
-from runtime.knowledge.index import Index, packed
+from runtime.knowledge.index import Document, Index, packed
 from runtime.knowledge.library import Library, digest_in, keys_of
 from runtime.knowledge.reading import Unreadable, page_count, passages_of
 from runtime.matching.background import on_worker
@@ -48,10 +48,20 @@ def read(index: Index, key: str, content: bytes) -> bool:
     return True
 
 
+def _lacking(index: Index, keys: Collection[str], model: str | None) -> list[Document]:
+    return [document for key, document in index.documents().items() if key in keys and document.lacks_vectors(model)]
+
+
+def encoder_if_needed(library: Library, index: Index, keys: Collection[str], seconds: float | None) -> "Encoder | None":
+    """None if no vector is lacking, or none can be made. Raises TimeoutError while the model loads."""
+    is_needed = _lacking(index, keys, library.matcher.model_name(index.language))
+    return loader.wait(seconds) if is_needed and (loader := library.matcher.loader(index.language)) else None
+
+
 def embedding(index: Index, keys: Collection[str], encoder: "Encoder") -> Iterator[int]:
     """Stores one batch a step and yields its size, so that the caller may stop after any."""
-    for key, document in index.documents().items():
-        while key in keys and document.lacks_vectors(encoder.name):
+    for document in _lacking(index, keys, encoder.name):
+        while document.lacks_vectors(encoder.name):
             texts = index.to_embed(document, encoder.name, EMBED_BATCH)
             # One by one: on a CPU a batch is slower, since it pads every text to the longest.
             new = {text: packed(on_worker(partial(encoder.embed, [text]))[0]) for text, known in texts if not known}
@@ -83,9 +93,7 @@ def indexed(library: Library, bot: Bot, contents: Contents, progress: Progress |
 
 
 def _embed_all(library: Library, index: Index, keys: Collection[str], progress: Progress) -> None:
-    model, done = library.matcher.model_name(index.language), 0
-    lacking = [document for key, document in index.documents().items() if key in keys and document.lacks_vectors(model)]
-    if lacking and (loader := library.matcher.loader(index.language)) and (encoder := loader.wait(None)):
-        total = sum(document.passages - document.embedded_by(model) for document in lacking)
-        for count in embedding(index, keys, encoder):
-            progress(done := done + count, total)
+    if encoder := encoder_if_needed(library, index, keys, seconds=None):
+        total = sum(held.passages - held.embedded_by(encoder.name) for held in _lacking(index, keys, encoder.name))
+        for done in accumulate(embedding(index, keys, encoder)):
+            progress(done, total)

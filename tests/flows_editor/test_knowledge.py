@@ -8,6 +8,7 @@ from django.conf import settings as settings_of_django
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
+from flows_editor.bots import import_and_deploy
 from flows_editor.models import FlowVersion
 from flows_editor.reading import draft_files
 from runtime.bot import knowledge_files
@@ -70,6 +71,12 @@ def test_a_file_is_read_once_whatever_its_name(api, upload, read, states, found)
     assert api("post", f"{BOT}/knowledge/move", old="Menü", new="a/b/") == {"name": "a/b"}
     assert (read(), states()) == (0, {"a/b/tea.docx": "ready"})
     assert api("get", f"{BOT}/knowledge/passages", name="a/b/tea.docx")[0]["heading"] == "Tea"
+
+
+def test_an_import_that_has_indexed_its_files_leaves_no_job(upload, states):
+    digest = knowledge_files.digest_of(content := b"Tea is served at five.")
+    import_and_deploy("bot", draft_files("bot") | {"knowledge/tea.txt": digest}, "ada", contents={digest: content})
+    assert (jobs.pending_indexes(), states()) == ([], {"tea.txt": "ready"})
 
 
 def test_an_unreadable_file_keeps_the_draft_from_being_deployed_until_it_goes(api, upload, read, states):
