@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from flows_editor.api.bots import existing_bot
 from flows_editor.api.schemas import Schema
-from runtime.transcripts.finding import Moment
+from runtime.conversations.moments import Moment
 from talkloom.teams.guards import Needs
 from talkloom.teams.models import AuditEntry
 

@@ -6,17 +6,17 @@ from typing import Annotated, Any, Literal
 
 from channels.db import database_sync_to_async
 from django.db.models import Case, Count, Q, When
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from ninja import Query, Router, Status
 from ninja.errors import HttpError
 from pydantic import Field
 
 from flows_editor.api.schemas import Schema
+from flows_editor.api.transcripts import existing_conversation
 from flows_editor.dev_chat.views import DevTurn
 from runtime.conversations import news, store
 from runtime.conversations.api.messages import NOT_STORED
 from runtime.conversations.api.schemas import MessageText
-from runtime.conversations.models import Conversation
 from runtime.conversations.turns import Message, Stopping, start_turn
 from runtime.engine.handover import Attend, HandBack
 from runtime.engine.masking import shown_slots
@@ -25,7 +25,6 @@ from runtime.engine.state import Handover
 from runtime.engine.users import name_of
 from runtime.inbox.models import OpenHandover
 from runtime.transcripts.exporting import SEEN_BY_USER
-from runtime.translation import tr
 from talkloom.teams.guards import Needs
 from talkloom.teams.roles import bots_of
 
@@ -96,9 +95,7 @@ def _entry(row: OpenHandover) -> InboxEntry:
 
 @database_sync_to_async
 def _address(bot: str, conversation: int) -> store.Address:
-    if not (found := Conversation.objects.filter(bot=bot, stage="live", id=conversation).first()):
-        raise Http404(tr("This conversation no longer exists."))
-    return store.Address(bot, "live", found.name)
+    return store.Address(bot, "live", existing_conversation(bot, conversation).conversation.name)
 
 
 @router.get("/bots/{bot}/inbox/{conversation}", response=InboxNews)

@@ -12,6 +12,7 @@ from pydantic import AfterValidator, Field
 from pydantic_core import from_json
 
 from runtime.conversations.models import Deployment, Turn
+from runtime.conversations.moments import Moment
 from runtime.conversations.store import Channel
 from runtime.documented import Documented
 from runtime.engine.users import MAX_ID_CHARACTERS
@@ -20,7 +21,6 @@ from runtime.transcripts import indexing
 from runtime.transcripts.models import Summary
 from runtime.transcripts.summaries import SHOWN_CHARACTERS
 from runtime.transcripts.words import Term, matches, terms_of, words_of
-from runtime.translation import tr
 
 MAX_QUERY_CHARACTERS, EXCERPT_TURNS, EXCERPT_LEAD = 200, 40, 30
 _EPOCH, _MICROSECOND = datetime.fromtimestamp(0, UTC), timedelta(microseconds=1)
@@ -29,13 +29,6 @@ Flag = Literal["failed", "unclaimed", "completed_form", "open_form", "handed_ove
 FLAGS: tuple[Flag, ...] = get_args(Flag)
 
 
-def _in_utc(moment: datetime) -> datetime:
-    if not 1900 <= moment.year <= 9000:
-        raise ValueError(tr("the year must be between 1900 and 9000"))
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-
-
-Moment = Annotated[datetime, AfterValidator(_in_utc)]
 Text = Annotated[str, AfterValidator(clean_text)]
 Cursor = Annotated[str, Field(pattern=r"^[0-9]{1,17}-[0-9]{1,18}$")]
 RowId = Annotated[int, Field(ge=0, lt=2**63)]

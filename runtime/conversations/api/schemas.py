@@ -1,8 +1,9 @@
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from runtime.conversations.moments import Moment
 from runtime.documented import Documented
 from runtime.engine.events import BotMessage, PublicEvent
 from runtime.engine.state import Handover, State
@@ -22,17 +23,10 @@ class NewMessage(Documented):
     """A repeated id returns the first answer and runs nothing."""
     stream: bool = False
     """Answers with server-sent events: `delta`, `message`, `abort`, and last `done`."""
-    sent_at: datetime | None = None
+    sent_at: Moment | None = None
     """When the user wrote the message, in UTC unless it has an offset; "tomorrow" counts from it."""
     user: Annotated[dict[str, Any], AfterValidator(vouched)] | None = None
     """The signed-in customer, whom flows and scripts read as `user`. Its `id` ties the conversation to them."""
-
-    @field_validator("sent_at")
-    @classmethod
-    def _aware(cls, moment: datetime | None) -> datetime | None:
-        if moment and not 1900 <= moment.year <= 9000:
-            raise ValueError("the year must be between 1900 and 9000")
-        return moment.replace(tzinfo=UTC) if moment and not moment.tzinfo else moment
 
 
 class OpenHandover(BaseModel):
