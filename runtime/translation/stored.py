@@ -21,7 +21,7 @@ def retold(message: str) -> str:
 
 @lru_cache(maxsize=256)
 def _in_german(message: str) -> str:
-    """By the entry that accounts for most of its beginning, and then of the rest. A `cause` within it is a message too."""
+    """By the entry that accounts for most of its beginning, then of the rest. A `cause` in it is a message too."""
     entries = [(english, (parts := _PLACEHOLDER.split(english))[::2], parts[1::2]) for english in german()]
     for english, words, names in sorted(entries, key=lambda entry: (-len(entry[1][0]), -len("".join(entry[1])))):
         if all(part in message for part in words) and (

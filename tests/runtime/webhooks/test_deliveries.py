@@ -125,9 +125,10 @@ def test_a_cause_is_in_the_language_of_whoever_reads_it(add, listed, admin_clien
     monkeypatch.setenv("TALKLOOM_ALLOWED_NETWORKS", "")
     say(BOOKING)
     work()
-    assert re.match("The request to 127.0.0.1 failed: 127.0.0.1 is not a public", listed(hook)[0]["cause"])
     admin_client.cookies["talkloom_language"] = "de"
     assert re.match("Die Anfrage an 127.0.0.1 .*: 127.0.0.1 ist keine öffentliche", listed(hook)[0]["cause"])
+    admin_client.cookies["talkloom_language"] = "en"
+    assert re.match("The request to 127.0.0.1 failed: 127.0.0.1 is not a public", listed(hook)[0]["cause"])
 
 
 def test_a_failure_is_retried_with_the_same_id_for_about_a_day(add, receiver, listed, api):
