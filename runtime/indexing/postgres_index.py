@@ -3,19 +3,24 @@
 import math
 from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import groupby
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from psycopg import Connection
 
 from runtime.bot.model import Language
-from runtime.knowledge.index import LAST, RANKED_AT_MOST, SHIFT, Index, Query, Word
+from runtime.knowledge.index import LAST, RANKED_AT_MOST, SHIFT, Document, Index, Query, Word
 
 # The signs of this many passages share a row. Fetching them costs a fraction of visiting a row for each in SQL.
 BLOCK = 256
 _MATCHING = f"FROM knowledge_words WHERE terms @@ ?::tsquery AND rowid >> {SHIFT} = ANY(?::bigint[])"
+
+_Signs = tuple[NDArray[np.int64], NDArray[Any]]
+"""The ids of passages, and a column of bits for each."""
 
 
 class PostgresIndex(Index):
@@ -68,20 +73,32 @@ class PostgresIndex(Index):
         )
         return dict(rows)
 
-    def _by_signs(self, signs: bytes, documents: Collection[int], most: int) -> list[tuple[int, bytes]]:
+    def _by_signs(self, signs: bytes, documents: frozenset[Document], most: int) -> list[tuple[int, bytes]]:
+        if not documents:
+            return []
+        asked, kept = np.frombuffer(signs, f"u{math.gcd(len(signs), 8)}"), _kept_signs(documents)
+        if not kept:
+            kept.append(self._signs_of(documents, asked))
+        ids, columns = kept[0]
+        distances = np.bitwise_count(columns ^ asked[:, None]).sum(axis=0, dtype=np.int32)
+        nearest = ids[np.argpartition(distances, most)[:most]] if len(ids) > most else ids
+        return self._run("SELECT id, vector FROM knowledge_vectors WHERE id = ANY(?::bigint[])", _array(nearest))
+
+    def _signs_of(self, documents: frozenset[Document], like: NDArray[Any]) -> _Signs:
         blocks = self._run(
             f"""SELECT id, bits FROM unnest(?::bigint[]) document
             JOIN knowledge_signs ON id BETWEEN document << {SHIFT} AND (document << {SHIFT}) + {LAST}""",
-            _array(documents),
+            _array([document.id for document in documents]),
         )
-        if not blocks:
-            return []
-        ids = np.concatenate([first + np.arange(len(bits) // len(signs)) for first, bits in blocks])
-        unit = f"u{math.gcd(len(signs), 8)}"
-        held = np.frombuffer(b"".join(bits for _, bits in blocks), unit).reshape(len(ids), -1)
-        distances = sum(np.bitwise_count(held ^ np.frombuffer(signs, unit)).T, np.zeros(len(ids), np.int32))
-        nearest = ids[np.argpartition(distances, min(most, len(ids)) - 1)[:most]]
-        return self._run("SELECT id, vector FROM knowledge_vectors WHERE id = ANY(?::bigint[])", _array(nearest))
+        ids = (id_ for first, bits in blocks for id_ in range(first, first + len(bits) // like.nbytes))
+        held = np.frombuffer(b"".join(bits for _, bits in blocks), like.dtype).reshape(-1, len(like))
+        return np.fromiter(ids, np.int64), np.ascontiguousarray(held.T)
+
+
+@lru_cache(maxsize=16)
+def _kept_signs(_documents: frozenset[Document]) -> list[_Signs]:
+    """Empty until a search has fetched them, which takes ten times as long as comparing them."""
+    return []
 
 
 def _array(numbers: Collection[int]) -> str:

@@ -28,6 +28,9 @@ _TABLES = {"passages": "id", "words": "rowid", "signs": "id", "vectors": "id"}
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """Two that are equal hold the same passages and vectors, so what is known of one may be kept."""
+
+    key: str
     id: int
     state: Literal["reading", "read", "failed"]
     passages: int
@@ -99,7 +102,7 @@ class Index(ABC):
     def documents(self) -> dict[str, Document]:
         columns = "key, id, state, passages, embedded, model, error, blank_pages"
         rows = self._run(f"SELECT {columns} FROM knowledge_documents WHERE shelf = ?", self._shelf)
-        return {key: Document(*row) for key, *row in rows}
+        return {row[0]: Document(*row) for row in rows}
 
     # Writing. Each method is one transaction, so a killed process leaves a state to go on from.
 
@@ -195,10 +198,10 @@ class Index(ABC):
         """Passages with their BM25 score. Of words that are nearly everywhere, only the first matches are ranked."""
 
     @abstractmethod
-    def _by_signs(self, signs: bytes, documents: Collection[int], most: int) -> list[tuple[int, bytes]]:
+    def _by_signs(self, signs: bytes, documents: frozenset[Document], most: int) -> list[tuple[int, bytes]]:
         """The passages whose signs differ least, with their vectors."""
 
-    def by_meaning(self, vector: Vectors, documents: Collection[int], most: int) -> list[int]:
+    def by_meaning(self, vector: Vectors, documents: frozenset[Document], most: int) -> list[int]:
         """The signs of the vectors, at a bit a dimension, pick the candidates, and the vectors themselves rank them."""
         rows = self._by_signs(_signs(vector), documents, most * 12)
         cosines = np.einsum("ij,j->i", unpacked(b"".join(row[1] for row in rows)).reshape(-1, len(vector)), vector)

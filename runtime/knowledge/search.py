@@ -1,14 +1,16 @@
 """Hybrid search. Words and meaning each bring candidates, and one score ranks them and says whether they fit."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from itertools import accumulate
 from operator import itemgetter
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from runtime.bot.model import Language
 from runtime.engine.events import Found
 from runtime.knowledge.follow_ups import Strand
 from runtime.knowledge.index import RANKED_AT_MOST, Document, Index, Vectors, Word, unpacked
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 CANDIDATES = 24
 SHORTEST_COMPOUND_PART = 5
+COMMON_FROM_PASSAGES = 100
 # From the tuning questions of `benchmarks/knowledge/quality.py`.
 MEANING_SHARE, BM25_SHARE = 0.65, 0.15
 GOOD_BY_WORDS, GOOD_BY_BOTH = 0.5, 0.3
@@ -57,11 +60,13 @@ def search(
     names: dict[int, list[str]] = {}  # copies of a file are one document
     for name, document in files.items():
         names.setdefault(document.id, []).append(name)
-    embedded = {document.id for document in files.values() if meaning and document.embedded_by(meaning.model)}
+    embedded = {held.id: held for held in files.values() if meaning and held.embedded_by(meaning.model)}
     total = sum(document.passages for document in files.values())
-    terms = {stem: _term(index, stem, list(names), total) for strand in strands for stem in strand.terms}
+    count = partial(_count, index, list(names), _common_words(index.language, frozenset(files.values())))
+    stems = dict.fromkeys(stem for strand in strands for stem in strand.terms)
+    terms = {stem: _term(stem, index.language, count, total) for stem in stems}
     scores = _by_words(index, [term for term in terms.values() if term.passages], list(names))
-    near = index.by_meaning(meaning.vector, embedded, CANDIDATES) if meaning else []
+    near = index.by_meaning(meaning.vector, frozenset(embedded.values()), CANDIDATES) if meaning else []
     best_bm25 = max(scores.values(), default=0) or 1
     ranked: list[tuple[float, Found]] = []
     for passage in index.passages({*scores, *near}):
@@ -89,13 +94,25 @@ def search(
     return list(distinct.values())[:most]
 
 
-def _term(index: Index, stem: str, documents: list[int], total: int) -> _Term:
-    opens_compounds = index.language == "de" and len(stem) >= SHORTEST_COMPOUND_PART and stem.isalpha()
-    passages = index.count(Word(stem, opens_compounds), documents)
+@lru_cache(maxsize=16)
+def _common_words(_language: Language, _documents: frozenset[Document]) -> dict[Word, int]:
+    """Those that searches have counted so far. Counting takes time for each match, and these come again and again."""
+    return {}
+
+
+def _count(index: Index, documents: list[int], common: dict[Word, int], word: Word) -> int:
+    if (passages := common.get(word) or index.count(word, documents)) >= COMMON_FROM_PASSAGES:
+        common[word] = passages
+    return passages
+
+
+def _term(stem: str, language: Language, count: Callable[[Word], int], total: int) -> _Term:
+    opens_compounds = language == "de" and len(stem) >= SHORTEST_COMPOUND_PART and stem.isalpha()
+    passages = count(Word(stem, opens_compounds))
     found = stem
     if opens_compounds and not passages:  # "Versandkosten" is to find "Der Versand kostet"
         beginnings = (stem[:length] for length in range(len(stem) - 3, 3, -1))
-        counts = ((beginning, index.count(Word(beginning), documents)) for beginning in beginnings)
+        counts = ((beginning, count(Word(beginning))) for beginning in beginnings)
         found, passages = next(filter(itemgetter(1), counts), (stem, 0))
     rarity = math.log(2 + total / max(passages, 1))
     return _Term(found, opens_compounds and found == stem, rarity, passages, len(found) / len(stem) if stem else 1)

@@ -13,7 +13,7 @@ import apsw
 import sqlite_vec
 
 from runtime.bot.model import Language
-from runtime.knowledge.index import LAST, RANKED_AT_MOST, SHIFT, Index, Query, Word
+from runtime.knowledge.index import LAST, RANKED_AT_MOST, SHIFT, Document, Index, Query, Word
 
 _VERSION = 2
 _SCHEMA = f"""
@@ -74,14 +74,14 @@ class SqliteIndex(Index):
         sql = f"SELECT rowid, -score FROM ({matches} LIMIT {RANKED_AT_MOST}) ORDER BY score LIMIT ?"
         return dict(self._run(sql, _match(query), json.dumps(list(documents)), most))
 
-    def _by_signs(self, signs: bytes, documents: Collection[int], most: int) -> list[tuple[int, bytes]]:
+    def _by_signs(self, signs: bytes, documents: frozenset[Document], most: int) -> list[tuple[int, bytes]]:
         return self._run(
             f"""SELECT id, vector FROM knowledge_vectors WHERE id IN (
                     SELECT signs.id FROM json_each(?) CROSS JOIN knowledge_signs signs
                     ON signs.id BETWEEN value << {SHIFT} AND (value << {SHIFT}) + {LAST}
                     ORDER BY vec_distance_hamming(vec_bit(bits), vec_bit(?)) LIMIT ?
                 )""",
-            json.dumps(list(documents)),
+            json.dumps([document.id for document in documents]),
             signs,
             most,
         )

@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from runtime.bot.problems import FaultyBot
 from runtime.engine.ports import Question, StepFailed
-from runtime.knowledge import indexer
+from runtime.knowledge import indexer, search
 from runtime.knowledge import library as library_module
 from runtime.knowledge.index import SHIFT, packed
 from runtime.knowledge.library import keys_of
@@ -157,12 +158,12 @@ def test_the_nearest_vector_is_found_wherever_it_lies(library, dimensions):
     with library.storage.writing("test", "en") as index:
         indexer.read(index, "a.md", "".join(f"# Rule {number}\nText\n" for number in range(600)).encode())
         document = index.documents()["a.md"]
-        for model, rows in (("old", -vectors), ("new", vectors)):
+        for model, rows in (("old", -vectors), (f"new{dimensions}", vectors)):
             for start in range(0, 600, 100):
                 document = index.add_vectors(document, model, map(packed, rows[start : start + 100]))
         for place in (0, 255, 256, 300, 599):
-            assert index.by_meaning(vectors[place], [document.id], 1) == [(document.id << SHIFT) + place]
-        assert index.by_meaning(vectors[0], [document.id + 1], 1) == []
+            assert index.by_meaning(vectors[place], frozenset([document]), 1) == [(document.id << SHIFT) + place]
+        assert index.by_meaning(vectors[0], frozenset([replace(document, id=document.id + 1)]), 1) == []
 
 
 def test_an_index_has_one_writer_and_is_removed_without_the_others(library):
@@ -215,3 +216,17 @@ async def test_meaning_finds_what_words_miss_and_is_worked_out_once(bot_knowing,
     bot = bot_knowing({"moved/house.md": HOUSE.replace("six", "eight"), "codes.txt": long_passage})
     assert sorted(embedded) == ["Parking\nThere are eight spaces behind the house.", long_passage]
     assert await best(bot, question) == "Breakfast"
+
+
+async def test_a_common_word_is_counted_once_for_the_same_files(library, bot_knowing, best, monkeypatch):
+    def rooms(count):
+        return "".join(f"# Room {number}\nIt has a balcony.\n" for number in range(count))
+
+    bots, counted = [bot_knowing({"rooms.md": rooms(count)}) for count in (100, 101)], []
+    with library.storage.opened("test", "en") as index:
+        count = type(index).count
+        monkeypatch.setattr(type(index), "count", lambda *asked: counted.append(asked[1].stem) or count(*asked))
+    search._common_words.cache_clear()
+    for bot in (bots[0], bots[0], bots[1]):
+        assert await best(bot, "balcony 17") == "Room 17"
+    assert counted == ["balconi", "17", "17", "balconi", "17"]
