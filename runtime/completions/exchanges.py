@@ -9,13 +9,14 @@ import uuid
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from channels.db import database_sync_to_async
 from django.db import transaction
 from django.utils import timezone
 
-from runtime.completions.histories import Line, Sender
+from runtime.completions.histories import Line, Sender, is_users
 from runtime.completions.models import Exchange
 from runtime.completions.rows import Rows, add, where
 from runtime.conversations import names, store
@@ -125,8 +126,8 @@ def _traced(request: Request) -> Exchange | None:
 
 def _ends_of(sender: Sender, history: list[Line]) -> Rows | None:
     """The exchanges at which this history may end."""
-    if history and history[-1].role == "user":  # its answer broke off, or the message never arrived
-        answered = next((n for n in range(len(history), 0, -1) if history[n - 1].role != "user"), 0)
+    if history and is_users(history[-1]):  # its answer broke off, or the message never arrived
+        answered = next((n for n in range(len(history), 0, -1) if not is_users(history[n - 1])), 0)
         return _answered_otherwise(sender, history) or _ends_of(sender, history[:answered])
     if not history:
         return None
@@ -159,8 +160,7 @@ def _only_name(rows: Rows) -> str | None:
 
 def _anew(request: Request) -> Exchange:
     """Only the last message runs. A history of nothing but a client's own greeting is no loss."""
-    roles = [line.role for line in request.history]
-    is_lost = "user" in roles and "assistant" in roles[roles.index("user") :]
+    is_lost = any(is_users(line) and not is_users(reply) for line, reply in pairwise(request.history))
     return _add(request, names.made_by("openai", uuid.uuid4().hex), 0, is_lost=is_lost)
 
 

@@ -4,7 +4,7 @@ import hmac
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NewType
 
 from django.utils.crypto import salted_hmac
 from pydantic_core import to_json
@@ -23,14 +23,17 @@ _TITLE_TASK = re.compile(
 )
 
 
-class Line(NamedTuple):
-    role: str
-    text: str
+Line = NewType("Line", str)
+"""A message, after the initial of its role. Plain text, since each request has its whole history digested thrice."""
 
 
 def line_of(role: str, text: str) -> Line:
     """Without whitespace, which clients strip and change."""
-    return Line(role, "".join(text.split()))
+    return Line(role[0] + "".join(text.split()))
+
+
+def is_users(line: Line) -> bool:
+    return line[0] == "u"
 
 
 def wants_json(text: str) -> bool:
@@ -46,10 +49,10 @@ def lines_of(messages: list[ChatMessage]) -> list[Line]:
     """What the user and the bot have said."""
     lines, is_aside = [], False
     for message in messages:
-        text = message.text
-        is_aside = is_side_request(text) if message.role == "user" else is_aside
-        if message.role in ("user", "assistant") and not is_aside and text.strip():
-            lines.append(line_of(message.role, text))
+        role, text = message.role, message.text
+        is_aside = is_side_request(text) if role == "user" else is_aside
+        if role in ("user", "assistant") and not is_aside and text.strip():
+            lines.append(line_of(role, text))
     return lines
 
 
