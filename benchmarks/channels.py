@@ -138,7 +138,7 @@ async def measure(server, key, channel):
         return [
             await milliseconds_a_turn(server, users, stream)
             for stream in (False, True)
-            for users in (groups(1 if stream else 4, USERS), groups(4, 1), long)
+            for users in (groups(1 if stream else 2, USERS), groups(2, 1), long)
         ]
 
 
