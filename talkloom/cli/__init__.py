@@ -11,12 +11,6 @@ class CommandError(Exception):
     pass
 
 
-def settle() -> None:
-    """For a command that runs on after its start. What it has made so far stays, so the collector need not walk it."""
-    gc.freeze()
-    gc.set_threshold(50_000, 20, 20)
-
-
 def _port(text: str) -> int:
     if not (text.isdecimal() and int(text) < 2**16):
         raise argparse.ArgumentTypeError(f"a port is a number from 0 to 65535, not {text!r}")
@@ -99,7 +93,7 @@ def _parser() -> argparse.ArgumentParser:
 def main() -> None:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     arguments = vars(_parser().parse_args())
-    gc.set_threshold(1_000_000)  # imports make little garbage, and looking for it took a quarter of a command
+    gc.set_threshold(50_000, 20, 20)  # imports make little garbage, and looking for it took a quarter of a command
     from runtime.bot.problems import FaultyBot
     from runtime.environment import BadSetting
 

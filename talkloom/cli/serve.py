@@ -1,6 +1,7 @@
 """`talkloom serve`: everything in one Daphne process, and the script workers and any local model beside it."""
 
 import asyncio
+import gc
 import ipaddress
 import os
 import sys
@@ -10,7 +11,7 @@ from functools import partial
 import uvloop
 from django.conf import settings
 
-from talkloom.cli import CommandError, settle
+from talkloom.cli import CommandError
 from talkloom.cli.database import database
 
 
@@ -63,11 +64,9 @@ def _warm_up() -> None:
     from runtime.conversations.connections import current_model
 
     async def load_model_client() -> None:
-        try:
-            if model := await current_model():
-                await model.warm_up()
-        finally:
-            settle()
+        if model := await current_model():
+            await model.warm_up()
+        gc.freeze()  # what start-up made stays, so the collector need not walk it again and again
 
     asyncio.get_event_loop().create_task(load_model_client())
 

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from talkloom.cli import CommandError, settle
+from talkloom.cli import CommandError
 from talkloom.cli.database import database
 
 
@@ -14,5 +14,4 @@ def worker() -> None:
         )
     with database():
         from talkloom.jobs.worker import run
-    settle()
     sys.exit(run())
