@@ -1,4 +1,4 @@
-"""The engine's own CPU time for a turn, in a small case and in a large one. The model and scripts answer at once.
+"""The engine's own CPU time for a turn, in a small case and in a large one. What it calls answers at once.
 
 .venv/bin/python -m benchmarks.turns [PART OF A CASE'S NAME]
 """
@@ -33,7 +33,10 @@ BY_SPELLING = LocalMatcher("off")
 
 
 class AtOnce:
-    """The model, and the scripts."""
+    """The model, the scripts and the action server."""
+
+    async def send(self, request):
+        return 200, '{"events": [], "responses": [{"text": "Done."}]}'
 
     async def stream(self, request):
         yield ["Hello ", "there."]
@@ -82,6 +85,12 @@ def many_slots(count):
     return booking_bot(slots=slots), DIALOGUE
 
 
+def with_action_server(count):
+    slots = [{"name": f"slot{n}", "initial": WORDS[n]} for n in range(count)]
+    others = {"act": flow({"type": "server_action", "action": "action_done"})}
+    return booking_bot(others=others, slots=slots, action_server={"url": "https://example.com/webhook"}), ["/act"] * 9
+
+
 def with_entities(count, values):
     entities = [{"name": f"kind{n}", "lookup": "|".join(WORDS[n::count][:values])} for n in range(count)]
     slots = [{"name": f"kind{n}", "mappings": [{"source": "entity", "entity": f"kind{n}"}]} for n in range(count)]
@@ -111,6 +120,7 @@ CASES = {
     "fields": (5, 50, many_fields),
     "options": (20, 200, many_options),
     "slots": (20, 200, many_slots),
+    "slots, told to an action server": (20, 200, with_action_server),
     "entities": (10, 100, lambda n: with_entities(n, 20)),
     "values in a lookup": (1000, 10_000, lambda n: with_entities(2, n)),
     "words in a message": (15, 150, long_message),
@@ -119,7 +129,7 @@ CASES = {
 
 
 def conversation_with(bot, matcher=BY_SPELLING):
-    return MemoryConversation(bot, Services(AtOnce(), AtOnce(), matcher, None, None), Listener())
+    return MemoryConversation(bot, Services(AtOnce(), AtOnce(), matcher, AtOnce(), None), Listener())
 
 
 async def play(conversation, messages):

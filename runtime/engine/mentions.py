@@ -1,3 +1,5 @@
+"""What entities have found in a message."""
+
 from dataclasses import dataclass
 from typing import Any
 

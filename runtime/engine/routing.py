@@ -58,10 +58,11 @@ class IntentFunctions:
     """One function an intent, with the fields of the form that it starts, so that one call reads both."""
 
     def __init__(self, turn: Turn, among: Collection[str]) -> None:
-        self._turn, intents = turn, intents_of(turn.bot)
-        offered = sorted(intents.sharing_most_words(turn.text, among, MAX_OFFERED))
-        self._intents = {f"{function_name('start', intent)}_{number}": intent for number, intent in enumerate(offered)}
-        self.tools = [function(name, *_described(turn, intent)) for name, intent in self._intents.items()]
+        self._turn, self._intents, self.tools = turn, dict[str, str](), list[Json]()
+        for number, intent in enumerate(sorted(intents_of(turn.bot).sharing_most_words(turn.text, among, MAX_OFFERED))):
+            stem, meaning, parameters = _described(turn, intent)
+            self._intents[name := f"{stem}_{number}"] = intent
+            self.tools.append(function(name, meaning, parameters))
 
     def read(self, calls: Sequence[FunctionCall]) -> Offer:
         if not (call := next((call for call in calls if call.name in self._intents), None)):
@@ -71,15 +72,16 @@ class IntentFunctions:
         return Offer(grounded(form, self._turn.text, arguments_of(call)) if form and form.uses_model else {})
 
 
-_descriptions = once_per_bot(lambda _: dict[tuple[str, str | None], tuple[str, Json]]())
+_descriptions = once_per_bot(lambda _: dict[tuple[str, str | None], tuple[str, str, Json]]())
 
 
-def _described(turn: Turn, intent: str) -> tuple[str, Json]:
-    """Its meaning and its parameters. Of the turn, only the flow that it would start bears on them."""
+def _described(turn: Turn, intent: str) -> tuple[str, str, Json]:
+    """Its function's name, meaning and parameters. Of the turn, only the flow that it would start bears on them."""
     known, intents = _descriptions(turn.bot), intents_of(turn.bot)
     if (key := (intent, intents.flow_for(turn, intent))) not in known:
         form = _first_form(turn, intent)
-        known[key] = intents.meaning(intent), field_parameters(form) if form and form.uses_model else {}
+        parameters = field_parameters(form) if form and form.uses_model else {}
+        known[key] = function_name("start", intent), intents.meaning(intent), parameters
     return known[key]
 
 

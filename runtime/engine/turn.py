@@ -35,7 +35,8 @@ Result = TypeVar("Result")
 
 MAX_MESSAGE_CHARACTERS = 20_000
 ESCALATION_SLOT = "escalate_to_human"
-_NO_SERVER_VALUES = dict.fromkeys(KINDS)
+ABOUT_THE_TURN = ("latest_intent", "latest_entities", "is_first_message", "active_form")
+"""What templates can name besides slots."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -211,15 +212,10 @@ class Turn:
         with_secrets: bool = False,
     ) -> Result:
         """Applies one of the functions of `expressions`."""
-        scope = {
-            "latest_intent": self.intent,
-            "latest_entities": self.entities,
-            "is_first_message": self.opens_session,
-            "active_form": self.active_form,
-            **(self.state.slots if slots is None else slots),
-            **_NO_SERVER_VALUES,
-            USER: self.state.user,
-        }
+        facts = self.intent, self.entities, self.opens_session, self.active_form
+        scope: dict[str, object] = dict(zip(ABOUT_THE_TURN, facts, strict=True))
+        scope |= self.state.slots if slots is None else slots
+        scope |= {**dict.fromkeys(KINDS), USER: self.state.user}
         # Only the values that it names, so that no slot can stand in for them or choose among them.
         if used := named_in(source, how is expressions.holds):
             for word, kind in KINDS.items():

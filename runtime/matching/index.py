@@ -63,5 +63,5 @@ class Index:
 
 def _largest(values: NDArray[np.float64], count: int) -> NDArray[np.intp]:
     """Of equal ones, the first."""
-    rows = np.flatnonzero(values >= np.sort(values)[-count:][0])
+    rows = np.flatnonzero(values >= np.sort(values)[-count:].min(initial=np.inf))
     return rows[np.argsort(-values[rows], kind="stable")[:count]]

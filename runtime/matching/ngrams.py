@@ -3,6 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,28 +24,25 @@ class NgramIndex:
     def __init__(self, texts: Sequence[str], language: Language) -> None:
         self._language: Language = language
         self._count = len(texts)
-        rows: defaultdict[str, list[int]] = defaultdict(list)
-        for row, text in enumerate(texts):
-            for gram in self._grams(text):
-                rows[gram].append(row)
-        self._rows = {gram: np.array(holding, np.int32) for gram, holding in rows.items()}
-        squares = np.zeros(self._count)
-        for gram, holding in self._rows.items():
-            squares[holding] += self._squared_weight(gram)
-        self._norms = np.sqrt(squares).clip(min=1)
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        numbers_in = cache(lambda word: [numbers[gram] for gram in grams_of([word])])
+        held = [sorted({*chain(*map(numbers_in, content_words(text, language)))}) for text in texts]
+        self._numbers = dict(numbers)
+        grams = np.fromiter(chain(*held), np.intp)
+        rows = np.repeat(np.arange(self._count), np.array([len(own) for own in held], np.intp))
+        holders = np.bincount(grams)
+        self._squared_weights = (1 + np.log((1 + self._count) / (1 + holders))) ** 2
+        self._norms = np.sqrt(np.bincount(rows, self._squared_weights[grams], self._count)).clip(min=1)
+        # The rows that hold each gram, one gram after the other.
+        self._rows, self._starts = rows[np.argsort(grams, kind="stable")], [0, *np.cumsum(holders).tolist()]
 
     def similarities(self, text: str) -> NDArray[np.float64]:
         products, square = np.zeros(self._count), 0.0
-        for gram in self._grams(text):
-            weight = self._squared_weight(gram)
-            square += weight
-            if gram in self._rows:
-                products[self._rows[gram]] += weight
+        for gram in grams_of(content_words(text, self._language)):
+            if (number := self._numbers.get(gram)) is None:
+                square += (1 + math.log(1 + self._count)) ** 2
+            else:
+                square += (weight := self._squared_weights[number])
+                products[self._rows[self._starts[number] : self._starts[number + 1]]] += weight
         products /= self._norms * max(math.sqrt(square), 1)
         return products
-
-    def _grams(self, text: str) -> set[str]:
-        return grams_of(content_words(text, self._language))
-
-    def _squared_weight(self, gram: str) -> float:
-        return (1 + math.log((1 + self._count) / (1 + len(self._rows.get(gram, ()))))) ** 2

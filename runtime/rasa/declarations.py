@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from runtime.engine.forms.open_form import REQUESTED_SLOT
 from runtime.rasa import shapes
 from runtime.rasa.domain import Domain
 from runtime.rasa.forms import form_of
@@ -14,7 +15,7 @@ from runtime.rasa.source import Item
 from runtime.rasa.templates import Templates
 from runtime.translation import tr
 
-BUILT_IN_SLOTS = ("requested_slot", "session_started_metadata")
+BUILT_IN_SLOTS = (REQUESTED_SLOT, "session_started_metadata")
 SESSION_MINUTES = 60
 
 

@@ -33,8 +33,7 @@ def domain_of(documents: Iterable[Item], report: Report) -> Domain:
         for name in (responses := shapes.section(document, "responses", report)):
             _add(domain.responses, name, responses, responses.at(name), report, inside=True)
         domain.session = shapes.section(document, "session_config", report) or domain.session
-        if (config := shapes.section(document, "config", report)).keys() - {"store_entities_as_slots"}:
-            shapes.only(config, ["store_entities_as_slots"], report)
+        shapes.only(shapes.section(document, "config", report), ["store_entities_as_slots"], report)
     return domain
 
 

@@ -1,5 +1,6 @@
 """The domain's forms as form nodes."""
 
+from runtime.engine.forms.open_form import REQUESTED_SLOT
 from runtime.rasa import shapes
 from runtime.rasa.domain import Domain
 from runtime.rasa.known import Json, Known
@@ -13,7 +14,7 @@ def form_of(name: str, item: Item, domain: Domain, known: Known, report: Report)
     shapes.only(item, ("required_slots", "ignored_intents"), report)
     is_overridden, fields = name in known.actions, {}
     for slot, where in shapes.entries(item, "required_slots"):
-        if str(slot) in domain.slots and slot != "requested_slot":
+        if str(slot) in domain.slots and slot != REQUESTED_SLOT:
             fields[str(slot)] = _field(str(slot), name, domain, known)
             if not (is_overridden or question_of(f"{name}_{slot}", known) or question_of(str(slot), known)):
                 message = tr(

@@ -7,10 +7,11 @@ from collections.abc import Callable, Collection
 from runtime.bot.language import NAME
 from runtime.bot.slots import USER
 from runtime.bot.value_names import KINDS
+from runtime.engine.forms.open_form import ATTEMPTS_SLOT
+from runtime.engine.turn import ABOUT_THE_TURN, ESCALATION_SLOT
 
 RESERVED = {
-    *(USER, *KINDS, "latest_intent", "latest_entities", "is_first_message", "active_form"),
-    *("escalate_to_human", "form_failed_attempts"),
+    *(USER, *KINDS, *ABOUT_THE_TURN, ESCALATION_SLOT, ATTEMPTS_SLOT),
     # Words of the template language.
     *("true", "false", "none", "True", "False", "None", "and", "or", "not", "in", "is", "if", "else"),
     *("loop", "self", "super", "caller"),

@@ -5,6 +5,7 @@ from typing import Any
 
 from runtime.bot.checks import faults_by_itself
 from runtime.bot.responses import Variation
+from runtime.engine.forms.open_form import REQUESTED_SLOT
 from runtime.rasa import shapes
 from runtime.rasa.domain import Domain
 from runtime.rasa.known import Json, Known
@@ -99,7 +100,7 @@ class _Converter:
             self.report.left_out(condition.where, message)
             return None
         value = condition.get("value")
-        if name == "requested_slot" and isinstance(value, str) and value in self.known.slots:
+        if name == REQUESTED_SLOT and isinstance(value, str) and value in self.known.slots:
             value = self.known.slots[value].name
         return equality(slot.name, value)
 

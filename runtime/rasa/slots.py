@@ -1,5 +1,6 @@
 """The domain's slots and their mappings as a bot's."""
 
+from runtime.engine.forms.open_form import REQUESTED_SLOT
 from runtime.rasa import shapes
 from runtime.rasa.domain import Domain
 from runtime.rasa.known import Json, Known
@@ -27,7 +28,7 @@ def slots_of(domain: Domain, known: Known, report: Report) -> list[Json]:
     in_forms, slots = {field["name"] for form in known.forms.values() for field in form["fields"]}, []
     for name, item in domain.slots.items():
         shapes.only(item, KEYS, report)
-        if name == "requested_slot":
+        if name == REQUESTED_SLOT:
             continue
         if known.slots[name].type not in TYPES:
             message = tr(

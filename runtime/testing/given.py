@@ -14,6 +14,7 @@ from pydantic_core import to_jsonable_python
 from runtime.bot.model import Bot
 from runtime.bot.slots import USER
 from runtime.bot.yaml_reading import Unquoted
+from runtime.engine.snapshots import once_per_bot
 from runtime.engine.users import vouched
 
 BOOLEANS = {"true": True, "false": False}
@@ -48,7 +49,8 @@ def as_written(value: Any) -> Any:
     return Unquoted(value) if isinstance(value, date | time | Decimal) else to_jsonable_python(value)
 
 
-def declared_types(bot: Bot) -> dict[str, str]:
+@once_per_bot
+def declared_types(bot: Bot) -> Mapping[str, str]:
     """Without the names that two forms give different types."""
     fields = (field for flow in bot.flows.values() for form in flow.forms for field in form.fields)
     types: dict[str, set[str]] = {}

@@ -10,7 +10,7 @@ from pydantic_core import from_json, to_json
 from runtime.bot.conversation_tests import ExpectedRequest, StandIn, StandInAnswer, StandIns
 from runtime.bot.model import Bot
 from runtime.bot.nodes import ActionNode
-from runtime.engine.action_server.names import SlotNames
+from runtime.engine.action_server.names import slot_names_of
 from runtime.engine.ports import Batches, Json, ScriptHost, ScriptJob, Services, StepFailed, WebRequest
 from runtime.testing.given import as_json, as_slots
 from runtime.testing.naming import full_name, stood_in_for
@@ -61,7 +61,7 @@ class StandInPorts:
         return stand_in.status, text
 
     def _as_action(self, stand_in: StandInAnswer) -> Json:
-        slots = starmap(SlotNames(self._bot).for_them, as_slots(self._bot, stand_in.slots).items())
+        slots = starmap(slot_names_of(self._bot).for_them, as_slots(self._bot, stand_in.slots).items())
         return {
             "events": [{"event": "slot", "name": name, "value": value} for name, value in slots],
             "responses": [{"response" if text in self._bot.responses else "text": text} for text in stand_in.says],

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
+from runtime.engine.forms.open_form import REQUESTED_SLOT
 from runtime.engine.words import letter_words
-from runtime.rasa.dialogue.guards import REQUESTED_SLOT
 from runtime.rasa.dialogue.steps import DEACTIVATE, NLU_FALLBACK, Step, Steps, Story
 from runtime.rasa.dialogue.walking import Cursor, Walker
 from runtime.rasa.known import Known

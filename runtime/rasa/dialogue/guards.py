@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
+from runtime.engine.forms.open_form import REQUESTED_SLOT
 from runtime.rasa.known import Known
 from runtime.rasa.templates import literal
-
-REQUESTED_SLOT = "requested_slot"
 
 
 class Guard(NamedTuple):

@@ -1,5 +1,7 @@
+"""The ids of flows and nodes."""
+
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import count
 
 MAX_LENGTH = 64
@@ -11,15 +13,15 @@ class Ids:
     def __init__(self, reserved: Iterable[str] = ()) -> None:
         self._reserved, self._given = {name.casefold() for name in reserved}, set[str]()
 
-    def claim(self, wish: str, *, own: Iterable[str] = ()) -> str:
+    def claim(self, wish: str, *, own: Container[str] = ()) -> str:
         """Of the reserved names, it may be one of `own`."""
         stem = re.sub(r"[^A-Za-zÀ-ɏ0-9_-]+", "_", wish)[:MAX_LENGTH].strip("_-") or "unnamed"
         if stem.casefold() in self._reserved and stem not in own:
             stem += "_flow"
         names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-        name = next(name for name in names if name in own or name.casefold() not in self._reserved if self._free(name))
+        name = next(name for name in names if self._is_free(name, own))
         self._given.add(name.casefold())
         return name
 
-    def _free(self, name: str) -> bool:
-        return name.casefold() not in self._given
+    def _is_free(self, name: str, own: Container[str]) -> bool:
+        return name.casefold() not in self._given and (name in own or name.casefold() not in self._reserved)

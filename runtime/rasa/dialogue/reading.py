@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from runtime.engine.commands import parse_command
+from runtime.engine.forms.open_form import REQUESTED_SLOT
 from runtime.rasa.dialogue import guards
 from runtime.rasa.dialogue.actions import TWO_STAGE, Actions
-from runtime.rasa.dialogue.guards import ANY_VALUE, REQUESTED_SLOT, Guard, Guards
+from runtime.rasa.dialogue.guards import ANY_VALUE, Guard, Guards
 from runtime.rasa.dialogue.steps import DEACTIVATE, NLU_FALLBACK, Step, Steps, Story
 from runtime.rasa.known import Known
 from runtime.rasa.report import Report

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from runtime.rasa.dialogue.guards import NO_FORM, REQUESTED_SLOT, Guards, exclude_each_other, updated
+from runtime.engine.forms.open_form import REQUESTED_SLOT
+from runtime.rasa.dialogue.guards import NO_FORM, Guards, exclude_each_other, updated
 from runtime.rasa.dialogue.steps import DEACTIVATE, Step, Steps
 
 MAX_WAYS = 500

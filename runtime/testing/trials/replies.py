@@ -154,4 +154,9 @@ def _released(sample: str, by_character: Chunking | None) -> list[int | None]:
 
 
 def _held(released: list[int | None]) -> list[int]:
-    return [sum(1 for when in released[:arrived] if when and when > arrived) for arrived in range(1, len(released) + 1)]
+    changes = [0] * (len(released) + 1)
+    for at, when in enumerate(released):
+        if when:
+            changes[at] += 1
+            changes[when - 1] -= 1
+    return list(accumulate(changes[:-1]))

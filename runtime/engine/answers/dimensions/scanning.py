@@ -1,3 +1,5 @@
+"""Finds the phrases of a message that a dimension's reader takes."""
+
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
