@@ -7,7 +7,7 @@ WORKDIR /source
 COPY . .
 # Installing builds the editor too.
 RUN --mount=type=cache,target=/root/.cache/pip --mount=type=cache,target=/root/.npm \
-    python -m venv /opt/talkloom && /opt/talkloom/bin/pip install --constraint constraints.txt .
+    python -m venv /opt/talkloom && /opt/talkloom/bin/pip install --constraint constraints.txt '.[embeddings]'
 
 FROM python:3.11-slim-bookworm
 RUN apt-get update && apt-get install --yes --no-install-recommends tini && rm -r /var/lib/apt/lists/* \

@@ -10,9 +10,9 @@ from pydantic import Field
 
 from flows_editor import local_model
 from flows_editor.api.schemas import Schema
+from runtime.extras import install_command
 from runtime.local_model import hub
 from runtime.local_model.host import Host
-from runtime.local_model.installation import install_command
 from runtime.local_model.problems import Problem, disk_failures_as_problems
 from runtime.local_model.supervisor import Phase
 from runtime.local_model.transfers import Progress
@@ -77,7 +77,7 @@ def read_local_model(request: HttpRequest) -> LocalModelStatus:
     sizes = {choice.file: None} if choice else {}
     return LocalModelStatus(
         unavailable=local_model.why_unavailable(),
-        install_command=install_command(),
+        install_command=install_command("local"),
         folder=str(host.folder.path),
         files=[LocalFile(name=name, size=size) for name, size in sorted((sizes | host.folder.sizes()).items())],
         recommended=RecommendedModel(
@@ -101,6 +101,7 @@ def download_local_model(request: HttpRequest, sent: LocalDownload) -> LocalMode
     """The model starts when it has arrived."""
     with _changing() as host:
         local_model.check_name_is_free()
+        host.check_is_installed()
         host.transfers.download(source := hub.RECOMMENDED if sent.source is None else hub.parse(sent.source))
     record(request.user.get_username(), "local_model.downloaded", subject=source.name)
     return read_local_model(request)
@@ -109,6 +110,7 @@ def download_local_model(request: HttpRequest, sent: LocalDownload) -> LocalMode
 @router.post("/local-model/download/resume", response=LocalModelStatus)
 def resume_local_download(request: HttpRequest) -> LocalModelStatus:
     with _changing() as host:
+        host.check_is_installed()
         host.transfers.resume_download()
     return read_local_model(request)
 

@@ -11,9 +11,9 @@ from typing import IO
 
 from pydantic import BaseModel
 
+from runtime.extras import install_command
 from runtime.local_model import header
 from runtime.local_model.folder import ModelFolder
-from runtime.local_model.installation import install_command
 from runtime.local_model.problems import Problem
 from runtime.local_model.process import Orders
 from runtime.local_model.relay import Relay
@@ -120,9 +120,12 @@ class Host:
             self._relay.close()
             self._claim.close()
 
-    def _orders(self, name: str, context: int) -> Orders:
-        if command := install_command():
+    def check_is_installed(self) -> None:
+        if command := install_command("local"):
             raise Problem(lambda: tr("llama.cpp is not installed. Run: {command}", command=command))
+
+    def _orders(self, name: str, context: int) -> Orders:
+        self.check_is_installed()
         return Orders(str(self.folder.file(name)), context, _threads(), self._key)
 
     def _choose(self, choice: Choice) -> None:

@@ -12,6 +12,7 @@ from platformdirs import user_cache_path
 from runtime.bot.model import Language
 from runtime.engine.ports import Examples
 from runtime.engine.words import letter_words
+from runtime.extras import install_command
 from runtime.matching.catalogue import Catalogue
 from runtime.matching.loader import REDUCED, Loader
 from runtime.matching.sources import SETTING, model_for
@@ -30,7 +31,8 @@ MAX_CATALOGUES, MAX_EXAMPLES = 256, 30_000
 class LocalMatcher:
     def __init__(self, model: str = "", cache: Path | None = None, wait_seconds: float = WAIT_SECONDS) -> None:
         """`model` is a name, a folder, "off", or empty for each language's default."""
-        self._model, self._wait_seconds = model, wait_seconds
+        self._to_install = None if model.lower() == "off" else install_command("embeddings")
+        self._model, self._wait_seconds = "off" if self._to_install else model, wait_seconds
         self._cache = cache or user_cache_path("talkloom") / "models"
         self._loaders: dict[str, Loader] = {}
         self._catalogues: dict[tuple[Examples, Language], Catalogue] = {}
@@ -55,7 +57,10 @@ class LocalMatcher:
             return self._loaders[name]
         if not self._told_off:
             self._told_off = True
-            log.info("%s: %s is off.", REDUCED, SETTING)
+            if self._to_install:
+                log.warning("%s: the embedding packages are not installed. Run: %s", REDUCED, self._to_install)
+            else:
+                log.info("%s: %s is off.", REDUCED, SETTING)
         return None
 
     async def encoder(self, language: Language) -> "Encoder | None":

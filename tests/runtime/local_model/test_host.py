@@ -9,8 +9,9 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from runtime.extras import install_command
 from runtime.local_model import host as hosting
-from runtime.local_model import installation, supervisor
+from runtime.local_model import supervisor
 from runtime.local_model.host import Host, Served
 from runtime.local_model.problems import Problem
 from runtime.local_model.process import cause_of_end
@@ -215,7 +216,7 @@ def test_the_next_server_takes_over_what_was_on(open_host, folder):
 
 
 def test_without_the_extra_it_gives_the_command(host, monkeypatch):
-    assert installation.install_command() is None
+    assert install_command("local") is None
     monkeypatch.setitem(sys.modules, "xllamacpp", None)
     with pytest.raises(Problem, match=r"pip install .*'talkloom\[local]'") as refused:
         host.start("tiny.gguf")

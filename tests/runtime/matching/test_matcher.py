@@ -164,3 +164,12 @@ async def test_a_message_does_not_wait_for_the_vectors_of_all_examples(embedding
     examples = (*EXAMPLES, ("late", ("Something new",)))
     assert await embeddings.match("please reimburse me", examples, ALL, "en") == ["refund"]
     done.set()
+
+
+async def test_without_the_extra_spelling_decides_and_the_log_gives_the_command_once(monkeypatch, caplog):
+    monkeypatch.setitem(sys.modules, "fastembed", None)
+    matcher = LocalMatcher()
+    for _ in range(2):
+        assert await matcher.match("pls reset my pasword", EXAMPLES, ALL, "en") == ["password"]
+    assert matcher.model_name("en") is None
+    assert caplog.text.count("talkloom[embeddings]") == 1
