@@ -1,4 +1,4 @@
-"""Serves a synchronous view of the editor's API and its middleware in one trip to a thread, where Django takes 14."""
+"""Runs a synchronous view of the editor's API with Django's synchronous middleware: 6 trips to threads, not 16."""
 
 from functools import cache, lru_cache
 from typing import Any

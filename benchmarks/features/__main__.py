@@ -48,7 +48,9 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("sizes", nargs="*", default=list(SIZES), help=f"any of: {'; '.join(SIZES)}")
     parser.add_argument("--postgresql", action="store_true", help="TALKLOOM_TEST_SERVICES names its programs' folder")
-    parser.add_argument("--cpu", action="store_true", help="the CPU time of the server's own process, not the wait")
+    parser.add_argument(
+        "--cpu", action="store_true", help="the CPU time of the server's own process, not the wait or a command's"
+    )
     options, table = parser.parse_args(), defaultdict(lambda: defaultdict(float))
     with ExitStack() as stack:
         root = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -62,6 +64,7 @@ def main():
         key = author.call("POST", "/keys")["key"]
         for size in options.sizes:
             for name, work, repeats in rows_for(SIZES[size], author, key):
+                # Of rows with one name, the slowest counts.
                 table[name][size] = max(table[name][size], milliseconds(clock, work, repeats))
                 print(f"{size}: {name}: {table[name][size]:.1f}", file=sys.stderr)
     print("| Median, in ms |", " | ".join(options.sizes), "|\n|---|" + "--:|" * len(options.sizes))

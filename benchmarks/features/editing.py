@@ -89,7 +89,7 @@ def scripts_and_tests(editor):
     yield "Trial: a post-processor", reply, 3
     yield "Tests: check all", editor.get("/test-checks"), 3
     yield "Tests: run one", editor.post("/test-runs", tests=["test0"]), 5
-    yield "Tests: run all", editor.post("/test-runs", tests=None), 1
+    yield "Tests: run up to 100", editor.post("/test-runs", tests=list(editor.draft["tests"])[:100]), 1
     yield "Replay a conversation", editor.post("/replays", conversations=1), 3
 
 
