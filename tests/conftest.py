@@ -8,6 +8,7 @@ from runtime.conversations.deployments import snapshot_of
 from runtime.llm.chat_model import ChatModel
 from runtime.llm.connection import Connection
 from runtime.toolbox import Toolbox
+from runtime.translation import author_language
 from tests.support.chat import Chat
 from tests.support.model_server import ModelServer
 from tests.support.product import Server
@@ -22,6 +23,12 @@ settings.load_profile("seeded")
 def _no_deployments_of_other_tests():
     """A test's rows are rolled back, so the next one's get the same ids."""
     snapshot_of.cache_clear()
+
+
+@pytest.fixture(autouse=True)
+def _in_english():
+    """Django's test client leaves the language of its last request in this thread."""
+    author_language.set("en")
 
 
 @pytest.fixture(scope="session")
