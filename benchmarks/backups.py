@@ -28,13 +28,13 @@ COPIES = """
 """
 
 
-def measure(label, installation, *arguments):
+def measure(turns, label, installation, *arguments):
     began = time.monotonic()
     process = subprocess.Popen([COMMAND, *arguments], env=installation.environment, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
     seconds, cpu = time.monotonic() - began, usage.ru_utime + usage.ru_stime
-    print(f"  {label}: {seconds:.1f} s ({cpu:.1f} s of CPU), {usage.ru_maxrss / 1024:.0f} MB", flush=True)
+    print(f"| {turns:,} | {label} | {seconds:.1f} | {cpu:.1f} | {usage.ru_maxrss / 1024:.0f} |", flush=True)
 
 
 def main(folder, sizes):
@@ -45,19 +45,19 @@ def main(folder, sizes):
     finally:
         source.kill()
     file = folder / "backup"
+    print("| Turns | | Seconds | Of CPU | Peak memory, MB |\n|--:|---|--:|--:|--:|")
     for turns in sorted(sizes):
         with closing(sqlite3.connect(folder / "home/talkloom.sqlite3")) as database, database:
             database.execute(COPIES, [turns])
-        print(f"{turns:,} turns")
-        measure("backup from SQLite", source, "backup", file)
-        measure("restore into SQLite", Installation(folder / str(turns)), "restore", file)
+        measure(turns, "backup from SQLite", source, "backup", file)
+        measure(turns, "restore into SQLite", Installation(folder / str(turns)), "restore", file)
         if PROGRAMS:
             with closing(Postgres()) as postgres:
                 shared = Installation(folder, DATABASE_URL=postgres.new_database(), TALKLOOM_SECRET_KEY=SECRET_KEY)
-                measure("restore into PostgreSQL", shared, "restore", file)
-                measure("backup from PostgreSQL", shared, "backup", file)
+                measure(turns, "restore into PostgreSQL", shared, "restore", file)
+                measure(turns, "backup from PostgreSQL", shared, "backup", file)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        main(Path(temporary), [int(size) for size in sys.argv[1:]] or [100_000, 1_000_000])
+        main(Path(temporary), [int(size) for size in sys.argv[1:]] or [20_000, 200_000])

@@ -48,7 +48,7 @@ def measure(server, threads):
         began = time.perf_counter()
         report = author.call("POST", "/bots/shop/replays", conversations=count)
         counts = ", ".join(f"{report[name]} {name}" for name in ("turns", "same", "different", "not_replayable"))
-        return f"{time.perf_counter() - began:6.2f} s   {counts}"
+        return f"{time.perf_counter() - began:.2f} s for {counts}"
 
     def live_turns(goes_on):
         times = []
@@ -57,17 +57,18 @@ def measure(server, threads):
             ApiConversation(server, key, "other").send("/book")
             times.append((time.perf_counter() - began) * 1000)
             time.sleep(0.02)
-        return f"median {statistics.median(times):5.1f} ms   95th {statistics.quantiles(times, n=20)[-1]:5.1f} ms"
+        return f"median {statistics.median(times):.1f} ms, 95th {statistics.quantiles(times, n=20)[-1]:.1f} ms"
 
     list(threads.map(talk, range(CONVERSATIONS)))
-    print(f"{'unchanged draft, the latest 100':<36}", replay(100))
-    print(f"{'unchanged draft':<36}", replay())
+    print("| Replay | |\n|---|---|")
+    print(f"| unchanged draft, the latest 100 | {replay(100)} |")
+    print(f"| unchanged draft | {replay()} |")
     import_bot(server, "shop", bot("Your table is booked."))
-    print(f"{'one changed text':<36}", replay())
-    print(f"{'live turns alone':<36}", live_turns(lambda times: len(times) < 200))
+    print(f"| one changed text | {replay()} |")
+    print(f"| live turns alone | {live_turns(lambda times: len(times) < 200)} |")
     running = threads.submit(replay)
-    print(f"{'live turns beside a replay':<36}", live_turns(lambda _: not running.done()))
-    print(f"{'that replay':<36}", running.result())
+    print(f"| live turns beside a replay | {live_turns(lambda _: not running.done())} |")
+    print(f"| that replay | {running.result()} |")
 
 
 if __name__ == "__main__":

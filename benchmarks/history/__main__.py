@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -15,7 +16,8 @@ from pathlib import Path
 import psutil
 
 from benchmarks.history.scenes import BOT
-from tests.support.clients import Author
+from tests.support.bots import bot_files, flow, text
+from tests.support.clients import ApiConversation, Author, import_bot
 from tests.support.product import Installation, Server
 from tests.support.services import PROGRAMS, SECRET_KEY, Postgres
 
@@ -84,10 +86,10 @@ def measure(server):
         return author.session.get(path, params=query).raise_for_status()
 
     slow = []
-    print(f"  {'ms':<50} first  median")
+    print("\n| Request | First, ms | Median, ms |\n|---|--:|--:|")
     for label, path, query in requests(get):
         first, *later = (milliseconds(lambda: get(path, query)) for _ in range(RUNS + 1))  # noqa: B023
-        print(f"  {label:<50}{first:6.0f}  {statistics.median(later):6.0f}", flush=True)
+        print(f"| {label} | {first:.0f} | {statistics.median(later):.0f} |", flush=True)
         slow += [label] * (statistics.median(later) > LIMIT_MS)
 
     count = get(f"{AT}/submissions", BOOKINGS).json()["count"]
@@ -99,9 +101,19 @@ def measure(server):
             AT, headers={"X-CSRFToken": author.session.cookies["csrftoken"]}
         ).raise_for_status(),
     }
+    import_bot(server, "other", bot_files({"hello": flow(text("Hello."))}), "--deploy")
+    other = ApiConversation(server, author.call("POST", "/keys")["key"], "other")
+    other.send("/hello")
+    print("\n| Job | Seconds | Another bot's slowest turn meanwhile, ms | Server afterwards, MB |\n|---|--:|--:|--:|")
     for label, job in jobs.items():
-        seconds, memory = milliseconds(job) / 1000, psutil.Process(server.process.pid).memory_info().rss
-        print(f"  {label}: {seconds:.1f} s, and then the server holds {memory / 2**20:.0f} MB", flush=True)
+        with ThreadPoolExecutor(1) as thread:
+            running, slowest = thread.submit(milliseconds, job), 0
+            while not running.done():
+                slowest = max(slowest, milliseconds(lambda: other.send("/hello")))
+                time.sleep(0.05)
+        memory = psutil.Process(server.process.pid).memory_info().rss
+        print(f"| {label} | {running.result() / 1000:.1f} | {slowest:.0f} | {memory / 2**20:.0f} |", flush=True)
+    print()
     return slow
 
 
@@ -118,7 +130,7 @@ def run(name, conversations, **variables):
 
 
 if __name__ == "__main__":
-    wanted = sys.argv[1] if sys.argv[1:] else "100000"
+    wanted = sys.argv[1] if sys.argv[1:] else "5000"
     too_slow = run("SQLite", wanted)
     if PROGRAMS:
         with closing(Postgres()) as postgres:

@@ -116,7 +116,7 @@ def _start_times(groups, chance):
     return sorted(midnight + timedelta(days=day, hours=chance.triangular(0, 23.9, 17)) for day in days)
 
 
-def fill(conversations):
+def fill(conversations, at_once=None):
     """Needs Django, and a migrated database without this bot."""
     from django.db import connection, transaction
 
@@ -144,7 +144,7 @@ def fill(conversations):
     chance, customers = random.Random(0), conversations // 10 + 1
     still_open = min(OPEN_HANDOVERS, conversations // 20)
     chosen = chance.choices(ended, weights, k=conversations - still_open)
-    at_once = min(AT_ONCE, conversations // 2000 + 1)
+    at_once = at_once or min(AT_ONCE, conversations // 2000 + 1)
     groups = [chosen[first : first + at_once] for first in range(0, len(chosen), at_once)]
     timed = list(zip(_start_times(len(groups), chance), groups, strict=True))
     timed += [(scenes.PLAYED_AT - timedelta(minutes=2 + n), [chance.choice(waiting)]) for n in range(still_open)][::-1]

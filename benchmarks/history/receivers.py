@@ -7,9 +7,10 @@ import time
 from collections import Counter
 
 from benchmarks.history.filling import fill
+from benchmarks.history.scenes import BOT
 from talkloom.cli.database import database
 
-CONVERSATIONS = 1500  # few enough for each turn to be stored by itself
+CONVERSATIONS, AT_ONCE = 1000, (1, 8)
 
 spent = Counter()
 
@@ -24,9 +25,19 @@ def timed(work):
     return wrapper
 
 
+def microseconds_a_turn(at_once):
+    from flows_editor.bots import delete_bot
+    from runtime.conversations.models import Turn
+
+    spent.clear()
+    fill(CONVERSATIONS, at_once)
+    turns = Turn.objects.count()
+    delete_bot(BOT, "ada")
+    return {name: seconds / turns * 1e6 for name, seconds in spent.items()}
+
+
 def main():
     from runtime.conversations.app_hooks import load_hooks
-    from runtime.conversations.models import Turn
     from runtime.conversations.store import turns_stored
     from runtime.transcripts import indexing
 
@@ -36,9 +47,10 @@ def main():
         turns_stored.connect(timed(receiver), weak=False)
     indexing.index_some = timed(indexing.index_some)  # which no turn waits for
     logging.getLogger("runtime.engine").setLevel(logging.ERROR)
-    fill(CONVERSATIONS)
-    for name, seconds in sorted(spent.items()):
-        print(f"{name}: {seconds / Turn.objects.count() * 1e6:.0f} µs a turn")
+    alone, together = map(microseconds_a_turn, AT_ONCE)
+    print(f"| µs a turn | One conversation | {AT_ONCE[1]} at once |\n|---|--:|--:|")
+    for name in sorted(alone):
+        print(f"| {name} | {alone[name]:.0f} | {together[name]:.0f} |")
 
 
 if __name__ == "__main__":

@@ -166,18 +166,20 @@ async def test_retention_takes_a_copy_that_never_had_a_turn_of_its_own(live):
 
 async def test_deleting_a_bot_loads_few_conversations_at_once_and_clears_the_index(live, monkeypatch):
     monkeypatch.setattr(erasing, "AT_ONCE", 2)
-    for name in "abcde":
+    for name in "edcba":
         await live.say(name, MARKER)
     assert len(await live.names(q=MARKER)) == 5
-    left_when_loaded = []
+    left_when_loaded, ids = [], []
 
-    def loaded(**_):
+    def loaded(instance, **_):
         left_when_loaded.append(Conversation.objects.count())
+        ids.append(instance.id)
 
     post_init.connect(loaded, Conversation)
     await sync_to_async(delete_bot)("bot", "ada")
     post_init.disconnect(loaded, Conversation)
     assert left_when_loaded == [5, 5, 3, 3, 1]
+    assert max(ids[:2]) < min(ids[2:4]) < ids[4], "neighbours in the file go together"
     assert await tables_with(MARKER) == set()
 
 
