@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from runtime.bot.expressions import slots_in
+from runtime.bot.remembering import remembered
 from runtime.bot.slots import Mapping, Slot
 from runtime.engine import slot_values
 from runtime.engine.action_server import effects
@@ -11,10 +12,9 @@ from runtime.engine.forms.open_form import OpenForm, latest_form
 from runtime.engine.forms.understanding import mapped_values
 from runtime.engine.mappings import Situation, applies, mapped_value
 from runtime.engine.ports import Declined, Rejection, StepFailed
-from runtime.engine.snapshots import once_per_bot
 from runtime.engine.turn import Turn
 
-_mapped_slots = once_per_bot(lambda bot: [slot for slot in bot.settings.slots if slot.mappings])
+_mapped_slots = remembered(lambda bot: [slot for slot in bot.settings.slots if slot.mappings])
 
 
 async def extract_slots(turn: Turn, form: OpenForm | None = None, *, form_begins: bool = False) -> dict[str, object]:

@@ -2,6 +2,7 @@
 
 from runtime.bot.model import Bot
 from runtime.bot.nodes import ResponseNode, WaitNode
+from runtime.bot.remembering import remembered
 from runtime.engine import stack
 from runtime.engine.commands import Command, parse_command
 from runtime.engine.forms import by_rules
@@ -10,7 +11,6 @@ from runtime.engine.forms.open_form import OpenForm
 from runtime.engine.forms.understanding import understand
 from runtime.engine.intents import intents_of
 from runtime.engine.routing import classify, routes_by_model
-from runtime.engine.snapshots import once_per_bot
 from runtime.engine.turn import Turn
 from runtime.engine.waiting import (
     Waiting,
@@ -92,7 +92,7 @@ def _hear_command(turn: Turn, command: Command, form: OpenForm | None) -> Offer:
     return (form and by_rules.from_button(form, command)) or Offer()
 
 
-@once_per_bot
+@remembered
 def _fallback_can_route(bot: Bot) -> bool:
     """It can if it begins with an LLM response, and nothing needs to know the intent before that."""
     settings = bot.settings

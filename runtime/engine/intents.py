@@ -7,8 +7,8 @@ from itertools import chain, islice
 
 from runtime.bot.language import Intent, Trigger
 from runtime.bot.model import Bot
+from runtime.bot.remembering import remembered
 from runtime.engine.ports import Examples
-from runtime.engine.snapshots import once_per_bot
 from runtime.engine.turn import Turn
 from runtime.engine.words import words_of
 
@@ -132,4 +132,4 @@ def _applies(turn: Turn, trigger: Trigger) -> bool:
     return turn.holds(trigger.when)
 
 
-intents_of = once_per_bot(Intents)
+intents_of = remembered(Intents)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from runtime.bot.nodes import CallNode, FormNode, JumpNode
+from runtime.bot.remembering import remembered
 from runtime.engine.commands import command_text
 from runtime.engine.events import MessageButton
 from runtime.engine.forms.by_model import field_parameters
@@ -14,7 +15,6 @@ from runtime.engine.intents import intents_of
 from runtime.engine.likeness import likely_intents
 from runtime.engine.model_calls import ModelCall, arguments_of, function, function_name, reading_task
 from runtime.engine.ports import FunctionCall, Json, ModelRequest
-from runtime.engine.snapshots import once_per_bot
 from runtime.engine.state import FormState
 from runtime.engine.turn import Turn
 
@@ -72,7 +72,7 @@ class IntentFunctions:
         return Offer(grounded(form, self._turn.text, arguments_of(call)) if form and form.uses_model else {})
 
 
-_descriptions = once_per_bot(lambda _: dict[tuple[str, str | None], tuple[str, str, Json]]())
+_descriptions = remembered(lambda _: dict[tuple[str, str | None], tuple[str, str, Json]]())
 
 
 def _described(turn: Turn, intent: str) -> tuple[str, str, Json]:

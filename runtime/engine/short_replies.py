@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Collection
 
 from runtime.bot.model import Bot
+from runtime.bot.remembering import remembered
 from runtime.engine.answers.booleans import bare_verdict
 from runtime.engine.entities.words import shape_of, spelling_of
 from runtime.engine.intents import intents_of
-from runtime.engine.snapshots import once_per_bot
 from runtime.engine.words import words_of
 
 _LONGEST = 60  # characters
@@ -47,7 +47,7 @@ class _ShortReplies:
                     self.by_kind.setdefault(kind, Counter())[intent] += 1
 
 
-_replies_of = once_per_bot(_ShortReplies)
+_replies_of = remembered(_ShortReplies)
 
 
 def intent_of_short_reply(bot: Bot, text: str, among: Collection[str]) -> str | None:

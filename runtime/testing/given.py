@@ -12,9 +12,9 @@ from zoneinfo import ZoneInfo
 from pydantic_core import to_jsonable_python
 
 from runtime.bot.model import Bot
+from runtime.bot.remembering import remembered
 from runtime.bot.slots import USER
 from runtime.bot.yaml_reading import Unquoted
-from runtime.engine.snapshots import once_per_bot
 from runtime.engine.users import vouched
 
 BOOLEANS = {"true": True, "false": False}
@@ -49,7 +49,7 @@ def as_written(value: Any) -> Any:
     return Unquoted(value) if isinstance(value, date | time | Decimal) else to_jsonable_python(value)
 
 
-@once_per_bot
+@remembered
 def declared_types(bot: Bot) -> Mapping[str, str]:
     """Without the names that two forms give different types."""
     fields = (field for flow in bot.flows.values() for form in flow.forms for field in form.fields)

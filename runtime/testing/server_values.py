@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from runtime.bot.conversation_tests import ConversationTest
 from runtime.bot.model import Bot
+from runtime.bot.remembering import remembered
 from runtime.bot.value_uses import value_uses
 from runtime.engine.server_values import ServerValues
-from runtime.engine.snapshots import once_per_bot
 
 
-@once_per_bot
+@remembered
 def _made_up_secrets(bot: Bot) -> dict[str, str]:
     used = (use.named for use in value_uses(bot))
     return {name: f"made-up-{name}" for kind, name in used if kind == "secret"}

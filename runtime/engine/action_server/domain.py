@@ -6,18 +6,18 @@ from pydantic_core import to_json
 
 from runtime.bot.model import Bot
 from runtime.bot.nodes import ServerActionNode
+from runtime.bot.remembering import remembered
 from runtime.bot.responses import Variation, json_or_text
 from runtime.bot.slots import BotSlot, Mapping
 from runtime.engine.action_server.names import SlotNames, slot_names_of
 from runtime.engine.ports import Json
-from runtime.engine.snapshots import once_per_bot
 
 TYPES = {"boolean": "bool", "integer": "float", "number": "float", "choice": "categorical", "list": "list"}
 _NAMED_FORM = re.compile(r"""active_form == ['"](.*?)['"](?: and requested_slot == ['"](.*?)['"])?""")
 _SLOT_IN_TEXT = re.compile(r"\{\{ *(\w+)(?: \| default\('[^']*'\))? *\}\}")
 
 
-@once_per_bot
+@remembered
 def domain_of(bot: Bot) -> bytes:
     """As JSON, since every call carries it."""
     return to_json(_domain(bot, slot_names_of(bot)))

@@ -1,6 +1,6 @@
 from runtime.bot.model import Bot
+from runtime.bot.remembering import remembered
 from runtime.engine.forms.open_form import REQUESTED_SLOT
-from runtime.engine.snapshots import once_per_bot
 
 
 class SlotNames:
@@ -27,4 +27,4 @@ class SlotNames:
         return self.theirs(name), self.theirs(value) if name == REQUESTED_SLOT and isinstance(value, str) else value
 
 
-slot_names_of = once_per_bot(SlotNames)
+slot_names_of = remembered(SlotNames)

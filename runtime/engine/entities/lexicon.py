@@ -9,9 +9,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 from runtime.bot.language import Entity, EntityLabel, EntityValue, sides_of
 from runtime.bot.model import Bot
+from runtime.bot.remembering import remembered
 from runtime.engine.entities.words import SMALL_WORDS, shape_of, spelling_of
 from runtime.engine.intents import intents_of
-from runtime.engine.snapshots import once_per_bot
 
 T = TypeVar("T")
 Spelling = tuple[str, ...]
@@ -196,4 +196,4 @@ class Lexicon:
         return self._usage.uses.get(entity, {})
 
 
-lexicon_of = once_per_bot(Lexicon)
+lexicon_of = remembered(Lexicon)
