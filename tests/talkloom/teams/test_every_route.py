@@ -153,6 +153,7 @@ def test_each_route_lets_in_those_whom_the_table_names_and_nobody_else(client, c
         ("POST", "/api/v1/bots/bot/conversations/1/messages", "chat key"),
         ("POST", "/api/v1/bots/bot/webhooks/rest/webhook", "chat key"),
         ("GET", "/api/v1/bots/bot/webhooks/rest/", "chat key"),
+        ("POST", "/api/v1/chat/completions", "any key"),
     ],
 )
 async def test_the_routes_that_stand_before_django(credentials, method, path, least):
