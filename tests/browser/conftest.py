@@ -1,87 +1,142 @@
 import os
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.studio import GREETING, Studio
+from tests.browser.windows import PATIENCE_MS, new_context, watch
+from tests.support.clients import Author
 from tests.support.product import Server
+from tests.support.receiver import Receiver
 
-PATIENCE_MS = 20_000
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
-REPORT_VIOLATIONS = """
-addEventListener("securitypolicyviolation", (event) => {
-  reportError(new Error(`Content security policy: ${event.violatedDirective} blocked ${event.blockedURI}`));
-});
-"""
+THRIFTY = [
+    "--disable-gpu",
+    "--process-per-site",  # a new tab finds the editor's scripts compiled
+    "--js-flags=--no-maglev --no-turbofan --min-semi-space-size=32",  # no page lives long enough to gain by them
+]
 
 
-@pytest.fixture(scope="module")  # Playwright holds this thread's event loop, which the async tests need back
+@pytest.fixture(scope="package")  # Playwright holds this thread's event loop, which the async tests need back
 def browser():
     chromium = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or shutil.which("chromium")
     if not chromium:
         pytest.fail("The browser tests need Chromium: put `chromium` on PATH, or set CHROMIUM.", pytrace=False)
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET + THRIFTY)
 
 
 @pytest.fixture
-def open_studio(browser):
-    """Opens a window on a server. A page error, a policy violation or a request to another host fails the test."""
-    faults = []
+def faults():
+    """A page error, a policy violation or a request to another host fails the test."""
+    yield (found := [])
+    assert not found
+
+
+@pytest.fixture
+def open_studio(browser, faults):
+    """Opens a server in a browser that has never seen it."""
     with ExitStack() as stack:
 
         def open_window(server, cookies=(), **options):
-            def check_host(request):
-                if urlsplit(request.url).netloc not in ("", urlsplit(server.url).netloc):
-                    faults.append(f"Request to {request.url}")
-
-            context = browser.new_context(base_url=server.url, viewport={"width": 1280, "height": 720}, **options)
-            stack.callback(context.close)
-            context.set_default_timeout(PATIENCE_MS)
+            context = stack.enter_context(closing(new_context(browser, base_url=server.url, **options)))
             context.add_cookies(cookies)
-            context.add_init_script(REPORT_VIOLATIONS)
-            context.on("request", check_host)
-            page = context.new_page()
-            page.on("websocket", check_host)
-            page.on("pageerror", lambda error: faults.append(error.stack or error.message))
-            return Studio(page)
+            context.on("page", lambda page: watch(page, faults, server.url))
+            return Studio(context.new_page())
 
         yield open_window
-    assert not faults
 
 
-@pytest.fixture(scope="session")
-def shared_server(tmp_path_factory, shared_model_server):
-    """Its HTTP nodes may reach the scripted server, which stands in for a web service."""
-    mock = urlsplit(shared_model_server.url).netloc
-    server = Server(tmp_path_factory.mktemp("studio"), TALKLOOM_ALLOWED_NETWORKS=mock)
+@pytest.fixture(scope="package")
+def receiver():
+    with closing(Receiver()) as receiver:
+        yield receiver
+
+
+@pytest.fixture(scope="package")
+def shared_server(tmp_path_factory, shared_model_server, receiver):
+    """It may reach the receiver of webhooks, and the scripted server, which stands in for a web service."""
+    mocks = f"{urlsplit(shared_model_server.url).netloc},{receiver.address}"
+    server = Server(tmp_path_factory.mktemp("studio"), TALKLOOM_ALLOWED_NETWORKS=mocks)
     yield server
     server.kill()
 
 
-@pytest.fixture(scope="session")
-def login_cookies():
-    return []
+@pytest.fixture(scope="package")
+def author(shared_server):
+    return Author(shared_server)
+
+
+@pytest.fixture(scope="package")
+def idle_tab(browser, shared_server):
+    """Keeps one browser's caches and its process alive from test to test."""
+    with closing(new_context(browser, base_url=shared_server.url)) as context:
+        (page := context.new_page()).goto("/healthz")
+        yield page
 
 
 @pytest.fixture
-def signed_in(open_studio, shared_server, login_cookies):
-    """The administrator of a server that has no model."""
-    studio = open_studio(shared_server, login_cookies)
-    if not login_cookies:
-        studio.create_account(shared_server.setup_link)
-        login_cookies += studio.page.context.cookies()
-    return studio
+def signed_in(idle_tab, author, faults):
+    """An empty tab of the shared server's administrator. Of earlier tests, the browser has only its caches."""
+    context = idle_tab.context
+    idle_tab.evaluate("localStorage.clear()")
+    context.clear_permissions()
+    context.clear_cookies()
+    context.add_cookies(author.browser_cookies())
+
+    def watch_tab(page):
+        watch(page, faults, author.server.url)
+
+    context.on("page", watch_tab)
+    yield Studio(context.new_page())
+    context.remove_listener("page", watch_tab)
+    for page in context.pages:
+        if page is not idle_tab:
+            page.close()
 
 
 @pytest.fixture
-def studio(signed_in, request):
+def open_bot(signed_in, author):
+    """Imports a bot's files, and goes to that page of it."""
+
+    def open_at(bot, files, page="", *, deploy=False):
+        author.import_bot(bot, files, deploy=deploy)
+        signed_in.page.goto(f"/bots/{bot}/{page}".rstrip("/"))
+        return signed_in
+
+    return open_at
+
+
+@pytest.fixture
+def new_bot(author, request):
+    return author.call("POST", "/bots", name=request.node.name.replace("_", " "))["id"]
+
+
+@pytest.fixture
+def studio(signed_in, new_bot):
     """With a new bot open."""
-    bot = signed_in.call("POST", "/bots", name=request.node.name.replace("_", " "))
-    signed_in.page.goto(f"/bots/{bot['id']}")
+    signed_in.page.goto(f"/bots/{new_bot}")
     expect(signed_in.chat).to_contain_text(GREETING)
     return signed_in
+
+
+@pytest.fixture
+def in_german(signed_in, shared_server):
+    signed_in.page.context.add_cookies([{"name": "talkloom_language", "value": "de", "url": shared_server.url}])
+
+
+@pytest.fixture
+def own_connections(author):
+    """The shared server has no model, before this test and after it."""
+    yield
+    for connection in author.call("GET", "/model")["connections"]:
+        author.call("DELETE", f"/model/connections/{connection['name']}")
+
+
+@pytest.fixture
+def with_model(author, model_server, own_connections):
+    author.call("POST", "/model/connections", name="scripted", base_url=model_server.url, model="scripted")

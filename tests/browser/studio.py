@@ -4,7 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-USERNAME, PASSWORD = "ada", "a long walk by the lake"
+from tests.support.clients import PASSWORD, USERNAME
+
 GREETING = "Hello! How can I help?"
 
 
@@ -27,12 +28,6 @@ class Studio:
         """The draft as the server has it."""
         bot = re.search(r"/bots/([^/]+)", self.page.url)[1]
         return self.page.request.get(f"/api/editor/bots/{bot}/draft").json()
-
-    def call(self, method, path, **body):
-        """The editor's API, for set-up that a test is not about."""
-        token = next(cookie["value"] for cookie in self.page.context.cookies() if cookie["name"] == "csrftoken")
-        options = {"data": body or None, "headers": {"X-CSRFToken": token}, "fail_on_status_code": True}
-        return self.page.request.fetch(f"/api/editor{path}", method=method, **options).json()
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -64,7 +59,11 @@ class Studio:
 
     def rename(self, box, name):
         self.textbox(box).fill(name)
-        self.page.keyboard.press("Enter")
+        self.textbox(box).press("Enter")
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
 
     def choose(self, group, option):
         self.page.get_by_role("radiogroup", name=group).get_by_text(option, exact=True).click()
@@ -83,19 +82,15 @@ class Studio:
         self.enter_credentials("Create account")
         expect(self.page.get_by_role("heading", name="Bots")).to_be_visible()
 
-    def create_bot(self, name):
-        self.button("New bot").click()
-        self.textbox("Name").fill(name)
-        self.button("Create").click()
-        expect(self.chat).to_contain_text(GREETING)
-
     def open_flow(self, name):
         self.page.get_by_role("navigation", name="Flows").get_by_role("link", name=name).click()
+        expect(self.page.get_by_role("application", name=f"Graph of {name}")).to_be_visible()
 
     def add_flow(self, name):
         self.button("Add flow").click()
         self.dialog.get_by_label("Flow id").fill(name)
         self.button("Create").click()
+        expect(self.page.get_by_role("application", name=f"Graph of {name}")).to_be_visible()
 
     def add_node(self, kind):
         self.button("Add node").click()
@@ -121,6 +116,9 @@ class Studio:
 
     def save(self):
         self.button("Save").click()
+        self.wait_until_saved()
+
+    def wait_until_saved(self):
         expect(self.save_state).to_have_text("Saved")
 
     def say(self, text):

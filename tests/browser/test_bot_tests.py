@@ -1,5 +1,6 @@
 import re
-import shutil
+import zipfile
+from io import BytesIO
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,6 @@ import yaml
 from playwright.sync_api import expect
 
 from tests.browser.studio import GREETING
-from tests.support.bots import write_files
 
 GUESTHOUSE = Path(__file__).parents[2] / "examples" / "guesthouse"
 OUTDATED = """\
@@ -27,19 +27,19 @@ nodes:
 
 
 @pytest.fixture
-def open_guesthouse(studio, shared_server, tmp_path):
-    """Opens a copy of the example with further files, and returns a function that reads its saved tests."""
+def open_guesthouse(open_bot, author):
+    """Opens the tests of a copy of the example with further files, and returns a function that reads the saved ones."""
 
-    def open_copy(bot, path, **more):
-        shared_server.run("import", write_files(shutil.copytree(GUESTHOUSE, tmp_path / bot), more))
-        studio.page.goto(f"/bots/{bot}/{path}")
+    def open_copy(bot, more):
+        files = {file.relative_to(GUESTHOUSE).as_posix(): file.read_bytes() for file in GUESTHOUSE.rglob("*.*")}
+        studio = open_bot(bot, files | more, "tests")
 
         def saved_tests():
-            expect(studio.save_state).to_have_text("Saved")
-            shared_server.run("export", bot, tmp_path / "out")
-            return {file.stem: file.read_text() for file in (tmp_path / "out" / "tests").iterdir()}
+            studio.wait_until_saved()
+            exported = BytesIO(author.send("GET", f"/bots/{bot}/archive").content)
+            return {file.stem: file.read_text() for file in zipfile.Path(exported, f"{bot}/tests/").iterdir()}
 
-        return saved_tests
+        return studio, saved_tests
 
     return open_copy
 
@@ -71,10 +71,10 @@ def act(studio, action):
     studio.page.get_by_role("menuitem", name=action).click()
 
 
-def test_a_failing_test_is_understood_and_accepted(studio, open_guesthouse):
-    page = studio.page
+def test_a_failing_test_is_understood_and_accepted(open_guesthouse):
     files = {"tests/outdated.yaml": OUTDATED, "tests/broken.yaml": "# Mine.\nsteps:\n  - contain: Welcome\n"}
-    saved_tests = open_guesthouse("accepting", "tests", **files, **{"flows/shop.yaml": SHOP_FLOW})
+    studio, saved_tests = open_guesthouse("accepting", files | {"flows/shop.yaml": SHOP_FLOW})
+    page = studio.page
     studio.button("Run all").last.click()
     expect(page.get_by_role("status", name="Test results")).to_have_text("2 of 6 tests fail")
     expect(page.get_by_role("link", name="shop")).to_contain_text("Not reached: order")
@@ -112,9 +112,9 @@ def test_a_failing_test_is_understood_and_accepted(studio, open_guesthouse):
     assert parsed(saved["second"])["steps"][1] == {"user": "Eva", "slots": {"name": "Ada"}}
 
 
-def test_a_test_is_written_without_yaml(studio, open_guesthouse):
+def test_a_test_is_written_without_yaml(open_guesthouse):
+    studio, saved_tests = open_guesthouse("writing", {"flows/shop.yaml": SHOP_FLOW})
     page, inspector, keys = studio.page, studio.inspector, studio.page.keyboard
-    saved_tests = open_guesthouse("writing", "tests", **{"flows/shop.yaml": SHOP_FLOW})
     studio.button("New test").click()
     studio.rename("Name", "An order")
     studio.textbox("Clock").fill("some day")
@@ -135,6 +135,7 @@ def test_a_test_is_written_without_yaml(studio, open_guesthouse):
     expect(studio.textbox("Writes")).to_be_focused()
     keys.type("Order")
     studio.button("Start a new chunk at the cursor").click()
+    expect(studio.textbox("Writes")).to_be_focused()
     keys.type(" taken.")
     add(studio, inspector, "Add a given", "Time passes")
     studio.select("Unit", "hours")

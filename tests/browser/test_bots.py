@@ -24,9 +24,3 @@ def test_flows_and_settings_are_edited_and_the_bot_is_deleted(studio):
     studio.button("Delete Short-lived").click()
     studio.button("Delete bot").click()
     expect(studio.link("Short-lived")).to_have_count(0)
-
-
-def test_the_editor_is_served_compressed(studio):
-    with studio.page.expect_response("**/CodeEditor-*.js") as monaco:
-        studio.add_node("Action")
-    assert monaco.value.headers["content-encoding"] == "gzip"

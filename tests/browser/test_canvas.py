@@ -4,35 +4,28 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.bots import action, bot_files, flow, form, form_validator, run, text
-from tests.support.clients import import_bot
 
 
-def open_bot(studio, server, bot, flows, scripts=None, tests=None):
+def open_flows(open_bot, bot, flows, scripts=None, tests=None):
     files = bot_files(flows, scripts) | {f"tests/{name}.yaml": json.dumps(test) for name, test in (tests or {}).items()}
-    import_bot(server, bot, files)
-    studio.page.goto(f"/bots/{bot}/flows/{next(iter(flows))}")
+    studio = open_bot(bot, files, f"flows/{next(iter(flows))}")
     expect(studio.card("Start")).to_be_visible()
+    return studio
 
 
 def saved(studio):
     studio.save()
-    bot = studio.page.url.split("/")[4]
-    return studio.page.request.get(f"/api/editor/bots/{bot}/draft").json()
+    return studio.stored()
 
 
 def links(studio, flow_id):
     return {node["id"]: node.get("next") for node in saved(studio)["flows"][flow_id]["content"]["nodes"]}
 
 
-def press(studio, *keys):
-    for key in keys:
-        studio.page.keyboard.press(key)
-
-
 def pick(studio, key, typed):
-    press(studio, key)
+    studio.press(key)
     studio.dialog.get_by_role("combobox").fill(typed)
-    press(studio, "Enter")
+    studio.dialog.get_by_role("combobox").press("Enter")
 
 
 def middle(element):
@@ -48,7 +41,7 @@ def drag_between(studio, start, end):
 
 
 def transform(card):
-    return card.evaluate("card => card.style.transform")
+    return card.evaluate("card => getComputedStyle(card).transform")
 
 
 def test_added_connected_moved_and_deleted_nodes_survive_a_reload(studio):
@@ -64,17 +57,17 @@ def test_added_connected_moved_and_deleted_nodes_survive_a_reload(studio):
     moved = studio.card("LLM response llm")
     before = transform(moved)
     studio.drag(moved, moved, right=80)
-    after = transform(moved)
-    assert after != before
+    expect(moved).not_to_have_css("transform", before)
     studio.card("Form form").click()
     studio.page.keyboard.press("Delete")
     studio.save()
+    after = transform(moved)
 
     studio.page.reload()
     expect(studio.edge("greet", "condition")).to_be_attached()
     expect(studio.edge("condition", "llm")).to_be_attached()
     expect(studio.card("Form form")).to_have_count(0)
-    assert transform(moved) == after
+    expect(moved).to_have_css("transform", after)
     studio.card("Condition condition").click()
     expect(studio.page.get_by_role("combobox", name="Otherwise")).to_have_value("End of flow")
 
@@ -122,21 +115,20 @@ def test_references_follow_a_new_id_and_a_taken_id_is_not_applied(studio):
     expect(studio.link("begrüßung start")).to_have_attribute("aria-current", "page")
 
 
-def test_nodes_are_dragged_in_selected_together_and_pasted_into_another_bot(studio, shared_server):
-    page = studio.page
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    first_bot = page.url
+def test_nodes_are_dragged_in_selected_together_and_pasted_into_another_bot(open_bot, new_bot):
     flows = {"main": flow(text("Hi", id="greet"), run("work.py") | {"id": "work"})}
     helpers = {"lib/sums.py": "import scripts.rates as rates\n", "rates.py": "VAT = 19\n"}
     scripts = {"work.py": action("from scripts.lib import (\n    sums,\n)"), **helpers}
-    open_bot(studio, shared_server, "dragging", flows, scripts | {"other.py": ""})
+    studio = open_flows(open_bot, "dragging", flows, scripts | {"other.py": ""})
+    page = studio.page
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     area = page.get_by_role("application", name="Graph of main").bounding_box()
 
     drag_between(studio, middle(studio.button("Add: Form")), middle(studio.edge("greet", "work").locator("path").first))
     expect(studio.edge("form", "work")).to_be_attached()
     drag_between(studio, middle(studio.button("Add: Set slots")), (area["x"] + 40, area["y"] + 20))
     expect(studio.card("Set slots set")).to_be_attached()
-    press(studio, "ControlOrMeta+z", "f")
+    studio.press("ControlOrMeta+z", "f")
     x, y = middle(studio.outlet("Action work"))
     drag_between(studio, (x, y), (x, y + 50))
     page.get_by_role("menuitem", name="Text response").click()
@@ -151,25 +143,25 @@ def test_nodes_are_dragged_in_selected_together_and_pasted_into_another_bot(stud
     expect(studio.inspector).to_contain_text("3 nodes selected")
     before = transform(studio.card("Action work"))
     studio.drag(studio.card("Form form"), studio.card("Form form"), right=60)
-    assert transform(studio.card("Action work")) != before
-    press(studio, "ControlOrMeta+z")
-    assert transform(studio.card("Action work")) == before
+    expect(studio.card("Action work")).not_to_have_css("transform", before)
+    studio.press("ControlOrMeta+z")
+    expect(studio.card("Action work")).to_have_css("transform", before)
 
-    press(studio, "ControlOrMeta+d")
+    studio.press("ControlOrMeta+d")
     expect(studio.card("Action work_2")).to_contain_text("work_2.py")
-    press(studio, "ControlOrMeta+z", "ControlOrMeta+a", "ControlOrMeta+x")
+    studio.press("ControlOrMeta+z", "ControlOrMeta+a", "ControlOrMeta+x")
     expect(studio.canvas).to_contain_text("This flow has no nodes")
     studio.save()
 
-    page.goto(first_bot)
+    page.goto(f"/bots/{new_bot}")
     studio.card("Start").click()
-    press(studio, "ControlOrMeta+v")
+    studio.press("ControlOrMeta+v")
     expect(studio.inspector).to_contain_text("4 nodes selected")
     pasted = {"greet": None, "greet_2": "form", "form": "work", "work": "text", "text": None}
     report = page.get_by_role("status", name="Report")
     for foreign, cause in [("Dear Ada", "holds no nodes"), ('{"talkloom": "nodes", "nodes": [{}]}', "damaged")]:
         page.evaluate("text => navigator.clipboard.writeText(text)", foreign)
-        press(studio, "ControlOrMeta+v")
+        studio.press("ControlOrMeta+v")
         expect(report).to_contain_text(cause)
     assert links(studio, "welcome") == pasted
     assert {path: file["content"] for path, file in saved(studio)["scripts"].items()} == scripts
@@ -177,7 +169,7 @@ def test_nodes_are_dragged_in_selected_together_and_pasted_into_another_bot(stud
     for code in ("VAT = 19\n", "VAT = 7\n"):
         clip = {"talkloom": "nodes", "nodes": [text("Hi", id="hi")], "scripts": {"rates.py": code}}
         page.evaluate("text => navigator.clipboard.writeText(text)", json.dumps(clip))
-        press(studio, "ControlOrMeta+v")
+        studio.press("ControlOrMeta+v")
     expect(report).to_contain_text("differs from the one that was copied")
     assert {path: file["content"] for path, file in saved(studio)["scripts"].items()} == scripts
 
@@ -185,37 +177,38 @@ def test_nodes_are_dragged_in_selected_together_and_pasted_into_another_bot(stud
 def test_a_flow_is_built_by_keys_alone_and_typing_touches_no_node(studio):
     page = studio.page
     studio.button("Add node").focus()
-    press(studio, "Tab", "ArrowDown")
+    studio.press("Tab", "ArrowDown")
     expect(studio.textbox("Node id")).to_have_value("greet")
     pick(studio, "a", "condi")
     expect(studio.edge("greet", "condition")).to_be_attached()
-    press(studio, "Enter")
+    studio.press("Enter")
+    expect(studio.textbox("If")).to_be_focused()
     page.keyboard.type("a > 12")
-    press(studio, "Backspace", "Delete", "ControlOrMeta+a", "ControlOrMeta+x", "ControlOrMeta+v", "F6")
+    studio.press("Backspace", "Delete", "ControlOrMeta+a", "ControlOrMeta+x", "ControlOrMeta+v", "F6")
     pick(studio, "c", "a > 1")
     studio.dialog.get_by_role("combobox", name="Connect to which node?").press("Enter")
     expect(studio.edge("condition", "greet")).to_have_text("a > 1")
 
-    press(studio, "ArrowUp")
+    studio.press("ArrowUp")
     pick(studio, "i", "text")
     before = transform(studio.card("Text response text"))
-    press(studio, "ControlOrMeta+ArrowRight")
-    assert transform(studio.card("Text response text")) != before
+    studio.press("ControlOrMeta+ArrowRight")
+    expect(studio.card("Text response text")).not_to_have_css("transform", before)
     expect(studio.edge("text", "condition")).to_be_attached()
-    press(studio, "d", "ControlOrMeta+c", "ControlOrMeta+v", "e", "PageDown", "Shift+ArrowDown")
+    studio.press("d", "ControlOrMeta+c", "ControlOrMeta+v", "e", "PageDown", "Shift+ArrowDown")
     expect(studio.inspector).to_contain_text("2 nodes selected")
-    press(studio, "Delete", "?")
+    studio.press("Delete", "?")
     expect(studio.dialog).to_contain_text("Make this the first node")
-    press(studio, "Escape")
+    studio.press("Escape")
     assert links(studio, "welcome") == {"text_2": None, "condition": None}
     assert studio.canvas.locator(".react-flow [tabindex='0']").count() == 0
 
 
-def test_search_and_problems_lead_to_the_input_in_a_large_flow(studio, shared_server):
-    page = studio.page
+def test_search_and_problems_lead_to_the_input_in_a_large_flow(open_bot):
     asking = form({"name": "text", "guests": {"type": "integer", "max": "four"}})
     steps = [text(f"Line {number}") for number in range(80)]
-    open_bot(studio, shared_server, "large", {"long": flow(*steps, asking, text("Grüße aus Köln"))})
+    studio = open_flows(open_bot, "large", {"long": flow(*steps, asking, text("Grüße aus Köln"))})
+    page = studio.page
     expect(studio.card("Form details")).to_have_count(0)
     page.locator("[data-minimap]").click()
     expect(studio.card("Start")).to_have_count(0)
@@ -239,13 +232,13 @@ def test_search_and_problems_lead_to_the_input_in_a_large_flow(studio, shared_se
     expect(page.get_by_role("heading", name="Special flows")).to_be_visible()
 
 
-def test_a_renamed_field_is_followed_in_one_step_even_if_the_server_is_away(studio, shared_server):
-    page = studio.page
+def test_a_renamed_field_is_followed_in_one_step_even_if_the_server_is_away(open_bot):
     asking = form({"guests": "integer"}, validator={"script": "check.py", "active": False})
     check = form_validator("print('guests')\nreturn {'more': slots['guests']}")
     flows = {"book": flow(asking, text("{{ guests }} guests", id="done"))}
     test = {"steps": [{"user": "/book", "slots": {"guests": None}}]}
-    open_bot(studio, shared_server, "renaming", flows, {"check.py": check}, {"first": test})
+    studio = open_flows(open_bot, "renaming", flows, {"check.py": check}, {"first": test})
+    page = studio.page
     report, done = page.get_by_role("status", name="Report"), studio.card("Text response done")
     studio.card("Form details").click()
 
@@ -288,9 +281,10 @@ def test_double_clicks_new_items_and_undo_in_a_name_do_what_they_seem_to(studio)
     studio.connect("Text response greet", "Form form")
     expect(studio.card("Form form")).not_to_contain_text("Nothing leads here")
     studio.button("Add field").click()
+    expect(studio.textbox("Name").last).to_be_focused()
     page.keyboard.type("size\n")
     expect(studio.card("Form form")).to_contain_text("size")
-    press(studio, "ControlOrMeta+z")
+    studio.press("ControlOrMeta+z")
     expect(studio.card("Form form")).not_to_contain_text("size")
 
     studio.add_node("Condition")
@@ -310,26 +304,24 @@ def test_double_clicks_new_items_and_undo_in_a_name_do_what_they_seem_to(studio)
     studio.add_node("Action")
     studio.inspector.locator("button:has(.tabler-icon-arrows-diagonal)").click()
     studio.dialog.locator(".view-line").first.click()
-    press(studio, "ControlOrMeta+k")
+    studio.press("ControlOrMeta+k")
     page.get_by_role("combobox", name="Search flows").fill("how can I help")
-    press(studio, "Enter")
+    studio.press("Enter")
     expect(studio.textbox("Message")).to_have_value("Hello! How can I help?")
 
 
-def test_of_two_nodes_with_one_id_neither_is_lost(studio):
-    bot = studio.page.url.split("/")[4]
+def test_of_two_nodes_with_one_id_neither_is_lost(signed_in, author, new_bot):
     nodes = [text("Hi", id="greet", next="twin"), text("First", id="twin"), text("Second", id="twin")]
-    csrf = next(cookie["value"] for cookie in studio.page.context.cookies() if "csrf" in cookie["name"])
-    edit = {"flows": {"welcome": {"base": 1, "content": {"nodes": nodes}}}}
-    assert studio.page.request.patch(f"/api/editor/bots/{bot}/draft", data=edit, headers={"X-CSRFToken": csrf}).ok
-    studio.page.reload()
+    author.call("PATCH", f"/bots/{new_bot}/draft", flows={"welcome": {"base": 1, "content": {"nodes": nodes}}})
+    studio = signed_in
+    studio.page.goto(f"/bots/{new_bot}")
     twin = studio.card("Text response twin")
     twin.get_by_text("First").click()
-    press(studio, "Delete")
+    studio.press("Delete")
     expect(twin).to_contain_text("Second")
     expect(studio.edge("greet", "twin")).to_be_attached()
 
-    press(studio, "ControlOrMeta+z")
+    studio.press("ControlOrMeta+z")
     twin.get_by_text("First").click()
     studio.rename("Node id", "elder")
     expect(twin).to_contain_text("Second")

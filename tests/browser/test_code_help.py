@@ -1,13 +1,10 @@
 import re
-from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
+from tests.browser.axe import serious_findings
 from tests.support.bots import bot_files, flow, form
-from tests.support.clients import import_bot
 
-AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 FIELDS = {"start": "date", "note": {"type": "text", "required": False}}
 VALIDATOR = """import re
 from shared import FormValidator
@@ -20,20 +17,13 @@ class form_validator(FormValidator):
             tracker_api.utter("Noted.")
         """
 SCRIPTS = {"check.py": VALIDATOR, "long.py": "".join(f"line_{number} = 0\n" for number in range(1, 301))}
+BOT = bot_files({"go": flow(form(FIELDS, validator={"script": "check.py"}))}, SCRIPTS)
 
 
-@pytest.fixture
-def bot(studio, shared_server, request):
-    name = f"help-{request.node.name[5:20]}"
-    import_bot(shared_server, name, bot_files({"go": flow(form(FIELDS, validator={"script": "check.py"}))}, SCRIPTS))
-    return name
-
-
-def saved(studio, bot):
-    studio.page.keyboard.press("ControlOrMeta+s")
-    expect(studio.save_state).to_have_text("Saved")
-    scripts = studio.page.request.get(f"/api/editor/bots/{bot}/draft").json()["scripts"]
-    return {name: script["content"] for name, script in scripts.items()}
+def saved(studio):
+    studio.press("ControlOrMeta+s")
+    studio.wait_until_saved()
+    return {name: script["content"] for name, script in studio.stored()["scripts"].items()}
 
 
 def follow_link(page, address):
@@ -48,17 +38,15 @@ def is_uncovered(locator):
     }""")
 
 
-def test_writing_a_validator_with_help(studio, bot):
+def test_writing_a_validator_with_help(open_bot):
+    studio = open_bot("helped", BOT, "flows/go/nodes/details")
     page, keys = studio.page, studio.page.keyboard
     hints = page.get_by_role("list", name="Hints").get_by_role("listitem")
     suggestions = page.locator(".suggest-widget.visible")
-    page.goto(f"/bots/{bot}/flows/go/nodes/details")
     mistakes = ["return validated_slots", "Did you mean start?", "note is optional", "utter does nothing without await"]
     expect(hints).to_contain_text(mistakes)
     expect(page.locator(".squiggly-warning")).not_to_have_count(0)
-    page.evaluate(AXE.read_text())
-    violations = page.evaluate("axe.run('.nokey:has(> ul)')")["violations"]
-    assert [found["id"] for found in violations if found["impact"] in ("serious", "critical")] == []
+    assert serious_findings(page, ".nokey:has(> ul)") == []
 
     studio.button("Add await").click()
     expect(hints).to_have_count(3)
@@ -88,7 +76,7 @@ def test_writing_a_validator_with_help(studio, bot):
     expect(studio.inspector).to_contain_text("No mistakes found")
     studio.button("Format").click()
     expect(studio.code).to_contain_text('print(validated_slots["start"])')
-    text = saved(studio, bot)["check.py"]
+    text = saved(studio)["check.py"]
     assert 'if validated_slots.get("note"):\n            await tracker_api.utter(' in text
     assert 'day = validated_slots["start"].isoweekday()\n        tracker_api.set_slot("day", day)\n' in text
     assert text.endswith('            raise ValueError("Closed")\n        return validated_slots\n')
@@ -100,20 +88,21 @@ def test_writing_a_validator_with_help(studio, bot):
     assert is_uncovered(hover)
     keys.press("ControlOrMeta+End")
     keys.type("= 1")
-    saved(studio, bot)
+    saved(studio)
     expect(studio.dialog.get_by_text("syntax error")).to_have_count(1)
 
 
-def test_moving_about_keeps_each_scripts_text_and_place(studio, bot):
+def test_moving_about_keeps_each_scripts_text_and_place(open_bot):
+    studio = open_bot("moving", BOT, "scripts/long.py?line=200")
     page, keys = studio.page, studio.page.keyboard
-    long, check = (f"/bots/{bot}/scripts/{name}.py" for name in ("long", "check"))
+    long, check = (f"/bots/moving/scripts/{name}.py" for name in ("long", "check"))
     editor = page.get_by_role("textbox", name="Code of long.py")
-    page.goto(f"{long}?line=200")
     expect(editor).to_be_focused()
     for key in ("ControlOrMeta+z", "Escape", "ControlOrMeta+Home"):
         keys.press(key)
     expect(studio.code).not_to_contain_text("line_200")
     follow_link(page, f"{long}?line=200")
+    expect(studio.page.locator(".active-line-number")).to_have_text("200")
     keys.type("a_")
 
     follow_link(page, check)
@@ -126,7 +115,7 @@ def test_moving_about_keeps_each_scripts_text_and_place(studio, bot):
     keys.press("Escape")
     keys.press("Tab")
     expect(studio.button("Format")).to_be_focused()
-    assert saved(studio, bot) == SCRIPTS | {"long.py": SCRIPTS["long.py"].replace("line_200", "a_b_line_200")}
+    assert saved(studio) == SCRIPTS | {"long.py": SCRIPTS["long.py"].replace("line_200", "a_b_line_200")}
 
     studio.button("Delete script").click()
     studio.dialog.get_by_role("button", name="Delete").click()
@@ -136,7 +125,7 @@ def test_moving_about_keeps_each_scripts_text_and_place(studio, bot):
     expect(editor).to_be_focused()
     keys.press("ControlOrMeta+z")  # the deleted script took its undo history with it
     keys.type("c_")
-    assert saved(studio, bot)["long.py"] == "c_" + SCRIPTS["long.py"].replace("line_200", "a_b_line_200")
+    assert saved(studio)["long.py"] == "c_" + SCRIPTS["long.py"].replace("line_200", "a_b_line_200")
 
     page.context.add_cookies([{"name": "talkloom_language", "value": "de", "url": page.url.partition("/bots")[0]}])
     page.goto(f"{check}?line=1")

@@ -2,22 +2,21 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.test_new_bot import AXE, SERIOUS_FINDINGS
+from tests.browser.axe import serious_findings
 from tests.support.bots import bot_files, flow, form, text
-from tests.support.clients import ApiConversation, import_bot
+from tests.support.clients import ApiConversation
 from tests.support.product import eventually
 
 
-def test_a_conversation_is_found_traced_made_a_test_exported_and_erased(studio, shared_server):
+def test_a_conversation_is_found_traced_made_a_test_exported_and_erased(signed_in, author):
     files = bot_files({"order": flow(form({"item": "text"}), text("**Ordered** {{ item }}"))})
-    import_bot(shared_server, "shop", files, "--deploy")
-    key = shared_server.run("key").stdout.strip()
+    author.import_bot("shop", files, deploy=True)
+    key = author.new_key()
     for item in ("Crème brûlée", "=tea"):
-        chat = ApiConversation(shared_server, key, "shop")
+        chat = ApiConversation(author.server, key, "shop")
         chat.send("/order")
         chat.send(item)
-    page = studio.page
-    page.add_init_script(path=AXE)
+    studio, page = signed_in, signed_in.page
     page.goto("/bots/shop/conversations?flag=completed_form")
     listed = page.get_by_role("region", name="Transcripts")
     expect(listed.get_by_role("status")).to_have_text("2 conversations")
@@ -26,7 +25,7 @@ def test_a_conversation_is_found_traced_made_a_test_exported_and_erased(studio, 
     listed.get_by_role("link").click()
     studio.chat.locator("strong", has_text="Ordered").click()
     expect(page.get_by_role("link", name="order › step1")).to_be_visible()
-    assert page.evaluate(SERIOUS_FINDINGS) == []
+    assert serious_findings(page) == []
 
     studio.button("Save as test").click()
     studio.dialog.get_by_role("textbox").fill("Dessert")
@@ -40,7 +39,7 @@ def test_a_conversation_is_found_traced_made_a_test_exported_and_erased(studio, 
 
     studio.link("Submissions").click()
     expect(page.get_by_role("row")).to_have_text([re.compile("item"), re.compile("=tea")])
-    assert page.evaluate(SERIOUS_FINDINGS) == []
+    assert serious_findings(page) == []
     with page.expect_download() as download:
         studio.button("CSV").click()
     assert download.value.suggested_filename == "shop-order-details.csv"

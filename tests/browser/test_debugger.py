@@ -7,9 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.bots import action, bot_files, flow, form, llm, processor, run, text
-from tests.support.clients import Author, import_bot
 from tests.support.model_server import text_reply
-from tests.support.product import Server
 
 FIELDS = {
     "guests": {"type": "integer", "validator": {"script": "guests.py"}},
@@ -30,23 +28,12 @@ SCRIPTS = {
     "helpers.py": "def share(cooks):\n    return 1 / cooks\n",
 }
 FILES = bot_files(FLOWS, SCRIPTS, start_flow="welcome", fallback_flow="chat")
-
-
-@pytest.fixture(scope="module")
-def author(tmp_path_factory, shared_model_server):
-    server = Server(tmp_path_factory.mktemp("debugger"), **shared_model_server.environment)
-    import_bot(server, "bot", FILES)
-    yield Author(server)
-    server.kill()
+numbers = itertools.count()
 
 
 @pytest.fixture
-def studio(open_studio, author, model_server):
-    cookies = [
-        {"name": name, "value": value, "url": author.server.url} for name, value in author.session.cookies.items()
-    ]
-    studio = open_studio(author.server, cookies)
-    studio.page.goto("/bots/bot/flows/book")
+def studio(open_bot, with_model):
+    studio = open_bot(f"debugged-{next(numbers)}", FILES, "flows/book")
     expect(studio.chat).to_contain_text("Hello!")
     return studio
 
@@ -63,8 +50,7 @@ def talk(studio, *messages):
 
 def set_slot(studio, name, value):
     studio.page.get_by_title(f"Change {name}").click()
-    studio.textbox("Slot value").fill(value)
-    studio.page.keyboard.press("Enter")
+    studio.rename("Slot value", value)
 
 
 def test_a_bubble_opens_its_cause_and_a_traceback_its_scripts(studio):
@@ -101,8 +87,7 @@ def test_edit_a_slot_rewind_rerun_and_start_at_a_node(studio):
     expect(studio.card("Form details").locator("[data-live]")).to_be_visible()
     set_slot(studio, "guests", "many")
     expect(studio.page.get_by_text("guests has the type integer")).to_be_visible()
-    studio.textbox("Slot value").fill("four")
-    studio.page.keyboard.press("Enter")
+    studio.rename("Slot value", "four")
     expect(standing).to_have_text("Waiting at book › details · seat")
     talk(studio, "inside", "4711")
     expect(standing).to_have_text("No flow is open")

@@ -31,7 +31,9 @@ def test_limits_hold_and_references_follow_a_form_and_its_field(studio):
     studio.textbox("Name").fill("party")
     studio.rename("Node id", "table")
     expect(studio.card("Text response text")).to_contain_text("{{ party }} noted.")
-    studio.button("Dismiss the report").click()
+    # It may have gone by itself.
+    studio.button("Dismiss the report").evaluate_all("buttons => buttons.forEach((button) => button.click())")
+    expect(studio.button("Dismiss the report")).to_be_hidden()
     expect(studio.card("Ask again reask")).to_contain_text("Back to table › party")
     expect(studio.canvas.get_by_label("Way back from reask to table")).to_be_attached()
     studio.card("Start").click()

@@ -4,10 +4,9 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from tests.browser.test_new_bot import Newcomer
+from tests.browser.newcomer import Newcomer
 from tests.browser.visitor import Site, Visitor
 from tests.support.bots import bot_files, flow, form, text
-from tests.support.clients import import_bot
 
 FLOWS = {
     "book": flow(form({"guests": "integer", "day": "date"}), text("Booked.")),
@@ -15,13 +14,13 @@ FLOWS = {
 }
 
 
-def test_an_agent_answers_a_visitor_and_hands_back(browser, signed_in, shared_server):
-    import_bot(shared_server, "desk", bot_files(FLOWS, start_flow="book"), "--deploy")
+def test_an_agent_answers_a_visitor_and_hands_back(browser, signed_in, author):
+    author.import_bot("desk", bot_files(FLOWS, start_flow="book"), deploy=True)
     agent = Newcomer(signed_in, "en")
-    with closing(Site(shared_server, "desk")) as site, closing(Visitor(browser, site)) as visitor:
-        settings = signed_in.call("GET", "/bots/desk/widget")["settings"]
-        signed_in.call("PUT", "/bots/desk/widget", **settings | {"sites": [site.url]})
-        signed_in.call("PUT", "/bots/desk/widget/publication", published=True)
+    with closing(Site(author.server, "desk")) as site, closing(Visitor(browser, site)) as visitor:
+        settings = author.call("GET", "/bots/desk/widget")["settings"]
+        author.call("PUT", "/bots/desk/widget", **settings | {"sites": [site.url]})
+        author.call("PUT", "/bots/desk/widget/publication", published=True)
         agent.page.goto("/inbox")
         agent.sees("handover.inbox.empty")
         agent.look("inbox-empty")

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from tests.browser.test_new_bot import AXE, SERIOUS_FINDINGS
+from tests.browser.axe import serious_findings
 from tests.support.bots import action, bot_files, flow, form, run
-from tests.support.clients import ApiConversation, import_bot
+from tests.support.clients import ApiConversation
 
 FLOWS = {
     "book": flow(form({"guests": "integer", "day": "date"}), examples=["book a table"]),
@@ -11,15 +11,15 @@ FLOWS = {
 WISH = "Is a table on your terrace still free?"
 
 
-def test_an_author_reads_the_charts_and_teaches_an_unclaimed_message(studio, shared_server):
-    page, files = studio.page, bot_files(FLOWS, {"bill.py": action("1 / 0")}, understanding="rules")
-    import_bot(shared_server, "charted", files, "--deploy")
-    key = shared_server.run("key").stdout.strip()
+def test_an_author_reads_the_charts_and_teaches_an_unclaimed_message(signed_in, author):
+    studio, page = signed_in, signed_in.page
+    files = bot_files(FLOWS, {"bill.py": action("1 / 0")}, understanding="rules")
+    author.import_bot("charted", files, deploy=True)
+    key = author.new_key()
     for texts in (["/book", "many", "2", "/cancel"], [WISH, "/bill", "zzz"]):
-        chat = ApiConversation(shared_server, key, "charted")
+        chat = ApiConversation(author.server, key, "charted")
         for text in texts:
             chat.send(text)
-    page.add_init_script(path=AXE)
     page.goto("/bots/charted/insights?days=7")
 
     page.get_by_role("button", name="Messages 7").click()
@@ -38,7 +38,7 @@ def test_an_author_reads_the_charts_and_teaches_an_unclaimed_message(studio, sha
     expect(unclaimed).to_contain_text("Example of book")
     expect(studio.save_state).to_have_text("Saved")
     assert studio.stored()["flows"]["book"]["content"]["trigger"]["examples"] == ["book a table", WISH]
-    assert page.evaluate(SERIOUS_FINDINGS) == []
+    assert serious_findings(page) == []
     studio.button("Undo").click()
     page.wait_for_url("**/flows/book")
     page.go_back()

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.test_new_bot import Newcomer
+from tests.browser.newcomer import Newcomer
 from tests.support.documents import SCAN, pdf
 
 FILES = {
@@ -11,11 +11,9 @@ FILES = {
 }
 
 
-def test_an_author_adds_files_tries_them_and_deploys(studio, open_studio, shared_server, login_cookies):
-    login = [cookie for cookie in login_cookies if cookie["name"] != "talkloom_language"]
-    me = Newcomer(open_studio(shared_server, login, locale="de"), "de")
-    page = me.page
-    page.goto(studio.page.url)
+def test_an_author_adds_files_tries_them_and_deploys(signed_in, in_german, new_bot):
+    me, page = Newcomer(signed_in, "de"), signed_in.page
+    page.goto(f"/bots/{new_bot}")
     me.press("knowledge.add")
     me.sees("knowledge.empty")
     me.look("no-knowledge")
@@ -43,7 +41,7 @@ def test_an_author_adds_files_tries_them_and_deploys(studio, open_studio, shared
     me.press("versions.history")
     me.sees("knowledge.changes.added")
 
-    page.goto(studio.page.url)
+    page.goto(f"/bots/{new_bot}")
     me.studio.page.locator(".react-flow__node", has_text="greet").click()
     me.add_node("knowledge")
     me.press("knowledge.node.more")

@@ -6,8 +6,8 @@ from contextlib import closing
 from playwright.sync_api import expect
 
 from runtime.local_model.hub import RECOMMENDED
-from tests.browser.studio import PASSWORD, USERNAME
-from tests.browser.test_new_bot import Newcomer
+from tests.browser.newcomer import Newcomer
+from tests.support.clients import Author
 from tests.support.hub_server import HubServer
 from tests.support.model_files import write_tiny_model
 
@@ -24,13 +24,7 @@ def test_a_model_is_downloaded_and_another_uploaded(start_server, open_studio, t
     with closing(HubServer()) as hub:
         hub.add(f"{RECOMMENDED.repository}/{RECOMMENDED.path}", own.read_bytes())
         server = start_server(HF_ENDPOINT=hub.url, TALKLOOM_LOCAL_THREADS="1")
-        studio = open_studio(server, locale=LANGUAGE)
-        me = Newcomer(studio, LANGUAGE)
-        me.page.goto(server.setup_link)
-        me.fill("session.username", USERNAME)
-        me.fill("session.password", PASSWORD)
-        me.press("session.createAccount")
-        me.sees("bots.lead")
+        me = Newcomer(open_studio(server, Author(server).browser_cookies(), locale=LANGUAGE), LANGUAGE)
         me.page.goto("/model")
         download(me, hub)
     upload(me, own)

@@ -22,7 +22,7 @@ LONG_STAY = {"name": "Ada", "start_date": "2041-05-01", "end_date": "2041-06-01"
 
 def test_an_author_scripts_tries_and_deploys_a_bot(start_server, model_server, open_studio):
     server = start_server()
-    studio = open_studio(server)
+    studio = open_studio(server, reduced_motion="no-preference")
 
     studio.create_account(server.setup_link)
     studio.link("Heron Guesthouse").click()

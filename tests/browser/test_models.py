@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.test_new_bot import Newcomer, sign_up
+from tests.browser.newcomer import Newcomer
 from tests.support.model_server import Reply, text_reply
 
 
@@ -81,11 +81,10 @@ def delete_its_connection(me):
     me.look("models-deploy")
 
 
-def test_a_node_chooses_a_connection_whose_fallback_answers(start_server, model_server, open_studio):
-    server = start_server()
-    me = Newcomer(open_studio(server, locale="de"), "de")
-    sign_up(me, server)
-    editor = me.page.url
+def test_a_node_chooses_a_connection_whose_fallback_answers(
+    signed_in, in_german, new_bot, own_connections, model_server
+):
+    me, editor = Newcomer(signed_in, "de"), f"/bots/{new_bot}"
     me.page.goto("/model")
     add_connections(me, model_server)
     me.page.goto(editor)

@@ -5,26 +5,15 @@ With SCREENSHOTS set to a folder, each screen is checked in both languages and t
 
 import os
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.studio import PASSWORD, USERNAME
-from tests.support.wording import FRONTEND, wording
+from tests.browser.newcomer import Newcomer
+from tests.support.clients import PASSWORD, USERNAME
 
 # The other browser tests are all in English.
 LOOKS = [("de", "dark"), *([("en", "light")] if os.environ.get("SCREENSHOTS") else [])]
-AXE = FRONTEND / "node_modules/axe-core/axe.min.js"
-SERIOUS_FINDINGS = """async () => {
-  await Promise.allSettled(
-    document.getAnimations().filter((a) => a.effect.getTiming().iterations === 1).map((a) => a.finished),
-  );
-  const { violations } = await axe.run({ resultTypes: ["violations"] });
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 160)} ${node.any[0]?.message ?? ""}`));
-}"""
 RULE = """\
 from shared import FormValidator
 
@@ -33,58 +22,6 @@ class form_validator(FormValidator):
         if validated_slots["guests"] > 8:
             raise ValueError("8 max.")
         return validated_slots"""
-
-
-class Newcomer:
-    """Finds everything by its wording in one language."""
-
-    def __init__(self, studio, language):
-        self.studio, self.page, self.language, self.findings = studio, studio.page, language, []
-        self.page.add_init_script(path=AXE)
-        self.chat = self.page.get_by_role("log")
-
-    def word(self, key, **values):
-        return re.sub(r"%\{(\w+)}", lambda name: str(values[name[1]]), wording(self.language)[key])
-
-    def find(self, role, key, **values):
-        return self.page.get_by_role(role, name=self.word(key, **values), exact=True).last
-
-    def press(self, key, **values):
-        self.find("button", key, **values).click()
-
-    def fill(self, key, text):
-        self.find("textbox", key).fill(text)
-
-    def sees(self, key, **values):
-        expect(self.page.get_by_text(self.word(key, **values)).first).to_be_visible()
-
-    def go_to(self, section):
-        self.find("navigation", "workspace.sections").get_by_text(self.word(f"workspace.{section}")).click()
-
-    def add_node(self, kind):
-        self.press("canvas.add")
-        self.page.get_by_role("menuitem", name=self.word(f"kinds.{kind}")).click()
-        expect(self.find("heading", f"kinds.{kind}")).to_be_visible()
-
-    def say(self, text, answer):
-        self.fill("chat.message", text)
-        self.press("chat.send")
-        expect(self.chat).to_contain_text(answer)
-
-    def look(self, screen):
-        folder = os.environ.get("SCREENSHOTS")
-        for scheme in ("light", "dark") if folder else [None]:
-            if scheme:
-                self.page.emulate_media(color_scheme=scheme)
-                expect(self.page.locator("html")).to_have_attribute("data-mantine-color-scheme", scheme)
-                self.page.screenshot(path=Path(folder, f"{screen}-{self.language}-{scheme}.png"), animations="disabled")
-            self.findings += [f"{screen}, {scheme}: {finding}" for finding in self.page.evaluate(SERIOUS_FINDINGS)]
-        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), screen
-
-    def look_and_close(self, screen):
-        expect(self.page.locator("[role=dialog], [role=menu]").last).to_be_visible()
-        self.look(screen)
-        self.page.keyboard.press("Escape")
 
 
 @pytest.mark.parametrize(("language", "scheme"), LOOKS)
@@ -141,8 +78,8 @@ def check_it_by_script(me):
     me.sees("scripts.gallery.replace")
     me.look_and_close("gallery")
     me.press("trials.title")
-    me.find("textbox", "trials.cell", name="guests", row=1).fill("9")
-    me.page.keyboard.press("ControlOrMeta+Enter")
+    (cell := me.find("textbox", "trials.cell", name="guests", row=1)).fill("9")
+    cell.press("ControlOrMeta+Enter")
     expect(me.page.get_by_role("table")).to_contain_text("8 max.")
     me.look("validator-trial")
     me.press("common.close")
@@ -188,7 +125,7 @@ def keep_as_a_test(me):
     me.press("tests.record.title")
     me.fill("tests.name", "Four guests")
     me.look("save-as-test")
-    me.page.keyboard.press("Enter")
+    me.find("textbox", "tests.name").press("Enter")
     me.page.get_by_text(me.word("tests.record.open"), exact=True).click()
     expect(me.find("img", "tests.states.passed")).to_be_visible()
     me.look("test")

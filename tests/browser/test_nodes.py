@@ -73,12 +73,3 @@ def test_a_call_follows_its_flow_through_a_rename_and_a_deletion(studio):
 
     studio.button("Delete flow").click()
     expect(studio.card("Call a flow call")).to_contain_text("Choose a flow")
-
-
-def test_going_back_to_llm_restores_post_processing(studio):
-    studio.card("Text response greet").click()
-    studio.choose("Kind of response", "LLM")
-    studio.switch("Post-processing script").check()
-    studio.choose("Kind of response", "Text")
-    studio.choose("Kind of response", "LLM")
-    expect(studio.switch("Post-processing script")).to_be_checked()

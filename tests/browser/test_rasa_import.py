@@ -3,7 +3,7 @@ from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
-from tests.browser.test_new_bot import AXE, SERIOUS_FINDINGS
+from tests.browser.axe import serious_findings
 
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"/>'
 DOMAIN = """\
@@ -51,13 +51,12 @@ def test_a_rasa_project_is_imported_renamed_and_talked_to(signed_in, shared_serv
         route.fulfill(body=PICTURE, content_type="image/svg+xml")
 
     page.route(picture_url, send_picture)
-    page.add_init_script(path=AXE)
     page.goto("/")
     studio.button("Import from Rasa").click()
     studio.dialog.locator("input[type=file]").set_input_files(project(picture_url))
     studio.dialog.get_by_role("button", name="Import", exact=True).click()
     expect(studio.dialog.get_by_role("list", name="Left out")).to_contain_text("credentials.yml:2")
-    assert page.evaluate(SERIOUS_FINDINGS) == []
+    assert serious_findings(page) == []
     studio.button("Open the bot").click()
 
     studio.link("Settings").click()
@@ -76,7 +75,7 @@ def test_a_rasa_project_is_imported_renamed_and_talked_to(signed_in, shared_serv
     studio.textbox("Message").fill("A {{ weight }} loaf is in the oven.")
     expect(studio.canvas).to_contain_text("loaf is in the oven.")
     studio.save()
-    assert page.evaluate(SERIOUS_FINDINGS) == []
+    assert serious_findings(page) == []
 
     studio.say("a loaf please")
     studio.chat.get_by_role("button", name="Large").click()

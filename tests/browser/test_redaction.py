@@ -2,25 +2,14 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.studio import PASSWORD, USERNAME
-from tests.browser.test_new_bot import Newcomer
+from tests.browser.newcomer import Newcomer
 
-LANGUAGE = "de"
 PHRASES = ["nur intern", "internal only", *(f"project {number}x" for number in range(998))]
 
 
-def test_an_author_writes_rules_sees_their_effect_and_mends_one(start_server, open_studio):
-    server = start_server()
-    window = open_studio(server, locale=LANGUAGE)
-    me, page = Newcomer(window, LANGUAGE), window.page
-    page.goto(server.setup_link)
-    me.fill("session.username", USERNAME)
-    me.fill("session.password", PASSWORD)
-    me.press("session.createAccount")
-    me.press("bots.new")
-    me.fill("settings.name", "Bistro")
-    me.press("common.create")
-    me.go_to("settings")
+def test_an_author_writes_rules_sees_their_effect_and_mends_one(signed_in, in_german, new_bot):
+    me, page = Newcomer(signed_in, "de"), signed_in.page
+    page.goto(f"/bots/{new_bot}/settings")
     me.find("tab", "redaction.title").click()
     me.sees("redaction.empty")
     me.look("redaction-empty")
@@ -64,7 +53,7 @@ def test_an_author_writes_rules_sees_their_effect_and_mends_one(start_server, op
     expect(me.find("status", "save.state")).to_have_text(me.word("save.saved"))
     page.reload()
     expect(result).to_contain_text("<b>")
-    assert window.stored()["settings"]["content"]["redact"][4:] == [
+    assert signed_in.stored()["settings"]["content"]["redact"][4:] == [
         {"phrases": PHRASES, "with": "<b>?</b>"},
         {"pattern": "BEGIN.{0,200}END"},
     ]

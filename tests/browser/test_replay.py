@@ -6,14 +6,13 @@ from tests.browser.studio import GREETING
 from tests.support.clients import ApiConversation
 
 
-def test_the_deploy_dialog_and_the_command_show_what_would_go_differently(studio, shared_server):
-    bot = re.search(r"/bots/([^/]+)", studio.page.url)[1]
+def test_the_deploy_dialog_and_the_command_show_what_would_go_differently(studio, author, new_bot):
     studio.button("Deploy").click()
     studio.dialog.get_by_role("button", name="Deploy", exact=True).click()
     studio.button("Done").click()
-    key = shared_server.run("key").stdout.strip()
+    key = author.new_key()
     for text in ("/restart", "/restart", "/cancel"):
-        ApiConversation(shared_server, key, bot).send(text)
+        ApiConversation(author.server, key, new_bot).send(text)
 
     studio.card("Text response greet").click()
     studio.textbox("Message").fill(GREETING.replace("Hello", "Welcome"))
@@ -32,5 +31,5 @@ def test_the_deploy_dialog_and_the_command_show_what_would_go_differently(studio
     expect(studio.dialog).to_be_hidden()
     expect(studio.page).to_have_url(re.compile("/nodes/greet$"))
 
-    done = shared_server.run("replay", bot, check=False)
+    done = author.server.run("replay", new_bot, check=False)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "1 same, 2 different, 0 not replayable (3 turns).")

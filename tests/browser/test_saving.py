@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.studio import GREETING, Studio
-from tests.support.product import Server
+from tests.support.clients import Author
 
 # Playwright's routes miss the last request of a page that is closing.
 NO_SAVES = """
@@ -20,8 +20,15 @@ def write_greeting(studio, text):
     studio.textbox("Message").fill(text)
 
 
-def wait_until_saved(studio):
-    expect(studio.save_state).to_have_text("Saved")
+def is_save(request):
+    return request.method == "PATCH"
+
+
+def on_next_save(studio, handle):
+    handlers = [handle]
+    studio.page.route(
+        "**/draft", lambda route: handlers.pop()(route) if handlers and is_save(route.request) else route.fallback()
+    )
 
 
 def stored_greeting(studio):
@@ -39,13 +46,13 @@ def tabs(studio):
 
 def test_edits_save_by_themselves_and_the_state_shows(studio):
     held = []
-    studio.page.route("**/draft", lambda route: held.append(route), times=1)
-    with studio.page.expect_request("**/draft"):
+    on_next_save(studio, held.append)
+    with studio.page.expect_request(is_save):
         write_greeting(studio, "First")
     studio.textbox("Message").fill("Typed during the save")
     expect(studio.save_state).to_have_text("Saving")
     held[0].continue_()
-    wait_until_saved(studio)
+    studio.wait_until_saved()
     assert stored_greeting(studio) == "Typed during the save"
 
 
@@ -55,7 +62,7 @@ def test_edits_save_by_themselves_and_the_state_shows(studio):
 def test_a_stale_tab_gets_a_conflict_and_keeps_both_versions(tabs, choice, kept, aside):
     stale, other = tabs
     write_greeting(other, "Theirs")
-    wait_until_saved(other)
+    other.wait_until_saved()
     write_greeting(stale, "Mine")
     expect(stale.dialog).to_contain_text("welcome was changed by ada")
     expect(stale.dialog.locator("[data-autofocus]")).to_be_focused()
@@ -70,7 +77,7 @@ def test_a_stale_tab_gets_a_conflict_and_keeps_both_versions(tabs, choice, kept,
     stale.page.unroute_all()
     stale.page.reload()
     stale.button(choice).click()
-    wait_until_saved(stale)
+    stale.wait_until_saved()
     expect(stale.textbox("Message")).to_have_value(kept)
     assert stored_greeting(stale) == kept
 
@@ -87,10 +94,10 @@ def test_edits_to_different_nodes_of_a_flow_can_be_combined(tabs):
     stale, other = tabs
     other.add_node("Text response")
     other.textbox("Message").fill("Theirs")
-    wait_until_saved(other)
+    other.wait_until_saved()
     write_greeting(stale, "Mine")
     stale.button("Combine both").click()
-    wait_until_saved(stale)
+    stale.wait_until_saved()
     assert [node["text"] for node in stale.stored()["flows"]["welcome"]["content"]["nodes"]] == ["Mine", "Theirs"]
     expect(stale.button("Undo")).to_be_disabled()
 
@@ -99,16 +106,16 @@ def test_edits_to_different_flows_or_scripts_never_conflict(tabs):
     stale, other = tabs
     other.add_flow("order")
     other.add_node("Action")
-    wait_until_saved(other)
+    other.wait_until_saved()
     write_greeting(stale, "Mine")
-    wait_until_saved(stale)
+    stale.wait_until_saved()
 
     stale.page.unroute_all()
     write_greeting(stale, "Mine, and more")
     expect(stale.page.get_by_role("navigation", name="Flows")).to_contain_text("order")
     while stale.button("Undo").is_enabled():
         stale.button("Undo").click()
-    wait_until_saved(stale)
+    stale.wait_until_saved()
     assert (stored_greeting(stale), list(stale.stored()["scripts"])) == (GREETING, ["order/action.py"])
 
 
@@ -119,11 +126,11 @@ def test_a_slow_save_cannot_overwrite_a_newer_one(studio):
         given_up.append(route.request)
         route.abort("timedout")
 
-    studio.page.route("**/draft", time_out, times=1)
-    with studio.page.expect_event("requestfailed"):
+    on_next_save(studio, time_out)
+    with studio.page.expect_event("requestfailed", is_save):
         write_greeting(studio, "Old")
     studio.textbox("Message").fill("New")
-    wait_until_saved(studio)
+    studio.wait_until_saved()
     assert studio.page.request.fetch(given_up[0]).ok
     assert stored_greeting(studio) == "New"
 
@@ -138,13 +145,14 @@ def test_a_save_whose_answer_was_lost_is_no_conflict_and_can_be_undone(studio):
     expect(studio.save_state).to_have_text("Not saved")
     studio.button("Undo").click()
     studio.page.unroute_all(behavior="wait")
-    wait_until_saved(studio)
+    studio.wait_until_saved()
     assert stored_greeting(studio) == GREETING
 
 
-def test_edits_survive_a_reload_and_a_closed_tab(studio):
+def test_edits_survive_a_reload_and_a_closed_tab(signed_in, new_bot):
+    studio = signed_in
     studio.page.add_init_script(NO_SAVES)
-    studio.page.reload()
+    studio.page.goto(f"/bots/{new_bot}")
     write_greeting(studio, "Before the reload")
     studio.page.on("dialog", lambda warning: warning.accept())
     studio.page.reload()
@@ -157,6 +165,7 @@ def test_edits_survive_a_reload_and_a_closed_tab(studio):
     studio.page.close()
     later.page.goto(url)
     expect(later.textbox("Message")).to_have_value("Before closing")
+    later.wait_until_saved()
     assert stored_greeting(later) == "Before closing"
 
 
@@ -168,20 +177,23 @@ def test_edits_survive_an_expired_login(studio):
     studio.page.reload()
     studio.enter_credentials("Sign in")
     expect(studio.textbox("Message")).to_have_value("Still here")
+    expect(studio.chat).to_contain_text(GREETING)
+    studio.wait_until_saved()
 
     studio.page.context.clear_cookies()
     studio.textbox("Message").fill("And again")
     studio.enter_credentials("Sign in")
-    wait_until_saved(studio)
+    studio.wait_until_saved()
     assert stored_greeting(studio) == "And again"
 
 
-def test_edits_survive_a_server_restart(open_studio, tmp_path, request):
-    server = Server(tmp_path)
-    request.addfinalizer(server.kill)
-    studio = open_studio(server)
-    studio.create_account(server.setup_link)
-    studio.create_bot("Restarted")
+def test_edits_survive_a_server_restart(open_studio, start_server):
+    author = Author(server := start_server())
+    studio = open_studio(server, author.browser_cookies())
+    studio.page.goto(f"/bots/{author.call('POST', '/bots', name='Restarted')['id']}")
+    expect(studio.chat).to_contain_text(GREETING)
+    studio.card("Text response greet").click()
+    expect(studio.textbox("Message")).to_be_visible()
     server.kill()
     write_greeting(studio, "While it was down")
     expect(studio.save_state).to_have_text("Not saved")
@@ -193,7 +205,7 @@ def test_edits_survive_a_server_restart(open_studio, tmp_path, request):
     studio.page.on("dialog", lambda warning: warning.accept())
     server.start(urlsplit(server.url).port)
     expect(studio.textbox("Name")).to_have_value("Restarted")
-    wait_until_saved(studio)
+    studio.wait_until_saved()
     assert stored_greeting(studio) == "While it was down"
 
 
@@ -203,7 +215,7 @@ def test_a_broken_draft_still_saves_and_its_faults_show_as_they_are_typed(studio
     studio.add_node("Action")
     studio.write_code("def broken(:")
     expect(studio.button("2 problems")).to_be_visible()
-    wait_until_saved(studio)
+    studio.wait_until_saved()
     assert (stored_greeting(studio), studio.stored()["scripts"]["welcome/action.py"]["content"]) == (
         "Hello {{ name",
         "def broken(:",
@@ -220,7 +232,7 @@ def test_switching_nodes_mid_keystroke_puts_code_in_the_right_script(studio):
         studio.page.keyboard.type(f"#{name};")
         studio.page.keyboard.down("x")
     studio.page.keyboard.up("x")
-    wait_until_saved(studio)
+    studio.wait_until_saved()
     for name in ("action", "action_2"):
         code = studio.stored()["scripts"][f"welcome/{name}.py"]["content"]
         assert code.splitlines()[-1].strip() == f"#{name};x" * 2
@@ -232,7 +244,7 @@ def test_escape_the_first_undo_and_backspace_in_code_destroy_nothing(studio):
     studio.page.keyboard.press("Backspace")
     for key in ("Delete", "Escape", "Escape"):
         studio.page.keyboard.press(key)
-    wait_until_saved(studio)
+    studio.wait_until_saved()
     before = studio.stored()
     assert (before["scripts"]["welcome/action.py"]["content"], len(before["flows"]["welcome"]["content"]["nodes"])) == (
         "# mine",
@@ -253,10 +265,10 @@ def test_escape_the_first_undo_and_backspace_in_code_destroy_nothing(studio):
 def test_undo_in_code_leaves_another_authors_lines(studio):
     studio.add_node("Action")
     studio.write_code("# mine")
-    wait_until_saved(studio)
+    studio.wait_until_saved()
     other = studio.new_tab()
     other.write_code("# mine\n# theirs")
-    wait_until_saved(other)
+    other.wait_until_saved()
     studio.page.evaluate("dispatchEvent(new Event('focus'))")
     expect(studio.code).to_contain_text("# theirs")
     studio.page.keyboard.press("ControlOrMeta+z")
@@ -268,7 +280,7 @@ def test_undo_in_code_leaves_another_authors_lines(studio):
 def test_a_renaming_is_finished_once_the_server_is_back(studio, reloads):
     write_greeting(studio, "Hello {{ field }}")
     studio.add_node("Form")
-    wait_until_saved(studio)
+    studio.wait_until_saved()
     studio.page.route("**/draft**", lambda route: route.abort())
     studio.rename("Name", "town")
     expect(studio.page.get_by_text("may still use the old name")).to_be_visible()
@@ -291,7 +303,7 @@ def test_an_undo_goes_to_what_it_undoes(studio):
 def test_the_save_key_takes_an_id_that_is_being_typed(studio):
     studio.card("Text response greet").click()
     studio.textbox("Node id").fill("hello")
-    with studio.page.expect_response("**/draft"):
+    with studio.page.expect_response(lambda response: is_save(response.request)):
         studio.page.keyboard.press("ControlOrMeta+s")
     studio.page.reload()
     expect(studio.card("Text response hello")).to_be_visible()

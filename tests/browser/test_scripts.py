@@ -3,7 +3,6 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.bots import action, bot_files, flow, form, form_validator, llm, processor, run
-from tests.support.clients import import_bot
 
 
 def make_llm_response(studio):
@@ -13,7 +12,9 @@ def make_llm_response(studio):
 
 def test_switching_a_script_off_keeps_its_code(studio):
     studio.add_node("Form")
-    studio.switch("Form validation active").check()
+    with studio.page.expect_response("**/CodeEditor-*.js") as editor:
+        studio.switch("Form validation active").check()
+    assert editor.value.headers["content-encoding"] == "gzip"
     studio.write_code("# my rule")
     studio.switch("Form validation active").uncheck()
     expect(studio.code).to_have_count(0)
@@ -24,11 +25,20 @@ def test_switching_a_script_off_keeps_its_code(studio):
     expect(studio.code).to_have_text("# my rule")
 
 
-def test_the_mode_selector_needs_streaming_and_a_script_and_offers_what_the_node_supports(studio):
+def test_a_script_widens_the_inspector_and_with_streaming_brings_the_modes_that_the_node_supports(studio):
+    divider = studio.page.get_by_role("separator", name="Resize the inspector")
     modes = studio.page.get_by_role("radiogroup", name="Mode").locator("label")
     make_llm_response(studio)
     expect(studio.switch("Streaming")).to_be_checked()
     expect(modes).to_have_count(0)
+
+    narrow = divider.get_attribute("aria-valuenow")
+    studio.switch("Post-processing script").check()
+    expect(studio.code.get_by_text("# `value` is the whole reply. Return the text to send,")).to_be_visible()
+    expect(divider).not_to_have_attribute("aria-valuenow", narrow)
+    expect(studio.card("LLM response greet")).to_be_in_viewport(ratio=0.99)
+    studio.switch("Post-processing script").uncheck()
+    expect(divider).to_have_attribute("aria-valuenow", narrow)
 
     studio.switch("Post-processing script").check()
     expect(modes).to_have_text(["Default", "Streaming", "Advanced streaming"])
@@ -50,6 +60,9 @@ def test_changing_mode_or_kind_discards_no_code(studio):
     studio.choose("Mode", "Advanced streaming")
     expect(studio.code).to_contain_text("AdvancedStreamProcessor")
     studio.write_code("# whole stream")
+    studio.choose("Kind of response", "Text")
+    studio.choose("Kind of response", "LLM")
+    expect(studio.switch("Post-processing script")).to_be_checked()
     studio.choose("Kind of response", "Text")
     studio.save()
     expect(studio.button("1 problem")).to_have_count(0)
@@ -106,34 +119,11 @@ def test_the_click_that_ends_a_rename_still_counts(studio):
     expect(studio.inspector).to_contain_text("and so does /hello")
 
 
-def test_the_inspector_is_wider_while_it_shows_a_script(studio):
-    make_llm_response(studio)
-    divider = studio.page.get_by_role("separator", name="Resize the inspector")
-    narrow = divider.get_attribute("aria-valuenow")
-    studio.switch("Post-processing script").check()
-    expect(studio.code.get_by_text("# `value` is the whole reply. Return the text to send,")).to_be_visible()
-    expect(divider).not_to_have_attribute("aria-valuenow", narrow)
-    expect(studio.card("LLM response greet")).to_be_in_viewport(ratio=0.99)
-
-    studio.switch("Post-processing script").uncheck()
-    expect(divider).to_have_attribute("aria-valuenow", narrow)
-
-
-def open_bot(studio, server, name, at, flows, scripts, **settings):
-    import_bot(server, name, bot_files(flows, scripts, **settings))
-    studio.page.goto(f"/bots/{name}/{at}")
-
-
 def item(studio, name):
     return studio.page.get_by_role("tree", name="Scripts").get_by_role("treeitem", name=name, exact=True)
 
 
-def press(studio, *keys):
-    for key in keys:
-        studio.page.keyboard.press(key)
-
-
-def test_the_tree_shows_who_uses_a_script_and_moves_and_deletes_it(studio, shared_server):
+def test_the_tree_shows_who_uses_a_script_and_moves_and_deletes_it(open_bot):
     off = {"script": "lib/check.py", "active": False}
     nodes = form({"a": {"validator": off}}), llm(post_processing={"script": "p.py", "other_modes": {"stream": "s.py"}})
     imports = "from scripts.lib import check\nimport scripts.lib.check\nfrom scripts.lib.check import x"
@@ -144,23 +134,23 @@ def test_the_tree_shows_who_uses_a_script_and_moves_and_deletes_it(studio, share
         "s.py": processor("stream", "return given"),
     }
     slots = [{"name": "b", "validator": {"script": "lib/check.py"}}]
-    open_bot(studio, shared_server, "tree", "scripts/s.py", {"go": flow(*nodes)}, scripts, slots=slots)
+    studio = open_bot("tree", bot_files({"go": flow(*nodes)}, scripts, slots=slots), "scripts/s.py")
     page, users = studio.page, studio.page.get_by_role("region", name="Script").get_by_role("list", name="Used by")
     expect(users).to_have_text("go › step1Post-processing (Streaming)other mode")
 
     item(studio, "s.py").focus()
-    press(studio, "l", "ArrowRight", "ArrowLeft")
+    studio.press("l", "ArrowRight", "ArrowLeft")
     expect(item(studio, "deep/er")).to_have_attribute("aria-expanded", "false")
     expect(item(studio, "user.py")).to_have_count(0)
-    press(studio, "ArrowDown", "Enter")
+    studio.press("ArrowDown", "Enter")
     places = [re.compile("^go › details › a.*switched off"), re.compile("^Settings › b")]
     expect(users.get_by_role("listitem")).to_have_text([*places, *(f"lib/deep/er/user.py:{n}Import" for n in "123")])
 
-    press(studio, "F2")
+    studio.press("F2")
     expect(studio.textbox("Path")).to_be_focused()
-    press(studio, "Escape")
+    studio.press("Escape")
     expect(item(studio, "check.py")).to_be_focused()
-    press(studio, "F2")
+    studio.press("F2")
     studio.textbox("Path").fill("P")
     expect(studio.dialog).to_contain_text("This name is taken.")
     studio.textbox("Path").fill("rules/plain")
@@ -203,7 +193,7 @@ def test_the_agent_and_the_gallery(studio):
     studio.button("Run").click()
     expect(page.get_by_role("alert").filter(has_text="A trial calls no model")).to_be_visible()
     studio.textbox("Sample reply of the model").fill("OK")
-    press(studio, "ControlOrMeta+Enter")
+    studio.textbox("Sample reply of the model").press("ControlOrMeta+Enter")
     expect(page.get_by_role("group", name="What is sent: the same")).to_be_visible()
     studio.button("Undo").click()
     expect(studio.code).to_have_text("# mine")
@@ -218,7 +208,7 @@ def test_the_agent_and_the_gallery(studio):
     expect(page.get_by_role("table")).to_contain_text('Accepted"10115"')
 
 
-def test_a_validator_is_tried_on_pasted_rows_and_an_action_once(studio, shared_server):
+def test_a_validator_is_tried_on_pasted_rows_and_an_action_once(open_bot):
     body = """
     print('night', slots['nights'])
     if slots['nights'] > 9: raise FieldError('nights', 'Too long.')
@@ -226,17 +216,17 @@ def test_a_validator_is_tried_on_pasted_rows_and_an_action_once(studio, shared_s
     """
     nodes = form({"name": "text", "nights": "integer"}, validator={"script": "v.py"}), run("a.py"), run("gone.py")
     scripts = {"v.py": form_validator(body), "a.py": action("api.set_slot('twice', 2 * api.get_slot('nights'))")}
-    open_bot(studio, shared_server, "rows", "flows/go/nodes/details", {"go": flow(*nodes)}, scripts)
+    studio = open_bot("rows", bot_files({"go": flow(*nodes)}, scripts), "flows/go/nodes/details")
     page, rows = studio.page, studio.page.get_by_role("table", name="Sample answers").locator("tbody tr")
     studio.button("Try it").click()
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     studio.textbox("name, row 1").click()
     sheet = 'Nights\tname\r\ntwo\tAda\r\n3\t"ada ""x"""\r\n10\tAda\r\n0\tAda\r\nmany\tAda\r\n'
     page.evaluate("text => navigator.clipboard.writeText(text)", sheet)
-    press(studio, "ControlOrMeta+v")
+    studio.press("ControlOrMeta+v")
     expect(rows).to_have_count(5)
     studio.dialog.locator(".view-line").first.click()
-    press(studio, "ControlOrMeta+Enter")
+    studio.press("ControlOrMeta+Enter")
     outcomes = ["Acceptedprintnight 2", r'Changed toname = "Ada \"X\""', "RejectednightsToo long.", "ZeroDivisionError"]
     expect(rows).to_contain_text([*outcomes, "Rejected before this script"])
     expect(page.get_by_role("status").filter(has_text="Up to date")).to_be_visible()  # so Monaco has added no line
@@ -245,7 +235,7 @@ def test_a_validator_is_tried_on_pasted_rows_and_an_action_once(studio, shared_s
 
     studio.dialog.get_by_role("button", name="Starting points").click()
     expect(page.get_by_role("radio", name="Compare two fields")).to_be_visible()
-    press(studio, "Escape")
+    studio.press("Escape")
     expect(studio.dialog).to_have_count(1)
     expect(rows).to_have_count(5)
 
@@ -257,7 +247,7 @@ def test_a_validator_is_tried_on_pasted_rows_and_an_action_once(studio, shared_s
     expect(page.get_by_role("group", name="Result")).to_contain_text("twice = 8")
 
 
-def test_the_chunk_tester_shows_cuts_lost_and_held_text_on_the_sample(studio, shared_server):
+def test_the_chunk_tester_shows_cuts_lost_and_held_text_on_the_sample(open_bot):
     by_word = """
     held = ''
     async for event in given:
@@ -265,7 +255,7 @@ def test_the_chunk_tester_shows_cuts_lost_and_held_text_on_the_sample(studio, sh
         yield ''.join(word + ' ' for word in words)
     """
     scripts = {"post.py": processor("advanced_stream", by_word)}
-    open_bot(studio, shared_server, "chunks", "scripts/post.py", {"go": flow(llm("advanced_stream"))}, scripts)
+    studio = open_bot("chunks", bot_files({"go": flow(llm("advanced_stream"))}, scripts), "scripts/post.py")
     studio.textbox("What the model writes").fill("😀 key opens it")
     studio.button("Run").click()
     tester = studio.page.get_by_role("region", name="Chunk tester")
@@ -278,6 +268,6 @@ def test_the_chunk_tester_shows_cuts_lost_and_held_text_on_the_sample(studio, sh
     text.locator("span").nth(8).click(position={"x": 1, "y": 5})
     expect(text.locator("[data-waiting]")).to_have_text(["o", "p"])
     expect(tester).to_contain_text("2 characters wait here until “😀 key opens ” has arrived.")
-    press(studio, "ArrowUp")
+    studio.press("ArrowUp")
     expect(steps).to_have_text(["😀 ke😀 ", "y opens itkey opens ", "end of the streamnothing"])
     expect(tester.locator("ins")).to_have_text("key")

@@ -1,27 +1,16 @@
 from playwright.sync_api import expect
 
-from tests.browser.studio import PASSWORD, USERNAME
-from tests.browser.test_new_bot import Newcomer
+from tests.browser.newcomer import Newcomer
 from tests.support.bots import action, bot_files, flow, run, text
-from tests.support.clients import import_bot
 
-LANGUAGE = "de"
 KEY = "sk-Zq7Kx9Wv-0123"
 SCRIPT = action("await api.utter('Key: ' + api.secret('SHOP_KEY'))")
 FILES = bot_files({"go": flow(run("a.py"), text("{{ variables.SHOP_URL }}"))}, {"a.py": SCRIPT})
 
 
-def test_an_author_is_warned_of_what_is_missing_and_sets_it(start_server, open_studio):
-    server = start_server()
-    import_bot(server, "shop", FILES, "--deploy")
-    window = open_studio(server, locale=LANGUAGE)
-    me, page = Newcomer(window, LANGUAGE), window.page
-    page.goto(server.setup_link)
-    me.fill("session.username", USERNAME)
-    me.fill("session.password", PASSWORD)
-    me.press("session.createAccount")
-    me.sees("bots.lead")
-    page.goto(f"{server.url}/bots/shop")
+def test_an_author_is_warned_of_what_is_missing_and_sets_it(open_bot, in_german):
+    window = open_bot("secretive", FILES, deploy=True)
+    me, page = Newcomer(window, "de"), window.page
     me.press("deploy.deploy")
     me.sees("secrets.lacking_other", names="SHOP_KEY, SHOP_URL")
     me.look("secrets-deploy")
@@ -29,7 +18,7 @@ def test_an_author_is_warned_of_what_is_missing_and_sets_it(start_server, open_s
 
     def save(value):
         me.fill("secrets.value", value)
-        page.keyboard.press("Enter")
+        me.find("textbox", "secrets.value").press("Enter")
 
     me.press("secrets.setNamed", name="SHOP_KEY")
     save("short")

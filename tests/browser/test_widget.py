@@ -9,10 +9,9 @@ import jwt
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_new_bot import AXE, SERIOUS_FINDINGS
+from tests.browser.axe import serious_findings
 from tests.browser.visitor import Site, Visitor
 from tests.support.bots import action, bot_files, flow, form, llm, run, text
-from tests.support.clients import import_bot
 from tests.support.model_server import text_reply
 
 FIELDS = {"day": {"type": "date", "min": "2031-01-01"}, "hour": "time", "pin": {"type": "text", "sensitive": True}}
@@ -45,20 +44,18 @@ def closed_at_end():
         yield lambda thing: stack.enter_context(closing(thing))
 
 
-def test_from_the_settings_to_a_visitor(browser, open_studio, start_server, model_server, closed_at_end):
-    server = start_server(**model_server.environment)
-    import_bot(server, "inn", BOT, "--deploy")
-    site, other_site = closed_at_end(Site(server, "inn")), closed_at_end(Site(server, "inn"))
-    studio = open_studio(server)
-    studio.create_account(server.setup_link)
+def test_from_the_settings_to_a_visitor(browser, open_bot, shared_server, with_model, model_server, closed_at_end):
+    site, other_site = (closed_at_end(Site(shared_server, "inn")) for _ in range(2))
+    studio = open_bot("inn", BOT, "settings?tab=widget", deploy=True)
     secret = publish(studio, site)
+    studio.page.close()
 
     stranger = closed_at_end(Visitor(browser, other_site))
     with stranger.page.expect_console_message(lambda message: "not allowed on" in message.text):
         stranger.page.goto(other_site.url)
     expect(stranger.launcher).to_have_count(0)
 
-    visitor = closed_at_end(Visitor(browser, site))
+    visitor = closed_at_end(Visitor(browser, site, reduced_motion="no-preference"))
     visitor.open()
     expect(visitor.chat.get_by_text("We keep what you write.").first).to_be_visible()
     visitor.check_screen("consent")
@@ -73,7 +70,7 @@ def test_from_the_settings_to_a_visitor(browser, open_studio, start_server, mode
     phone = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
     sign_in_and_out(closed_at_end(Visitor(browser, site, **phone)), secret)
 
-    stranger.page.goto(f"{server.url}/chat/inn")
+    stranger.page.goto(f"{shared_server.url}/chat/inn")
     stranger.page.get_by_role("button", name="Agree and start").click()
     expect(stranger.page.get_by_role("button", name="Book a table")).to_be_visible()
     stranger.page.reload()
@@ -83,7 +80,6 @@ def test_from_the_settings_to_a_visitor(browser, open_studio, start_server, mode
 
 def publish(studio, site):
     page = studio.page
-    page.goto("/bots/inn/settings?tab=widget")
     preview = page.frame_locator("iframe")
     studio.textbox("Title").fill("The Inn")
     expect(preview.get_by_role("heading", name="The Inn")).to_be_visible()
@@ -99,9 +95,7 @@ def publish(studio, site):
     expect(page.get_by_text(site.url, exact=True)).to_be_visible()
     studio.button("Create secret").click()
     secret = page.get_by_role("group", name="Secret").inner_text().strip()
-    for frame in page.frames:
-        frame.evaluate(AXE.read_text())
-    assert page.evaluate(SERIOUS_FINDINGS) == []
+    assert serious_findings(page) == []
     return secret
 
 

@@ -5,12 +5,11 @@ import threading
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from tests.browser.conftest import PATIENCE_MS, REPORT_VIOLATIONS
-from tests.browser.test_new_bot import AXE, SERIOUS_FINDINGS
+from tests.browser.axe import serious_findings
+from tests.browser.windows import new_context, watch
 
 
 class Site(ThreadingHTTPServer):
@@ -48,22 +47,12 @@ class Visitor:
 
     def __init__(self, browser, site, **options):
         self.site, self.faults = site, []
-        self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options)
-        self.context.set_default_timeout(PATIENCE_MS)
-        self.context.add_init_script(REPORT_VIOLATIONS)
-        self.context.on("request", self._check_host)
+        self.context = new_context(browser, **options)
         self.page = self.context.new_page()
-        self.page.on("pageerror", lambda error: self.faults.append(error.stack or error.message))
+        watch(self.page, self.faults, site.url, site.talkloom)
         self.launcher = self.page.get_by_role("button", name="Chat:")
         self.chat = self.page.frame_locator("iframe")
         self.log = self.chat.get_by_role("log")
-
-    def _check_host(self, request):
-        if urlsplit(request.url).netloc not in (
-            "",
-            *(urlsplit(url).netloc for url in (self.site.url, self.site.talkloom)),
-        ):
-            self.faults.append(f"Request to {request.url}")
 
     def close(self):
         self.context.close()
@@ -98,9 +87,6 @@ class Visitor:
         folder = os.environ.get("SCREENSHOTS")
         for scheme in ("dark", "light") if folder else ("light",):
             self.page.emulate_media(color_scheme=scheme)
-            for frame in self.page.frames:
-                if not frame.evaluate("'axe' in window"):
-                    frame.evaluate(AXE.read_text())
-            assert [finding for frame in self.page.frames for finding in frame.evaluate(SERIOUS_FINDINGS)] == []
+            assert [finding for frame in self.page.frames for finding in serious_findings(frame)] == []
             if folder:
                 self.page.screenshot(path=Path(folder) / f"widget-{name}-{scheme}.png")

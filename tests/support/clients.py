@@ -2,12 +2,14 @@
 
 import json
 import uuid
+from io import BytesIO
+from zipfile import ZipFile
 
 import httpx2
 
 from tests.support.bots import write_files
 
-PASSWORD = "a long test password"
+USERNAME, PASSWORD = "ada", "a long test password"
 http = httpx2.Client(timeout=60, trust_env=False, limits=httpx2.Limits(max_keepalive_connections=0))
 
 
@@ -18,12 +20,29 @@ class Author:
         self.server = server
         self.session = httpx2.Client(base_url=f"{server.url}/api/editor", timeout=60, trust_env=False)
         self.session.get("/session")
-        self.call("POST", "/setup", token=server.setup_link.partition("#")[2], username="ada", password=PASSWORD)
+        self.call("POST", "/setup", token=server.setup_link.partition("#")[2], username=USERNAME, password=PASSWORD)
+
+    def send(self, method, path, **options):
+        return self.session.request(method, path, headers={"X-CSRFToken": self.session.cookies["csrftoken"]}, **options)
 
     def call(self, method, path, **body):
-        headers = {"X-CSRFToken": self.session.cookies["csrftoken"]}
-        response = self.session.request(method, path, json=body or None, headers=headers)
-        return response.raise_for_status().json()
+        return self.send(method, path, json=body or None).raise_for_status().json()
+
+    def import_bot(self, bot, files, *, deploy=False):
+        """As a new bot. This spares the start of a command."""
+        with ZipFile(zipped := BytesIO(), "w") as archive:
+            for path, content in files.items():
+                archive.writestr(f"{bot}/{path}", content)
+        imported = self.send("POST", "/archives", files={"file": ("bot.zip", zipped.getvalue())})
+        assert imported.json().get("bot") == bot, imported.text
+        if deploy:
+            self.call("POST", f"/bots/{bot}/deployments", note="")
+
+    def new_key(self):
+        return self.call("POST", "/keys")["key"]
+
+    def browser_cookies(self):
+        return [{"name": name, "value": value, "url": self.server.url} for name, value in self.session.cookies.items()]
 
 
 class ApiConversation:
