@@ -9,6 +9,7 @@ EDITOR_PAGE := static/editor/index.html
 EDITOR_SOURCES := $(shell find frontend -name node_modules -prune -o -type f ! -name openapi.json ! -name .tsbuildinfo ! -name schema.d.ts -print)
 # Tools that load Django's settings must not touch anyone's real data folder.
 TOOL_HOME := TALKLOOM_HOME=.venv/tool-home
+NEVER_IMPORTED := /(tests|twisted/(.+/)?test|phonenumbers/(geodata|carrierdata)|mypyc?|pip|setuptools)/
 STORAGE_TESTS := $(patsubst %,tests/flows_editor/test_%.py,admin archives editor_api knowledge saving secrets_api versions) \
 	tests/runtime/conversations/test_connections.py tests/runtime/conversations/test_storage.py tests/talkloom/test_accounts.py \
 	tests/runtime/insights tests/runtime/transcripts tests/runtime/widget/test_visits.py
@@ -54,21 +55,18 @@ types: $(PYTHON_READY) $(NODE_READY)
 wheel: $(PYTHON_READY)
 	$(BIN)/python -m build
 
-$(PYTHON_READY): pyproject.toml constraints.txt | .venv
+$(PYTHON_READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Talkloom needs Python 3.11 or newer: make PYTHON=python3.11 …")'
-	$(PYTHON) -m venv .venv
+	mkdir -p .venv && $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[dev]'
-	-$(BIN)/python -W ignore -m compileall -qq -j 0 .venv/lib  # pip would use one core; some packages hold files that are no Python
+	-$(BIN)/python -W ignore -m compileall -qq -j 0 -x '$(NEVER_IMPORTED)' .venv/lib  # pip would use one core
 	touch $@
 
 # Tests run Rasa's own action server. Its dependencies conflict with ours.
-$(RASA_SDK_READY): | .venv
+$(RASA_SDK_READY):
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check rasa-sdk==3.21.1
 	touch $@
-
-.venv:
-	mkdir $@
 
 $(NODE_READY): frontend/package-lock.json
 	npm --prefix frontend ci --no-audit --no-fund

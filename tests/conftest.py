@@ -47,13 +47,7 @@ def model_server(shared_model_server):
 def start_server(tmp_path_factory):
     """Starts `talkloom serve` on a new data folder, with these environment variables and no others."""
     with ExitStack() as stack:
-
-        def start(**variables):
-            server = Server(tmp_path_factory.mktemp("server"), **variables)
-            stack.callback(server.kill)
-            return server
-
-        yield start
+        yield lambda **variables: stack.enter_context(Server(tmp_path_factory.mktemp("server"), **variables))
 
 
 @pytest.fixture(scope="session")
@@ -77,12 +71,18 @@ def cluster(postgres, redis):
 @pytest.fixture(scope="module")
 async def toolbox():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TALKLOOM_SCRIPT_TIMEOUT", "1")
+        patch.setenv("TALKLOOM_SCRIPT_TIMEOUT", "60")
         patch.setenv("TALKLOOM_EMBEDDING_MODEL", "off")
         patch.setenv("TALKLOOM_ALLOWED_NETWORKS", "127.0.0.1/32")
         tools = Toolbox.from_environment()
     async with aclosing(tools):
         yield tools
+
+
+@pytest.fixture
+def _one_second_a_script(toolbox, monkeypatch):
+    """For tests of the time limit. On a busy machine, any other script might run into one so short."""
+    monkeypatch.setattr(toolbox.workers, "_time_limit", 1)
 
 
 @pytest.fixture(scope="module")

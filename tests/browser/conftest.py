@@ -61,9 +61,8 @@ def receiver():
 def shared_server(tmp_path_factory, shared_model_server, receiver):
     """It may reach the receiver of webhooks, and the scripted server, which stands in for a web service."""
     mocks = f"{urlsplit(shared_model_server.url).netloc},{receiver.address}"
-    server = Server(tmp_path_factory.mktemp("studio"), TALKLOOM_ALLOWED_NETWORKS=mocks)
-    yield server
-    server.kill()
+    with Server(tmp_path_factory.mktemp("studio"), TALKLOOM_ALLOWED_NETWORKS=mocks) as server:
+        yield server
 
 
 @pytest.fixture(scope="package")

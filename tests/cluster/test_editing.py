@@ -10,6 +10,7 @@ import psutil
 import pytest
 from redis import Redis
 
+from runtime.knowledge.indexer import READ_BATCH
 from tests.support.bots import bot_files, flow
 from tests.support.clients import PASSWORD, ApiConversation, Author, import_bot
 from tests.support.product import Installation, Server, eventually, has_ended
@@ -17,19 +18,19 @@ from tests.support.services import cluster_variables, needs_services
 
 pytestmark = needs_services
 BOT = bot_files({"ask": flow({"type": "knowledge"}, examples=None)}, fallback_flow="ask")
-# `talkloom worker` with a short time limit, and a reader that hangs once if there is a file "hang".
+# `talkloom worker` with another time limit, and a reader that hangs once at its end if there is a file "hang".
 WORKER = """
 import os, time, talkloom.cli
 from talkloom.jobs import time_limit
 from runtime.knowledge import indexer
 
 def passages_of(*file, read=indexer.passages_of):
+    yield from read(*file)
     if os.path.exists("hang"):
         os.remove("hang")
         time.sleep(1000)
-    return read(*file)
 
-indexer.passages_of, time_limit.SECONDS = passages_of, 4
+indexer.passages_of, time_limit.SECONDS = passages_of, {seconds}
 talkloom.cli.main()
 """
 at_once = ThreadPoolExecutor(8).map
@@ -54,7 +55,7 @@ def first_accounts(servers):
         author.session = httpx2.Client(base_url=f"{server.url}/api/editor", timeout=60, trust_env=False)
         author.session.get("/session")
         account = {"token": server.setup_link.partition("#")[2], "username": server.folder.name, "password": PASSWORD}
-        return send(author, "POST", "/setup", json=account).status_code, author
+        return author.send("POST", "/setup", json=account).status_code, author
 
     return sorted(at_once(use_link, servers), key=lambda outcome: outcome[0])
 
@@ -71,9 +72,9 @@ def authors(first_accounts):
 def start_worker(servers, tmp_path):
     with ExitStack() as stack:
 
-        def start():
+        def start(seconds):
             environment = servers[0].environment | {"TALKLOOM_HOME": str(tmp_path)}
-            command = [sys.executable, "-c", WORKER, "worker"]
+            command = [sys.executable, "-c", WORKER.format(seconds=seconds), "worker"]
             worker = stack.enter_context(
                 psutil.Popen(command, env=environment, cwd=tmp_path, stdout=subprocess.PIPE, text=True)
             )
@@ -84,14 +85,10 @@ def start_worker(servers, tmp_path):
         yield start
 
 
-def send(author, method, path, **options):
-    return author.session.request(method, path, headers={"X-CSRFToken": author.session.cookies["csrftoken"]}, **options)
-
-
 def upload(author, name, rules):
     bot = author.call("POST", "/bots", name=name)["id"]
     content = "".join(f"# Rule {number}\n\nLocker {number} is blue.\n\n" for number in range(rules)).encode()
-    send(author, "POST", f"/bots/{bot}/knowledge", data={"name": "a.md"}, files={"file": content}).raise_for_status()
+    author.send("POST", f"/bots/{bot}/knowledge", data={"name": "a.md"}, files={"file": content}).raise_for_status()
     return lambda: author.call("GET", f"/bots/{bot}/knowledge")["files"][0]
 
 
@@ -119,9 +116,9 @@ def test_a_bot_is_deleted_while_it_is_being_written(authors):
 
     def act(n):
         if n == 5:
-            return send(authors[1], "DELETE", f"/bots/{bot}")
+            return authors[1].send("DELETE", f"/bots/{bot}")
         scripts = {f"s{n}.py": {"base": None, "content": ""}}
-        return send(authors[n % 2], "PATCH", f"/bots/{bot}/draft", json={"scripts": scripts})
+        return authors[n % 2].send("PATCH", f"/bots/{bot}/draft", json={"scripts": scripts})
 
     assert {response.status_code for response in at_once(act, range(20))} <= {200, 204, 404}
     assert bot not in [listed["id"] for listed in authors[0].call("GET", "/bots")]
@@ -129,7 +126,7 @@ def test_a_bot_is_deleted_while_it_is_being_written(authors):
 
 def test_no_local_model_runs(authors):
     assert "vLLM" in (cause := authors[0].call("GET", "/local-model")["unavailable"])
-    assert send(authors[0], "POST", "/local-model/start", json={"name": "a.gguf"}).json() == {"detail": cause}
+    assert authors[0].send("POST", "/local-model/start", json={"name": "a.gguf"}).json() == {"detail": cause}
 
 
 def test_with_no_worker_a_server_indexes(authors):
@@ -140,7 +137,8 @@ def test_with_no_worker_a_server_indexes(authors):
 
 def test_a_worker_outlasts_a_hanging_reader_and_a_restart_of_redis(servers, authors, start_worker, redis, tmp_path):
     eventually(lambda: not any("talkloom.jobs" in child for child in children_of(servers)))
-    worker, queue = start_worker(), Redis.from_url(redis.url)
+    worker, queue = start_worker(seconds=5), Redis.from_url(redis.url)
+    eventually(lambda: queue.exists("talkloom:indexing:worker"))
     reader = max(worker.children(), key=lambda child: (child.create_time(), child.pid))
     (tmp_path / "hang").touch()
     states = [upload(authors[n], "waiting", 3) for n in range(2)]
@@ -161,13 +159,16 @@ def test_a_worker_outlasts_a_hanging_reader_and_a_restart_of_redis(servers, auth
     assert worker.wait(30) == 0
 
 
-def test_the_job_of_a_killed_worker_is_done_once(authors, start_worker, redis):
-    worker, state = start_worker(), upload(authors[0], "large", 4000)
-    eventually(lambda: state()["state"] == "reading")
+def test_the_job_of_a_killed_worker_is_done_once(authors, start_worker, redis, tmp_path):
+    (hang := tmp_path / "hang").touch()
+    worker = start_worker(seconds=600)
+    eventually(lambda: Redis.from_url(redis.url).exists("talkloom:indexing:worker"))
+    state = upload(authors[0], "large", READ_BATCH + 200)
+    eventually(lambda: not hang.exists())  # the first batch is stored by now
     worker.kill()
     redis.flush()
     eventually(lambda: state()["state"] == "ready")
-    assert state()["passages"] == 4000
+    assert state()["passages"] == READ_BATCH + 200
 
 
 def test_every_server_answers_from_an_import_also_after_a_restart_of_the_database(servers, authors, postgres, tmp_path):

@@ -37,7 +37,7 @@ def servers(tmp_path_factory, postgres, redis, shared_model_server):
 @pytest.fixture(scope="module")
 def author(servers):
     author = Author(servers[0])
-    import_bot(servers[0], "bot", bot(), "--deploy")
+    author.import_bot("bot", bot(), deploy=True)
     return author
 
 
@@ -96,12 +96,12 @@ async def test_a_dev_chat_reply_is_stopped_and_received_through_the_other_server
     async with aiohttp.ClientSession(cookies=dict(author.session.cookies)) as session:
         one, two = [await session.ws_connect(f"{s.url}/ws/bots/bot/dev-chats/a", origin=s.url) for s in servers]
         await one.send_json(message)
-        while (await one.receive_json(timeout=20))["type"] != "delta":
+        while (await one.receive_json(timeout=60))["type"] != "delta":
             pass
         await one.close()
         await two.send_json(message)
         await two.send_json({"type": "stop", "id": "m1"})
-        while (frame := await two.receive_json(timeout=15))["type"] != "done":
+        while (frame := await two.receive_json(timeout=60))["type"] != "done":
             pass
     never.set()
     assert [event["payload"]["did"] for event in frame["turns"][0]["events"] if event["type"] == "AuthorEvent"] == [

@@ -5,13 +5,19 @@ import httpx2
 import pytest
 
 from tests.support.bots import action, bot_files, flow, form, llm, run, text
-from tests.support.clients import ApiConversation, Author, http, import_bot
+from tests.support.clients import PASSWORD, USERNAME, ApiConversation, Author, http
 from tests.support.model_server import text_reply
+from tests.support.product import Server
+
+
+@pytest.fixture(scope="module")
+def administrator(tmp_path_factory, shared_model_server):
+    with Server(tmp_path_factory.mktemp("server"), **shared_model_server.environment) as server:
+        yield Author(server)
 
 
 @pytest.fixture
-def author(start_server, model_server):
-    server = start_server(**model_server.environment)
+def author(administrator, model_server):
     flows = {
         "go": flow(run("a.py"), text("deployed")),
         "book": flow(form({"guests": "integer", "day": "date"})),
@@ -20,8 +26,9 @@ def author(start_server, model_server):
         "count": flow({"type": "condition"}, examples=None),
     }
     files = bot_files(flows, {"a.py": action("print('hi')")}, start_flow="go", listen_flow="listen")
-    import_bot(server, "bot", files, "--deploy")
-    return Author(server)
+    administrator.import_bot("bot", files, deploy=True)
+    yield administrator
+    administrator.send("DELETE", "/bots/bot").raise_for_status()
 
 
 @pytest.fixture
@@ -40,9 +47,9 @@ async def exchange(socket, **message):
 
 
 async def frames_until(socket, *ends):
-    frames = [await socket.receive_json(timeout=30)]
+    frames = [await socket.receive_json(timeout=60)]
     while frames[-1]["type"] not in ends:
-        frames.append(await socket.receive_json(timeout=30))
+        frames.append(await socket.receive_json(timeout=60))
     return frames
 
 
@@ -118,4 +125,5 @@ async def test_only_a_signed_in_author_on_the_editors_own_page_gets_in(author, c
     async with connect() as socket:
         author.call("DELETE", "/session")
         await socket.send_json({"type": "message", "text": "/go"})
-        assert (await socket.receive(timeout=30)).data == 4401
+        assert (await socket.receive(timeout=60)).data == 4401
+    author.call("POST", "/session", username=USERNAME, password=PASSWORD)

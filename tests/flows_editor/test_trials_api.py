@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.bots import action, bot_files, flow, processor, run, write_files
+from tests.support.bots import action, bot_files, flow, processor, run
 from tests.support.clients import Author, http
 from tests.support.product import Server
 
@@ -9,16 +9,14 @@ ONCE = {"script": "a.py", "role": {"kind": "action"}}
 
 @pytest.fixture(scope="module")
 def author(tmp_path_factory, shared_model_server):
-    server = Server(tmp_path_factory.mktemp("trials"), **shared_model_server.environment)
     scripts = {"a.py": action("await api.utter(await api.a_call_llm([]))"), "b.py": processor("stream", "(")}
-    server.run("import", write_files(server.folder / "bot", bot_files({"go": flow(run("a.py"))}, scripts)))
-    yield Author(server)
-    server.kill()
+    with Server(tmp_path_factory.mktemp("trials"), **shared_model_server.environment) as server:
+        (author := Author(server)).import_bot("bot", bot_files({"go": flow(run("a.py"))}, scripts))
+        yield author
 
 
 def post(author, route, **body):
-    headers = {"X-CSRFToken": author.session.cookies["csrftoken"]}
-    return author.session.post(f"/bots/bot/trials/{route}", json=body, headers=headers)
+    return author.send("POST", f"/bots/bot/trials/{route}", json=body)
 
 
 def test_a_trial_calls_no_model_though_one_is_connected_and_stores_nothing(author, model_server):

@@ -120,7 +120,8 @@ class ModelServer:
         try:
             for item in reply.items:
                 if isinstance(item, threading.Event):
-                    await asyncio.to_thread(item.wait, 20)
+                    while not item.is_set():  # noqa: ASYNC110
+                        await asyncio.sleep(0.01)
                 elif isinstance(item, float):
                     await asyncio.sleep(item)
                 else:

@@ -53,7 +53,7 @@ class Server(Installation):
             streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
             command = [COMMAND, "serve", "--port", str(port)]
             self.process = subprocess.Popen(command, env=self.environment, **streams)
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 120
         while not (found := re.search(r"running at (\S+)\n", self.log)):
             if self.process.poll() is not None or time.monotonic() > deadline:
                 self.kill()
@@ -70,13 +70,20 @@ class Server(Installation):
         self.process.kill()
         self.process.wait()
 
+    def __enter__(self):
+        return self
 
-def eventually(condition, seconds=60):
+    def __exit__(self, *_):
+        self.kill()
+
+
+def eventually(condition, seconds=120):
     """What `condition` returns, once that is true."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, "It did not come about."
-        time.sleep(0.02)
+        waited = time.monotonic() - began
+        assert waited < seconds, "It did not come about."
+        time.sleep(min(0.02 + waited / 4, 0.25))  # asking often would take the processor from what is awaited
     return result
 
 

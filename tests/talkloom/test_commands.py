@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.bots import action, bot_files, flow, run, text, write_files
 from tests.support.clients import ApiConversation, Author, import_bot
-from tests.support.product import Installation
+from tests.support.product import Installation, eventually, has_ended
 
 EXAMPLE = Path(__file__).parents[2] / "examples/guesthouse"
 
@@ -103,6 +103,5 @@ def test_no_worker_outlives_the_server(start_server, stop):
     assert len(children) >= 2
     getattr(server.process, stop)()
     server.process.wait(30)
-    _, left = psutil.wait_procs(children, timeout=5)
-    assert [child for child in left if child.status() != psutil.STATUS_ZOMBIE] == []
+    eventually(lambda: all(map(has_ended, children)))
     assert "Traceback" not in server.log

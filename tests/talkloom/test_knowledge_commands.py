@@ -1,6 +1,5 @@
 """Knowledge through the commands and a real server, whose child process does the indexing."""
 
-import time
 from contextlib import suppress
 
 import psutil
@@ -8,18 +7,10 @@ import psutil
 from tests.support.bots import bot_files, flow, write_files
 from tests.support.clients import ApiConversation, Author, import_bot
 from tests.support.documents import SCAN, pdf
-from tests.support.product import Installation
+from tests.support.product import Installation, eventually, has_ended
 
 BOT = bot_files({"ask": flow({"type": "knowledge"}, examples=None)}, fallback_flow="ask")
 MENU = pdf("Welcome.", "Tea is served at five.")
-
-
-def until(condition):
-    deadline = time.monotonic() + 90
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return result
 
 
 def indexers(server):
@@ -56,9 +47,7 @@ def test_knowledge_is_deployed_rolled_back_and_exported(start_server):
 
     import_bot(server, "cafe", BOT | {"knowledge/menu.txt": "Tea is off."}, "--deploy")
     assert [frame["sources"][0]["file"] for frame in chat.stream("tea?") if frame["type"] == "message"] == ["menu.txt"]
-    author.session.post(
-        "/bots/cafe/deployments/1/roll-back", headers={"X-CSRFToken": author.session.cookies["csrftoken"]}
-    )
+    author.send("POST", "/bots/cafe/deployments/1/roll-back")
     assert chat.texts("tea?") == ["Tea is served at five."]
 
     out = server.folder / "cafe"
@@ -71,24 +60,23 @@ def test_a_job_survives_a_kill_of_its_process_and_of_the_server(start_server):
     server, count = start_server(), 15_000
     author = Author(server)
     rules = "".join(f"# Rule {number}\n\nLocker {number} is blue.\n\n" for number in range(count))
-    import_bot(server, "cafe", BOT)
-    headers = {"X-CSRFToken": author.session.cookies["csrftoken"]}
-    author.session.post("/bots/cafe/knowledge", data={"name": "a.md"}, files={"file": rules.encode()}, headers=headers)
+    author.import_bot("cafe", BOT)
+    author.send("POST", "/bots/cafe/knowledge", data={"name": "a.md"}, files={"file": rules.encode()})
 
     def state():
         return author.call("GET", "/bots/cafe/knowledge")["files"][0]
 
-    until(lambda: state()["state"] == "reading")
+    eventually(lambda: state()["state"] == "reading")
     [first] = indexers(server)
     first.kill()
-    until(lambda: not first.is_running())
-    [second] = until(lambda: indexers(server))
+    eventually(lambda: not first.is_running())
+    [second] = eventually(lambda: indexers(server))
     server.kill()
-    until(lambda: not second.is_running() or second.status() == psutil.STATUS_ZOMBIE)
+    eventually(lambda: has_ended(second))
 
     server.start(port=server.url.rpartition(":")[2])
-    until(lambda: state()["state"] == "ready")
+    eventually(lambda: state()["state"] == "ready")
     assert state()["passages"] == count
     found = author.call("POST", "/bots/cafe/knowledge/search", text="locker 14999")["found"]
     assert found[0]["text"] == "Locker 14999 is blue."
-    until(lambda: not indexers(server))
+    eventually(lambda: not indexers(server))

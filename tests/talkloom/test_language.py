@@ -3,7 +3,7 @@
 import httpx2
 
 from tests.support.bots import action, bot_files, flow, run, text
-from tests.support.clients import PASSWORD, Author, import_bot
+from tests.support.clients import PASSWORD, Author
 
 FILES = bot_files({"go": flow(run("a.py"), text("Hello"))}, {"a.py": action("pass")})
 
@@ -19,15 +19,15 @@ class Browser:
         return self.client.request(method, f"/api/editor{path}", json=body or None, headers=headers).json()
 
 
-def test_two_authors_of_one_server_each_read_their_own_language(start_server):
+def test_two_authors_each_read_their_own_language_and_the_chat_api_stays_english(start_server):
     server = start_server()
     german, english = Browser(server, "de"), Browser(server, "en")
     weak = {"token": server.setup_link.partition("#")[2], "username": "ada", "password": "short"}
     assert "Dieses Passwort ist zu kurz" in german.call("POST", "/setup", **weak)["detail"]
     assert "This password is too short" in english.call("POST", "/setup", **weak)["detail"]
 
-    import_bot(server, "bot", FILES)
-    Author(server).call(
+    (author := Author(server)).import_bot("bot", FILES, deploy=True)
+    author.call(
         "PATCH",
         "/bots/bot/draft",
         flows={"go": {"base": 1, "content": flow(run("a.py"), text("Hello", next="gone"))}},
@@ -42,13 +42,8 @@ def test_two_authors_of_one_server_each_read_their_own_language(start_server):
         refusal = browser.call("POST", "/bots/bot/deployments", note="")
         assert [problem["message"] for problem in refusal["problems"]] == expected[browser]
 
-
-def test_the_chat_api_stays_english_on_a_connection_that_a_german_author_has_used(start_server):
-    """A reverse proxy sends everyone's requests over the same connections."""
-    server = start_server()
-    import_bot(server, "bot", FILES, "--deploy")
-    key = {"Authorization": f"Bearer {Author(server).call('POST', '/keys')['key']}"}
-    german = Browser(server, "de")
+    # A reverse proxy sends everyone's requests over the same connections.
+    key = {"Authorization": f"Bearer {author.new_key()}"}
     assert german.call("POST", "/session", username="ada")["detail"] == "password: Diese Angabe fehlt"
     refusal = german.client.post("/api/v1/bots/bot/conversations/one/messages", json={}, headers=key)
     assert refusal.json() == {"detail": "text: Field required"}

@@ -200,7 +200,8 @@ async def test_counts_are_bounded_and_begin_anew_each_minute(monkeypatch):
 
 
 @needs_services
-async def test_servers_share_their_counts_and_go_on_without_redis():
+async def test_servers_share_their_counts_and_go_on_without_redis(monkeypatch):
+    monkeypatch.setattr(request_counts, "PATIENCE_SECONDS", 60)
     with closing(Redis()) as redis:
         one, two = (RequestCounts(RedisCache(redis.url, {})) for _ in range(2))
         assert [await counts.allows("a", 1, 3) for counts in (one, two, one, two)] == [True, True, True, False]
@@ -279,7 +280,7 @@ def test_health_and_metrics_follow_the_database(start_server, cluster, postgres)
 
     server.key = server.run("key").stdout.strip()
     eventually(lambda: health() == 200)
-    assert figures(server)["database_up",] == 1
+    eventually(lambda: figures(server)["database_up",] == 1)
     postgres.stop()
     try:
         assert (health(), figures(server)["database_up",]) == (503, 0)

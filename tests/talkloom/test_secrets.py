@@ -28,7 +28,7 @@ def test_a_running_server_follows_the_commands(start_server):
     server = start_server()
     author = Author(server)
     for bot in ("shop", "other"):
-        server.run("import", write_files(server.folder / bot, FILES), "--deploy")
+        author.import_bot(bot, FILES, deploy=True)
     key = author.call("POST", "/keys")["key"]
     shop, other = (ApiConversation(server, key, bot) for bot in ("shop", "other"))
     author.call("PUT", "/bots/shop/server-values", kind="variable", name="SHOP", value="staging")

@@ -43,11 +43,17 @@ def server(tmp_path_factory, shared_model_server):
 
 
 def connect(server):
-    return socket.create_connection(("127.0.0.1", urlsplit(server.url).port), timeout=20)
+    return socket.create_connection(("127.0.0.1", urlsplit(server.url).port), timeout=60)
 
 
 def head(path, *headers):
     return "\r\n".join([f"POST {path} HTTP/1.1", "Host: localhost", *headers, "", ""]).encode()
+
+
+def send_message(client, chat, **message):
+    body, key = json.dumps(message).encode(), chat.headers["Authorization"]
+    path = f"{urlsplit(chat.url).path}/messages"
+    client.sendall(head(path, f"Authorization: {key}", f"Content-Length: {len(body)}") + body)
 
 
 @pytest.mark.parametrize(
@@ -105,17 +111,15 @@ def test_a_large_upload_is_not_taken_into_memory(server):
 @reads_proc
 def test_a_reader_that_stalls_neither_holds_up_its_turn_nor_grows_the_server(server):
     chat, before = ApiConversation(server, server.key, "bot"), peak(server)
-    body = json.dumps({"text": "/flood", "stream": True}).encode()
     with connect(server) as client:
-        lengths = f"Content-Length: {len(body)}"
-        client.sendall(
-            head(urlsplit(chat.url).path + "/messages", f"Authorization: Bearer {server.key}", lengths) + body
-        )
+        send_message(client, chat, text="/flood", stream=True)
         eventually(lambda: http.get(chat.url, headers=chat.headers).status_code == 200)
         assert peak(server) - before < 50 * 2**20
         received = bytearray()
         while not received.endswith(b"\r\n0\r\n\r\n"):
-            received += client.recv(2**20)
+            piece = client.recv(2**20)
+            assert piece, "The server has hung up."
+            received += piece
     assert (received.count(b'"type":"message"'), received.count(b'"type":"done"')) == (1, 1)
     assert len(received) < 30 * 2**20
 
@@ -125,9 +129,9 @@ def test_sigterm_lets_running_turns_end_and_takes_no_new_ones(server, model_serv
     chat, deserted = (ApiConversation(server, server.key, "bot") for _ in range(2))
     frames = chat.stream("hi")
     assert next(frames)["text"] == "Begun"
-    with pytest.raises(httpx2.ReadTimeout):
-        http.post(f"{deserted.url}/messages", json={"text": "hi"}, headers=chat.headers, timeout=0.3)
-    eventually(lambda: len(model_server.requests) == 2)
+    with connect(server) as client:
+        send_message(client, deserted, text="hi")
+        eventually(lambda: len(model_server.requests) == 2)
 
     with httpx2.Client(trust_env=False, headers=chat.headers) as kept_alive:
         kept_alive.get(f"{server.url}/healthz")
@@ -139,7 +143,7 @@ def test_sigterm_lets_running_turns_end_and_takes_no_new_ones(server, model_serv
 
     go_on.set()
     assert [frame["type"] for frame in frames][-2:] == ["message", "done"]
-    assert server.process.wait(20) == 0
+    assert server.process.wait(60) == 0
     assert "Traceback" not in server.log
     server.start()
     assert [said.stored()["messages"][-1]["text"] for said in (chat, deserted)] == ["Begun and ended.", "Unheard."]

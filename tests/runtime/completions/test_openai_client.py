@@ -11,7 +11,7 @@ import pytest
 from runtime.completions.wording import REMARKS, Writer
 from runtime.engine.events import BotMessage, Source
 from tests.support.bots import action, bot_files, flow, form, llm, processor, run, text
-from tests.support.clients import Author, http, import_bot
+from tests.support.clients import Author, http
 from tests.support.model_server import Reply, text_reply
 from tests.support.product import Server
 from tests.support.services import PROGRAMS, cluster_variables
@@ -51,8 +51,8 @@ def author(tmp_path_factory, shared_model_server, request):
     services = [request.getfixturevalue(name) for name in ("postgres", "redis") if PROGRAMS]
     variables = cluster_variables(*services) if services else {}
     server = Server(tmp_path_factory.mktemp("server"), **shared_model_server.environment, **variables)
-    import_bot(server, "bot", FILES, "--deploy")
     author = Author(server)
+    author.import_bot("bot", FILES, deploy=True)
     for name in ("Other", "Undeployed"):
         author.call("POST", "/bots", name=name)
     author.call("POST", "/bots/other/deployments", note="")

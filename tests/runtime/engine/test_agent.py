@@ -1,3 +1,6 @@
+import asyncio
+import threading
+
 import pytest
 
 from runtime.bot.problems import FaultyBot
@@ -33,9 +36,17 @@ async def test_it_gets_a_response_whole_and_what_it_returns_is_sent_and_remember
     assert model_server.requests[-1]["messages"][-2] == {"role": "assistant", "content": "<ab>"}
 
 
-@pytest.mark.parametrize(("active", "deltas"), [(True, ["ab"]), (False, ["a", "b"])])
-async def test_it_turns_streaming_off_only_while_it_is_on(chat_with, active, deltas):
-    assert (await chat_with(bot_with_agent(llm(), "return None", active)).send("slowly: a|b")).deltas == deltas
+async def test_once_it_is_switched_off_replies_stream_again(chat_with, model_server):
+    model_server.queue(text_reply("a", rest := threading.Event(), "b"))
+    chat = chat_with(bot_with_agent(llm(), "return None", active=False))
+    turn = asyncio.create_task(chat.send("hi"))
+    await asyncio.wait_for(chat.first_delta.wait(), 60)
+    rest.set()
+    assert (await turn).deltas == ["a", "b"]
+
+
+async def test_a_reply_that_it_leaves_as_it_is_comes_whole(chat_with):
+    assert (await chat_with(bot_with_agent(llm(), "return None")).send("slowly: a|b")).deltas == ["ab"]
 
 
 async def test_written_text_is_not_its_business(chat_with):
@@ -83,6 +94,7 @@ async def test_it_can_ask_the_model_without_being_asked_about_that_reply(chat_wi
 
 
 @pytest.mark.parametrize("body", ["raise ValueError(given)", "return 5", "while True: pass", "os._exit(0)"])
+@pytest.mark.usefixtures("_one_second_a_script")
 async def test_when_it_fails_nothing_is_sent_or_remembered(chat_with, model_server, body):
     chat = chat_with(bot_with_agent(llm(), f"if given == 'raw':\n    {body}"))
     model_server.queue(text_reply("r", "aw"))

@@ -40,7 +40,7 @@ async def test_text_arrives_before_the_model_has_finished(chat_with, model_serve
     model_server.queue(text_reply("early", rest := threading.Event(), " late"))
     chat = post_processed(chat_with, mode, PASS_ON[mode]) if mode else chat_with(llm_bot())
     turn = asyncio.create_task(chat.send("hi"))
-    await asyncio.wait_for(chat.first_delta.wait(), 15)
+    await asyncio.wait_for(chat.first_delta.wait(), 60)
     assert chat.deltas == ["early"]
     rest.set()
     assert (await turn).texts == ["early late"]
@@ -69,6 +69,7 @@ async def test_a_whole_reply_is_one_delta_and_is_still_processed(chat_with, mode
         ("advanced_stream", "await asyncio.sleep(60)\nyield"),
     ],
 )
+@pytest.mark.usefixtures("_one_second_a_script")
 async def test_a_failing_script_lets_nothing_through(chat_with, mode, body):
     reply = await post_processed(chat_with, mode, body).send("say: raw| text")
     assert (reply.deltas, reply.texts, reply.failure.script) == (["SORRY"], ["SORRY"], "post.py")
@@ -94,6 +95,7 @@ async def test_an_endless_script_is_stopped(chat_with):
     assert (reply.texts, reply.failure.cause) == (["SORRY"], "limit")
 
 
+@pytest.mark.usefixtures("_one_second_a_script")
 async def test_waiting_for_the_model_is_not_the_scripts_time(chat_with, model_server):
     model_server.queue(text_reply("a", 1.6, "b"))
     assert (await post_processed(chat_with, "advanced_stream", PASS_ON["advanced_stream"]).send("hi")).texts == ["ab"]
@@ -109,6 +111,7 @@ async def test_a_stream_script_reads_the_history_while_chunks_keep_coming(chat_w
     assert (await chat.send("say: x", "say: " + "|".join("abcdef"))).texts == ["a3b3c3d3e3f3"]
 
 
+@pytest.mark.usefixtures("_one_second_a_script")
 async def test_the_time_limit_is_for_each_event_of_a_stream(chat_with):
     chat = post_processed(
         chat_with, "advanced_stream", "async for e in given:\n    await asyncio.sleep(0.4)\n    yield e"

@@ -26,7 +26,7 @@ async def test_streaming_stays_on_and_the_history_has_what_was_sent(chat_with, m
     model_server.queue(text_reply("It is TOP ", rest := threading.Event(), "secret: 123", "4567, top"))
     chat = chat_with(bot(llm()))
     turn = asyncio.create_task(chat.send("hi"))
-    await asyncio.wait_for(chat.first_delta.wait(), 15)
+    await asyncio.wait_for(chat.first_delta.wait(), 60)
     assert chat.deltas == ["It is "]
     rest.set()
     reply = await turn

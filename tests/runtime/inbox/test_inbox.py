@@ -4,7 +4,7 @@ import httpx2
 import pytest
 
 from tests.support.bots import bot_files, flow, text
-from tests.support.clients import ApiConversation, Author, http, import_bot
+from tests.support.clients import ApiConversation, Author, http
 from tests.support.product import Server
 
 MENU = flow(text("Hello", buttons=[{"title": "Ask Bo", "payload": "/help"}]))
@@ -20,8 +20,10 @@ def help_flow(minutes):
 def server(tmp_path_factory):
     running = Server(tmp_path_factory.mktemp("server"))
     running.agent = Author(running)
-    import_bot(running, "bot", bot_files({"help": help_flow(5), "soon": help_flow(0.01), "menu": MENU}), "--deploy")
-    running.key = running.run("key").stdout.strip()
+    running.agent.import_bot(
+        "bot", bot_files({"help": help_flow(5), "soon": help_flow(0.01), "menu": MENU}), deploy=True
+    )
+    running.key = running.agent.new_key()
     yield running
     running.kill()
 
@@ -36,8 +38,7 @@ def news(chat, handover):
 
 
 def act(agent, entry, **deed):
-    headers = {"X-CSRFToken": agent.session.cookies["csrftoken"]}
-    return agent.session.post(f"/bots/bot/inbox/{entry['id']}", json=deed, headers=headers).raise_for_status()
+    return agent.send("POST", f"/bots/bot/inbox/{entry['id']}", json=deed).raise_for_status()
 
 
 def test_a_person_answers_an_api_caller_and_hands_back(server, chat):

@@ -82,17 +82,17 @@ FIRST_FAILS = {
     "error status": (Reply(["busy"], 429, {"Retry-After": "100"}), "429: busy"),
     "only reasoning": (text_reply("<think>hm", finish=None), "broke off"),
     "empty reply": (text_reply(), "was empty"),
-    "silence": (text_reply(*[b": keep-alive\n\n", 0.02] * 100, "late"), "silent for 0.6 seconds"),
-    "deadline": (text_reply(*[chunk({"reasoning": "hm"}), 0.01] * 300, "late"), "more than 0.6 seconds"),
+    "silence": (text_reply(*[b": keep-alive\n\n", 0.02] * 3000, "late"), "silent for 3 seconds"),
+    "deadline": (text_reply(*[chunk({"reasoning": "hm"}), 0.02] * 3000, "late"), "more than 3 seconds"),
 }
 
 
 @pytest.mark.parametrize("case", FIRST_FAILS)
 async def test_the_fallback_answers_with_its_own_model_and_key(board, chat_on, model_server, monkeypatch, case):
-    monkeypatch.setattr("runtime.llm.chat_model.SILENT_SHARE", 0.01 if case == "silence" else 1)
+    monkeypatch.setattr("runtime.llm.chat_model.SILENT_SHARE", 0.05 if case == "silence" else 1)
     failing, cause = FIRST_FAILS[case]
     model_server.queue(failing, text_reply("Here."))
-    models = board(a={"fallback": "b", "deadline": 0.6 if case == "deadline" else 60}, b={})
+    models = board(a={"fallback": "b", "deadline": 3 if case == "deadline" else 60}, b={})
     reply = await chat_on(models, llm_bot(llm={"model": "large"})).send("hello")
     call = reply.only("ModelCallEvent")
     assert (reply.deltas, call.connection, call.model, cause in call.fell_back) == (["Here."], "b", "b", True)

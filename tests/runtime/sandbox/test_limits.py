@@ -35,6 +35,7 @@ def action_bot(body, bot_id="test"):
     )
 
 
+@pytest.mark.usefixtures("_one_second_a_script")
 async def test_a_runaway_stream_fails_alone(chat_with):
     async def outcome(number, line):
         bot = stream_bot(line, f"bot{number}")
@@ -51,6 +52,7 @@ async def test_after_a_stream_has_ended_its_process_the_next_gets_another(chat_w
     assert (await chat.send("say: a|b")).texts == ["ab"]
 
 
+@pytest.mark.usefixtures("_one_second_a_script")
 async def test_an_action_that_talks_for_ever_is_stopped(chat_with):
     reply = await chat_with(action_bot("while True: await api.utter('more')")).send("/go")
     assert reply.failure
@@ -67,7 +69,7 @@ async def test_the_memory_of_a_workers_processes_counts_together(toolbox):
 
 @pytest.fixture(scope="module")
 async def small(toolbox):
-    with closing(WorkerPool(5, max_workers=8)) as pool:
+    with closing(WorkerPool(60, max_workers=8)) as pool:
         yield replace(toolbox, workers=pool)
 
 

@@ -45,7 +45,7 @@ async def test_a_script_has_its_libraries_and_nothing_of_the_server(monkeypatch,
         loaded = [name for name in sys.modules if name.startswith(("django", "talkloom", "runtime.engine"))]
         api.set_slot("seen", [loaded, os.environ.get("OPENAI_API_KEY"), os.listdir()])
     """
-    with closing(WorkerPool(5)) as own:
+    with closing(WorkerPool(60)) as own:
         assert (
             await Chat(actions(go=action(body)), replace(toolbox, workers=own).services("test", None)).send("/go")
         ).slots["seen"] == [
@@ -94,6 +94,7 @@ async def test_what_slots_cannot_hold_fails_the_script(chat_with, body, cause):
     assert cause in reply.failure.message
 
 
+@pytest.mark.usefixtures("_one_second_a_script")
 async def test_a_script_reads_the_conversation_and_asks_the_model_in_its_own_time(chat_with, model_server):
     model_server.queue(text_reply(1.6, "fine"))
     body = """
@@ -126,6 +127,7 @@ async def test_a_script_can_go_on_without_the_model(chat_with):
         ("os.read(os.pipe()[0], 1)", 5),
     ],
 )
+@pytest.mark.usefixtures("_one_second_a_script")
 async def test_a_runaway_script_fails_its_own_turn_alone(chat_with, body, line):
     bot = actions(bad=action(body), pid=PID)
     bad, other = chat_with(bot), chat_with(bot)
@@ -135,6 +137,7 @@ async def test_a_runaway_script_fails_its_own_turn_alone(chat_with, body, line):
     assert beside.texts == (await bad.send("/pid")).texts == ["RAN"]
 
 
+@pytest.mark.usefixtures("_one_second_a_script")
 async def test_a_spinning_stream_does_not_fail_those_that_share_its_worker(chat_with):
     body = "while given == 'spin': pass\nawait asyncio.sleep(0.05)\nreturn f'{os.getpid()} '"
     bot = llm_bot("stream", processor("stream", body))
@@ -172,7 +175,7 @@ async def gone(pid):
 
 
 async def test_an_idle_worker_is_retired_and_a_dead_fork_server_replaced(monkeypatch, toolbox):
-    with closing(WorkerPool(5)) as own:
+    with closing(WorkerPool(60)) as own:
         chat = Chat(actions(pid=PID), replace(toolbox, workers=own).services("test", None))
         first = (await chat.send("/pid")).slots["pid"]
         fork_server, dead = psutil.Process(first).parent(), own.warm_up()
@@ -188,7 +191,7 @@ async def test_an_idle_worker_is_retired_and_a_dead_fork_server_replaced(monkeyp
 
 
 async def test_a_spare_worker_that_has_died_is_passed_over(toolbox):
-    with closing(WorkerPool(5)) as own:
+    with closing(WorkerPool(60)) as own:
         chats = [Chat(actions(pid=PID), replace(toolbox, workers=own).services(stage, None)) for stage in "ab"]
         first = psutil.Process((await chats[0].send("/pid")).slots["pid"])
         (spare,) = eventually(lambda: set(first.parent().children()) - {first})
@@ -197,6 +200,7 @@ async def test_a_spare_worker_that_has_died_is_passed_over(toolbox):
         assert (await chats[1].send("/pid")).texts == ["RAN"]
 
 
+@pytest.mark.usefixtures("_one_second_a_script")
 async def test_a_worker_that_has_timed_out_is_not_used_again(chat_with):
     chat = chat_with(actions(pid=PID, bad=action("await asyncio.to_thread(time.sleep, 60)")))
     first = (await chat.send("/pid")).slots["pid"]

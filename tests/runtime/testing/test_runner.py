@@ -231,12 +231,12 @@ async def test_a_test_that_expects_nothing_still_shows_what_it_could_expect(resu
 
 async def test_a_run_ends_at_its_time_limit(toolbox):
     bot = make_bot(
-        {"hi": flow(text("Hello.")), "nap": flow(run("nap.py"))}, {"nap.py": action("await asyncio.sleep(9)")}
+        {"hi": flow(text("Hello.")), "nap": flow(run("nap.py"))}, {"nap.py": action("await asyncio.sleep(60)")}
     )
     sources = {f"tests/{name}.yaml": f"steps: {{user: /{name}, contains: Hello}}" for name in bot.flows}
-    first, second = (await run_tests(bot, read_tests(sources), toolbox.services("test", None), seconds=0.5)).tests
+    first, second = (await run_tests(bot, read_tests(sources), toolbox.services("test", None), seconds=3)).tests
     assert first.passed
-    assert second.problems[0].message == "the run reached its limit of 0.5 seconds before this test ended"
+    assert second.problems[0].message == "the run reached its limit of 3 seconds before this test ended"
 
 
 async def test_coverage_and_results_survive_json(result_of):

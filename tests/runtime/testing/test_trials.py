@@ -223,6 +223,7 @@ async def test_a_crash_at_one_cut_has_its_line_and_the_others_go_on(chunks_of):
 
 
 @pytest.mark.parametrize("stuck", ["while True: pass", "os._exit(0)"])
+@pytest.mark.usefixtures("_one_second_a_script")
 async def test_a_script_that_is_stuck_ends_the_trial(bench, chunks_of, stuck):
     chunks = await chunks_of("stream", f"if len(given) < 9:\n    {stuck}\nreturn given", "123456789")
     assert (chunks.stopped, chunks.by_character.verdict, chunks.at_each_position) == ("stuck", "crashed", [])

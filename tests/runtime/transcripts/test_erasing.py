@@ -21,7 +21,7 @@ from runtime.transcripts import erasing, retention
 from runtime.transcripts.models import Submission, Summary
 from talkloom.teams.models import AuditEntry
 from tests.support.bots import bot_files, flow, form, text
-from tests.support.clients import ApiConversation, Author, http, import_bot
+from tests.support.clients import ApiConversation, Author, http
 from tests.support.product import Installation
 
 MARKER = "zyxwombat"
@@ -186,8 +186,8 @@ async def test_deleting_a_bot_loads_few_conversations_at_once_and_clears_the_ind
 def test_the_files_of_sqlite_keep_no_trace_and_a_backup_restores_the_search(start_server, tmp_path):
     server = start_server()
     author = Author(server)
-    import_bot(server, "bot", bot_files({"go": flow(form({"item": "text"}), text("{{ item }}"))}), "--deploy")
-    key = server.run("key").stdout.strip()
+    author.import_bot("bot", bot_files({"go": flow(form({"item": "text"}), text("{{ item }}"))}), deploy=True)
+    key = author.new_key()
     chats = [ApiConversation(server, key, "bot") for _ in range(12)]
     for said in ("/go", "{word}", "{word} " * 900):
         for chat in chats:

@@ -11,7 +11,7 @@ import pytest
 from redis import Redis
 
 from tests.support.bots import bot_files, flow, form
-from tests.support.clients import ApiConversation, Author, import_bot
+from tests.support.clients import ApiConversation, Author
 from tests.support.product import COMMAND, eventually, has_ended
 from tests.support.receiver import Receiver
 from tests.support.services import needs_services
@@ -29,8 +29,8 @@ def receiver():
 
 
 def set_up(server, receiver):
-    import_bot(server, "bot", FILES, "--deploy")
     author = Author(server)
+    author.import_bot("bot", FILES, deploy=True)
     for path in ("/slow", "/quick"):
         author.call("POST", "/bots/bot/webhooks", url=receiver.url + path, events=["form.completed"], active=True)
     return author, ApiConversation(server, author.call("POST", "/keys", name="test")["key"], "bot")
