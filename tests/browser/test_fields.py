@@ -64,7 +64,8 @@ def test_choices_have_values_or_come_from_a_script(studio):
     expect(studio.chat).to_contain_text("When do you want the XL?")
     expect(studio.chat.get_by_role("button", name="11:00")).to_be_visible()
     studio.page.get_by_role("treeitem", name="form_field_choices.py").click()
-    expect(studio.page.get_by_role("link", name="welcome › form")).to_be_visible()
+    users = studio.page.get_by_role("region", name="Script").get_by_role("list", name="Used by")
+    expect(users.get_by_role("link", name="welcome › form")).to_be_visible()
 
 
 def test_a_named_intent_starts_a_flow_and_an_entity_fills_a_slot(studio):
