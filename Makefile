@@ -30,7 +30,7 @@ pytest: test-setup
 
 # The storage tests once more, on PostgreSQL. It needs TALKLOOM_TEST_SERVICES.
 test-postgresql: setup
-	TALKLOOM_TEST_DATABASE=postgresql $(BIN)/pytest --reuse-db $(STORAGE_TESTS)
+	TALKLOOM_TEST_DATABASE=postgresql $(BIN)/pytest --reuse-db -k "not files_of_sqlite" $(STORAGE_TESTS)
 
 setup: $(PYTHON_READY) $(EDITOR_PAGE)
 
