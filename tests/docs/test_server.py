@@ -9,9 +9,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from io import BytesIO
 from pathlib import Path
-from zipfile import ZipFile
 
 import pytest
 
@@ -45,11 +43,6 @@ def conversation(server, bot, name):
     return opened
 
 
-def post_as_author(server, path, **body):
-    session = server.author.session
-    session.post(path, headers={"X-CSRFToken": session.cookies["csrftoken"]}, **body).raise_for_status()
-
-
 def without(record, *keys):
     """For what differs from run to run. It must be there all the same."""
     assert set(keys) <= set(record)
@@ -81,11 +74,7 @@ def shop(server):
     files = bot_files({"welcome": flow(text("Hello! How can I help?", id="greet"), examples=["hello"])})
     files["flows/person.yaml"] = block("handover#the-node")
     files["flows/order.yaml"] = "trigger: {examples: [my order]}\n" + block("secrets#using-them")
-    with ZipFile(packed := BytesIO(), "w") as archive:
-        for path, content in files.items():
-            archive.writestr(f"shop/{path}", content)
-    post_as_author(server, "/archives", files={"file": ("shop.zip", packed.getvalue())})
-    post_as_author(server, "/bots/shop/deployments", json={})
+    server.author.import_bot("shop", files, deploy=True)
     return files
 
 
@@ -211,7 +200,7 @@ def test_news_from_a_person(server, curl, answer):
     assert conversation(server, "shop", "anna-3").send("/person")["handover"] == {"status": "waiting", "turn": 1}
     [entry] = server.author.call("GET", "/inbox")["entries"]
     deed = {"id": "1", "do": "attend", "text": "Hello, how can I help?"}
-    post_as_author(server, f"/bots/shop/inbox/{entry['id']}", json=deed)
+    server.author.send("POST", f"/bots/shop/inbox/{entry['id']}", json=deed).raise_for_status()
     assert json.loads(ask(server, curl)) == json.loads(answer)
 
 
