@@ -1,4 +1,4 @@
-import "@mantine/core/styles.css";
+import "./app/mantine.css";
 import "./app/global.css";
 
 import { MantineProvider } from "@mantine/core";
@@ -6,10 +6,12 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { queryClient } from "./api/client";
+import { sessionQuery } from "./api/queries";
 import { App } from "./app/App";
 import { createStudioTheme, cssVariables } from "./app/theme";
 import { loadWording } from "./i18n";
 
+void queryClient.prefetchQuery(sessionQuery);
 void loadWording().then(() =>
   createRoot(document.getElementById("root") ?? document.body).render(
     <StrictMode>

@@ -25,7 +25,7 @@ export function BotCard({ bot, onDelete }: { bot: Schemas["BotSummary"]; onDelet
           </Link>
           <Text size="xs" c="dimmed">
             {t("bots.flows", { count: bot.flow_count })} · {t(`languages.${bot.language}`)}
-            {role && ` · ${t(`team.roles.${role}`)}`}
+            {role && ` · ${t(`access.roles.${role}`)}`}
           </Text>
         </div>
         {mayDelete && (

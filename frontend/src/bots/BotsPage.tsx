@@ -2,7 +2,7 @@ import { Button, EmptyState, Group, SimpleGrid } from "@mantine/core";
 import { IconMessages, IconPlus, IconUpload } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
-import { Suspense, useState } from "react";
+import { useState } from "react";
 import { botsQuery } from "../api/queries";
 import type { Schemas } from "../api/types";
 import { useMay } from "../team/roles";
@@ -44,7 +44,7 @@ export function BotsPage() {
             mt="xl"
             icon={<IconMessages />}
             title={t("bots.none")}
-            description={t(mayCreate ? "bots.noneHint" : "team.noBots")}
+            description={t(mayCreate ? "bots.noneHint" : "access.noBots")}
           />
         )}
         <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }}>
@@ -54,10 +54,8 @@ export function BotsPage() {
         </SimpleGrid>
       </Page>
       {creating && <NewBotDialog onClose={() => setCreating(false)} />}
-      <Suspense>
-        {importing === "archive" && <ImportBotDialog onClose={() => setImporting(undefined)} />}
-        {importing === "rasa" && <RasaDialog onClose={() => setImporting(undefined)} />}
-      </Suspense>
+      {importing === "archive" && <ImportBotDialog onClose={() => setImporting(undefined)} />}
+      {importing === "rasa" && <RasaDialog onClose={() => setImporting(undefined)} />}
       {deleting && <DeleteBotDialog bot={deleting} onClose={() => setDeleting(undefined)} />}
     </Shell>
   );

@@ -16,7 +16,7 @@ function ForAdministrators() {
   return (
     <>
       <Button component={Link} href={paths.administration} variant="default" leftSection={<IconUsers size={16} />}>
-        {t("team.administration")}
+        {t("access.administration")}
       </Button>
       <Button component={Link} href={paths.model} variant="default" visibleFrom="xs" leftSection={<Plug size={16} />}>
         {model ? t("model.named", { model }) : t("model.connect")}

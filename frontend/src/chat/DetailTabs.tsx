@@ -1,6 +1,6 @@
 import { Tabs } from "@mantine/core";
 import { t } from "i18next";
-import { Suspense, type PropsWithChildren } from "react";
+import type { PropsWithChildren } from "react";
 import type { ChatEvent } from "../api/types";
 import { lazily } from "../ui/lazily";
 import { isLogged } from "./conversation";
@@ -34,9 +34,7 @@ export function DetailTabs({ slots, events, children }: PropsWithChildren<Props>
       <Tabs.Panel value="slots">{children}</Tabs.Panel>
       {traced.map((tab) => (
         <Tabs.Panel key={tab} value={tab}>
-          <Suspense>
-            <EventList events={events ?? []} logsOnly={tab === "logs"} />
-          </Suspense>
+          <EventList events={events ?? []} logsOnly={tab === "logs"} />
         </Tabs.Panel>
       ))}
     </Tabs>

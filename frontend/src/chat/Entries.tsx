@@ -61,7 +61,7 @@ export function Bubble({ from, content, state }: BubbleProps) {
     <div className={classes.bubble} data-from={from} data-state={state} data-human={human || undefined}>
       {human && (
         <small className={classes.human}>
-          <IconHeadset size={12} /> {t("conversations.human")}
+          <IconHeadset size={12} /> {t("chat.human")}
         </small>
       )}
       {from === "bot" ? <Said content={content} partial={state === "partial"} /> : text}

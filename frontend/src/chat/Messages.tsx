@@ -1,6 +1,6 @@
 /** The stored turns of any conversation. It needs no store, and no workspace around it. */
 import { t } from "i18next";
-import { memo, Suspense } from "react";
+import { memo } from "react";
 import { lazily } from "../ui/lazily";
 import { formatTime } from "../ui/time";
 import classes from "./chat.module.css";
@@ -29,9 +29,7 @@ const TurnView = memo(function TurnView({ turn, before, time, ...shown }: TurnPr
       {before !== undefined && (
         <figure className={classes.changed}>
           <figcaption>{t("chat.rerun.differs")}</figcaption>
-          <Suspense>
-            <WordDiff before={before} after={replyOf(turn)} />
-          </Suspense>
+          <WordDiff before={before} after={replyOf(turn)} />
         </figure>
       )}
     </div>

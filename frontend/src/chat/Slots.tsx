@@ -1,7 +1,7 @@
 import { Button, Text } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { t } from "i18next";
-import { Suspense, useRef, useState } from "react";
+import { useRef, useState } from "react";
 import { lazily } from "../ui/lazily";
 import { useChat } from "../workspace/context";
 import classes from "./Details.module.css";
@@ -40,7 +40,7 @@ function SlotRow({ name, value }: { name?: string; value?: unknown }) {
           <span>{name}</span> <code data-empty={value === null || undefined}>{JSON.stringify(value)}</code>
         </button>
       )}
-      <Suspense>{editing && <SlotEditor name={name} value={value} onClose={close} />}</Suspense>
+      {editing && <SlotEditor name={name} value={value} onClose={close} />}{" "}
     </>
   );
 }

@@ -2,7 +2,7 @@ import { Button, Tooltip } from "@mantine/core";
 import { useSessionStorage } from "@mantine/hooks";
 import { IconRocket } from "@tabler/icons-react";
 import { t } from "i18next";
-import { Suspense, useState } from "react";
+import { useState } from "react";
 import { saveFirst } from "../saving/Conflicts";
 import { useMay } from "../team/roles";
 import { lazily } from "../ui/lazily";
@@ -18,20 +18,16 @@ export function DeployButton() {
   const [note, setNote] = useSessionStorage({ key: `deploy-note/${id}`, defaultValue: "" });
   return (
     <>
-      <Tooltip label={t("team.reviewHint")} disabled={mayDeploy} events={{ hover: true, focus: true, touch: false }}>
+      <Tooltip label={t("access.reviewHint")} disabled={mayDeploy} events={{ hover: true, focus: true, touch: false }}>
         <Button
           variant={mayDeploy ? "filled" : "default"}
           leftSection={<IconRocket size={16} />}
           onClick={() => void saveFirst(draft).then(setOpened)}
         >
-          {t(mayDeploy ? "deploy.deploy" : "team.review")}
+          {t(mayDeploy ? "deploy.deploy" : "access.review")}
         </Button>
       </Tooltip>
-      {opened && (
-        <Suspense>
-          <DeployDialog note={note} onNote={setNote} onClose={() => setOpened(false)} />
-        </Suspense>
-      )}
+      {opened && <DeployDialog note={note} onNote={setNote} onClose={() => setOpened(false)} />}
     </>
   );
 }

@@ -68,7 +68,7 @@ export default function DeployDialog({ note, onNote, onClose }: Props) {
   }
   const number = undeployed?.live_deployment;
   return (
-    <Modal opened onClose={onClose} title={t(mayDeploy ? "deploy.title" : "team.review")} size={920}>
+    <Modal opened onClose={onClose} title={t(mayDeploy ? "deploy.title" : "access.review")} size={920}>
       <Stack>
         <Part title={number ? t("deploy.changed", { number }) : t("deploy.changes")}>
           {undeployed ? (
@@ -110,7 +110,7 @@ export default function DeployDialog({ note, onNote, onClose }: Props) {
             <ReplayBeforeDeploy digest={undeployed.digest} onJump={onClose} />
           </Part>
         )}
-        {!mayDeploy && <Notice>{t("team.reviewHint")}</Notice>}
+        {!mayDeploy && <Notice>{t("access.reviewHint")}</Notice>}
         {mayDeploy && !problems.length && (
           <Textarea
             label={t("deploy.note")}

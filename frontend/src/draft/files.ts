@@ -1,6 +1,6 @@
 /** A bot's files as the editor holds them, and how they differ from what the server has. */
 import type { Flow, Schemas, Settings, TestDocument } from "../api/types";
-import { assign, mapValues, own, same } from "./objects";
+import { assign, changedKeys, mapValues, own, same } from "./objects";
 
 export interface Files {
   settings: Settings;
@@ -69,10 +69,8 @@ export function putFile(files: Files, path: string, content: Content | undefined
 }
 
 export function changedFiles(before: Files, after: Files): string[] {
-  const shelved = SHELVES.flatMap(({ shelf, pathOf }) =>
-    before[shelf] === after[shelf] ? [] : Object.keys({ ...before[shelf], ...after[shelf] }).map(pathOf),
-  );
-  return [SETTINGS_FILE, ...shelved].filter((path) => !same(contentOf(before, path), contentOf(after, path)));
+  const shelved = SHELVES.flatMap(({ shelf, pathOf }) => changedKeys(before[shelf], after[shelf]).map(pathOf));
+  return same(before.settings, after.settings) ? shelved : [SETTINGS_FILE, ...shelved];
 }
 
 export function editsOf(unsaved: { path: string; base: number | null; content?: Content }[]): Schemas["Edits"] {

@@ -23,6 +23,13 @@ export function same(a: unknown, b: unknown): boolean {
   return keys.length === Object.keys(b).length && keys.every((key) => same(Reflect.get(a, key), Reflect.get(b, key)));
 }
 
+/** Those that only one of the two has are among them. */
+export function changedKeys(before: Record<string, unknown>, after: Record<string, unknown>): string[] {
+  if (before === after) return [];
+  const added = Object.keys(after).filter((key) => !Object.hasOwn(before, key));
+  return [...Object.keys(before), ...added].filter((key) => !same(own(before, key), own(after, key)));
+}
+
 export function moveItem(items: unknown[], from: number, to: number) {
   items.splice(to, 0, ...items.splice(from, 1));
 }

@@ -12,6 +12,18 @@ export function problemsOfNode(problems: Problem[], flow: string, node: FlowNode
   return problems.filter(({ file, node: id }) => (file === flowFile(flow) ? id === node.id : scripts.includes(file)));
 }
 
+const counted = new WeakMap<Problem[], Map<string, number>>();
+
+/** By file. Every file in the sidebar asks at every key, so each list is counted once. */
+export function problemCounts(problems: Problem[]): Map<string, number> {
+  let counts = counted.get(problems);
+  if (!counts) {
+    counted.set(problems, (counts = new Map<string, number>()));
+    for (const { file } of problems) counts.set(file, (counts.get(file) ?? 0) + 1);
+  }
+  return counts;
+}
+
 export const problemAt = (problems: Problem[], location: Location) =>
   problems.find((problem) => same(problem.location ?? [], location));
 

@@ -19,7 +19,7 @@ export const usualVariation = (response: NamedResponse | undefined) =>
   response?.variations?.find(({ when }) => !when) ?? response?.variations?.[0];
 
 /** For the intent `faq/hours`, whatever names `answer` sends `answer/hours`. */
-export const isTopicOf = (name: string, response: string) => response.startsWith(`${name}/`);
+const isTopicOf = (name: string, response: string) => response.startsWith(`${name}/`);
 
 export function usesOfResponse({ settings, flows }: Pick<Files, "settings" | "flows">, response: string): Place[] {
   const sends = (name: string | null | undefined) => !!name && (name === response || isTopicOf(name, response));

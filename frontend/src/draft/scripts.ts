@@ -8,7 +8,7 @@ export type ScriptKind = Schemas["Role"]["kind"];
 export type ScriptImport = Schemas["ScriptImport"];
 
 export const AGENT_FOLDER = "agents/post_processing/";
-export const AGENT_SCRIPT = `${AGENT_FOLDER}agent.py`;
+const AGENT_SCRIPT = `${AGENT_FOLDER}agent.py`;
 
 /** Creates a script from its kind's starter and returns its path. `owner` names the node, and the field if any. */
 export type CreateScript = (kind: ScriptKind, ...owner: string[]) => string;

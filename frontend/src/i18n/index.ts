@@ -1,6 +1,5 @@
 import i18next from "i18next";
 import type all from "./en";
-import en from "./en/bundles/first";
 import { language, rememberLanguage } from "./language";
 
 declare module "i18next" {
@@ -15,11 +14,11 @@ rememberLanguage(language);
 document.documentElement.lang = language;
 
 export async function loadWording() {
-  const translation = language === "de" ? (await import("./de/bundles/first")).default : en;
+  const first = await (language === "de" ? import("./de/bundles/first") : import("./en/bundles/first"));
   await i18next.init({
     lng: language,
-    fallbackLng: "en",
-    resources: { en: { translation: en }, [language]: { translation } },
+    fallbackLng: false,
+    resources: { [language]: { translation: first.default } },
     // Hints quote the bots' own {{ slot }} syntax, so placeholders need other marks. React does the escaping.
     interpolation: { prefix: "%{", suffix: "}", escapeValue: false },
   });

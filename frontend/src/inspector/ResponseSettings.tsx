@@ -1,7 +1,7 @@
 import { Group, Input, SegmentedControl, Select, Textarea } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { t } from "i18next";
-import { Suspense, useState } from "react";
+import { useState } from "react";
 import type { ResponseNode } from "../api/types";
 import { setWording, wordingOf, type Wording } from "../draft/nodes";
 import { newResponse, responseNamed, usualVariation } from "../draft/responses";
@@ -74,7 +74,7 @@ export function ResponseSettings(props: NodeProps<ResponseNode>) {
         {key !== "prompt" && scriptError && <Input.Error>{scriptError}</Input.Error>}
       </Section>
       {key === "prompt" && <LlmSettings {...props} />}
-      <Suspense>{key === "response" && <InNode {...props} />}</Suspense>
+      {key === "response" && <InNode {...props} />}{" "}
       <Buttons of={editing} words={key === "response" ? "ownButtons" : undefined} />
     </>
   );

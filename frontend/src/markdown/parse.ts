@@ -1,7 +1,7 @@
 /** Markdown as a tree of harmless elements. Whatever has no case here is shown as the text that it is. */
 import { Lexer, Tokenizer, type MarkedToken, type Token, type Tokens } from "marked";
 
-export interface Branch {
+interface Branch {
   tag: string;
   attributes?: Record<string, string>;
   children: Tree[];

@@ -20,7 +20,7 @@ export function ToModelPage({ children }: { children: ReactElement }) {
 }
 
 export function ConnectLink() {
-  if (!useMay("administrator")) return t("team.askAdministrator");
+  if (!useMay("administrator")) return t("access.askAdministrator");
   return (
     <ToModelPage>
       <Anchor inherit fw={500} display="inline-block">

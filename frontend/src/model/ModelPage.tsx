@@ -2,7 +2,7 @@ import { Button, EmptyState, Group, Menu } from "@mantine/core";
 import { IconArrowLeft, IconPlug, IconPlus } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
-import { Suspense, useState } from "react";
+import { useState } from "react";
 import { Link } from "wouter";
 import { useHistoryState } from "wouter/use-browser-location";
 import { modelQuery } from "../api/queries";
@@ -69,7 +69,7 @@ export default function ModelPage() {
               ))}
           </ul>
         )}
-        <Suspense>{status && <LocalModel />}</Suspense>
+        {status && <LocalModel />}{" "}
       </Page>
       {status && adding && <ConnectionDialog status={status} provider={adding} onClose={() => setAdding(undefined)} />}
     </Shell>

@@ -2,7 +2,7 @@ import { UnstyledButton, VisuallyHidden } from "@mantine/core";
 import { useTimeout, useWindowEvent } from "@mantine/hooks";
 import { IconSearch } from "@tabler/icons-react";
 import { t } from "i18next";
-import { Suspense, useEffect, useState } from "react";
+import { useEffect, useState } from "react";
 import { useSeeking } from "../inspector/seeking";
 import { lazilyAtFirst } from "../ui/lazily";
 import { useBot } from "../workspace/context";
@@ -38,7 +38,7 @@ export function CommandPalette() {
         <VisuallyHidden>{t("commands.search")}</VisuallyHidden>
         <Keys keys="mod+k" />
       </UnstyledButton>
-      <Suspense>{(due || wanted) && <Overlays />}</Suspense>
+      {(due || wanted) && <Overlays />}{" "}
     </>
   );
 }

@@ -10,7 +10,7 @@ import { useBot } from "../workspace/context";
 import { entriesOf } from "./entries";
 import { Keys } from "./Keys";
 import classes from "./palette.module.css";
-import { search, wordsOf } from "./search";
+import { searchIn, wordsOf } from "./search";
 import type { Choice, Question } from "./store";
 
 const [store] = createSpotlight();
@@ -23,8 +23,8 @@ export function Finder({ question, onClose }: { question: Question | undefined; 
   const [opener] = useState(document.activeElement);
   const [query, setQuery] = useState("");
   const [active, setActive] = useState(0);
-  const entries = useMemo(() => question?.choices ?? entriesOf(bot), [question, bot]);
-  const found = useMemo(() => search(entries, query), [entries, query]);
+  const search = useMemo(() => searchIn(question?.choices ?? entriesOf(bot)), [question, bot]);
+  const found = useMemo(() => search(query), [search, query]);
   const groups = [...new Set(found.map(({ group }) => group))];
   const prompt = question?.prompt ?? t("palette.prompt");
 

@@ -39,29 +39,40 @@ function excerpt(text: string, word: string): string {
   return `${start ? "…" : ""}${text.slice(start, start + MAX_EXCERPT).trim()}`;
 }
 
-/** A lower rank is a better fit. */
-function match(entry: Entry, words: string[]): { rank: number; choice: Choice } | undefined {
-  const holdsAll = (text: string) => words.every((word) => text.includes(word));
-  const [label, query] = [folded(entry.label), words.join(" ")];
-  const fits = [
-    label === query,
-    label.startsWith(query),
-    holdsAll(label),
-    holdsAll(`${label} ${folded(entry.detail ?? "")}`),
-  ];
-  if (fits.includes(true)) return { rank: fits.indexOf(true), choice: { ...entry, run: () => entry.run() } };
-  const found = entry.texts?.().find(({ text }) => holdsAll(folded(text)));
-  if (!found) return undefined;
-  const detail = [entry.detail, excerpt(found.text, words[0] ?? "")].filter(Boolean).join(" · ");
-  return { rank: fits.length, choice: { ...entry, detail, run: () => entry.run(found) } };
+/** Folds an entry's words once for all keys that are typed, and its texts only when they are needed. */
+function matcherOf(entry: Entry) {
+  const label = folded(entry.label);
+  const withDetail = `${label} ${folded(entry.detail ?? "")}`;
+  let texts: [string, Text][] | undefined;
+
+  /** A lower rank is a better fit. */
+  return (words: string[], query: string): { rank: number; entry: Entry; found?: Text } | undefined => {
+    if (entry.rare && !words.length) return undefined;
+    const holdsAll = (text: string) => words.every((word) => text.includes(word));
+    const fits = [label === query, label.startsWith(query), holdsAll(label), holdsAll(withDetail)];
+    if (fits.includes(true)) return { rank: fits.indexOf(true), entry };
+    texts ??= (entry.texts?.() ?? []).map((one) => [folded(one.text), one]);
+    const found = texts.find(([text]) => holdsAll(text))?.[1];
+    return found && { rank: fits.length, entry, found };
+  };
+}
+
+function choiceOf(entry: Entry, found: Text | undefined, word = ""): Choice {
+  const detail = found ? [entry.detail, excerpt(found.text, word)].filter(Boolean).join(" · ") : entry.detail;
+  return { ...entry, detail, run: () => entry.run(found) };
 }
 
 /** Groups stay together, and the one with the best fit comes first. */
-export function search(entries: Entry[], query: string): Choice[] {
-  const words = wordsOf(folded(query));
-  const matches = entries.flatMap((entry) => (words.length || !entry.rare ? (match(entry, words) ?? []) : []));
-  const ranked = matches.sort((a, b) => a.rank - b.rank).map(({ choice }) => choice);
-  const groups = [...new Set(ranked.map(({ group }) => group))];
-  const most = words.length && groups.length > 1 ? MAX_IN_GROUP : MAX_ALONE;
-  return groups.flatMap((group) => ranked.filter((choice) => choice.group === group).slice(0, most));
+export function searchIn(entries: Entry[]): (typed: string) => Choice[] {
+  const matchers = entries.map(matcherOf);
+  return (typed) => {
+    const words = wordsOf(folded(typed));
+    const query = words.join(" ");
+    const ranked = matchers.flatMap((match) => match(words, query) ?? []).sort((a, b) => a.rank - b.rank);
+    const groups = [...new Set(ranked.map(({ entry }) => entry.group))];
+    const most = words.length && groups.length > 1 ? MAX_IN_GROUP : MAX_ALONE;
+    return groups
+      .flatMap((group) => ranked.filter(({ entry }) => entry.group === group).slice(0, most))
+      .map(({ entry, found }) => choiceOf(entry, found, words[0]));
+  };
 }

@@ -1,7 +1,6 @@
 import { Button } from "@mantine/core";
 import { IconGitMerge } from "@tabler/icons-react";
 import { t } from "i18next";
-import { Suspense } from "react";
 import { create } from "zustand";
 import type { DraftStore } from "../draft/store";
 import { lazily } from "../ui/lazily";
@@ -30,11 +29,7 @@ export function Conflicts() {
       <Button variant="default" leftSection={<IconGitMerge size={16} />} onClick={() => setPutOff(undefined)}>
         {t("conflict.resolve")}
       </Button>
-      {putOff !== which && (
-        <Suspense>
-          <ConflictDialog key={which} conflict={conflict} onClose={() => setPutOff(which)} />
-        </Suspense>
-      )}
+      {putOff !== which && <ConflictDialog key={which} conflict={conflict} onClose={() => setPutOff(which)} />}
     </>
   );
 }

@@ -43,7 +43,7 @@ export function InlineScript({ script }: { script: string }) {
           size="sm"
           onClick={() => setTask({ to: "replace", path: script })}
         />
-        <IconButton icon={IconFlask} label={t("trials.title")} size="sm" onClick={openTrial} />
+        <IconButton icon={IconFlask} label={t("scripts.try")} size="sm" onClick={openTrial} />
         <IconButton icon={IconArrowsDiagonal} label={t("scripts.expand")} size="sm" onClick={() => setExpanded(true)} />
       </div>
       <ScriptEditor script={script} compact />

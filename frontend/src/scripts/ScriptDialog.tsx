@@ -1,5 +1,4 @@
 import { useFocusReturn } from "@mantine/hooks";
-import { Suspense } from "react";
 import { lazily } from "../ui/lazily";
 
 export interface ScriptTask {
@@ -24,9 +23,5 @@ export function ScriptDialog({ task, onClose }: { task: ScriptTask | undefined; 
   useFocusReturn({ opened: !!task });
   if (!task) return null;
   const Dialog = DIALOGS[task.to];
-  return (
-    <Suspense>
-      <Dialog path={task.path} onClose={onClose} />
-    </Suspense>
-  );
+  return <Dialog path={task.path} onClose={onClose} />;
 }

@@ -1,11 +1,9 @@
-import { Suspense } from "react";
-import { lazily } from "../ui/lazily";
-import { Pending } from "../ui/Pending";
+import { lazyPage } from "../ui/lazily";
 import type { CodeEditorProps } from "./CodeEditor";
 import { loadMonaco } from "./loadMonaco";
 import classes from "./scripts.module.css";
 
-const CodeEditor = lazily(async () => {
+const CodeEditor = lazyPage(async () => {
   await loadMonaco();
   return import("./CodeEditor");
 });
@@ -15,9 +13,7 @@ export function ScriptEditor(props: CodeEditorProps) {
   return (
     <div className={classes.editor}>
       <div className={classes.code}>
-        <Suspense fallback={<Pending />}>
-          <CodeEditor {...props} />
-        </Suspense>
+        <CodeEditor {...props} />
       </div>
     </div>
   );

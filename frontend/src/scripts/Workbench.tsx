@@ -20,7 +20,7 @@ import classes from "./scripts.module.css";
 import { UserList, useUsers } from "./UsedBy";
 import { useTrialOpen } from "./useTrialOpen";
 
-export interface WorkbenchProps {
+interface Props {
   script: string;
   line?: number;
   /** Given in a dialog, which is wide enough for the code and its trial to stand side by side. */
@@ -30,7 +30,7 @@ export interface WorkbenchProps {
 const ELSEWHERE = "input, textarea, [role=dialog]";
 
 /** A script with all its tools, as its page and the inspector's full-size view show it. */
-export default function Workbench({ script, line, onClose }: WorkbenchProps) {
+export default function Workbench({ script, line, onClose }: Props) {
   const users = useUsers(script);
   const [task, setTask] = useState<ScriptTask>();
   const mayEdit = useMay("author");

@@ -65,7 +65,7 @@ export function AccountMenu() {
         {isAdministrator && (
           <>
             <Menu.Item component={Link} href={paths.administration} leftSection={<IconUsers size={16} />}>
-              {t("team.administration")}
+              {t("access.administration")}
             </Menu.Item>
             <Menu.Item component="a" href="/admin/" target="_blank" leftSection={<IconShieldCog size={16} />}>
               {t("session.admin")}
@@ -73,7 +73,7 @@ export function AccountMenu() {
           </>
         )}
         <Menu.Item component={Link} href={paths.password} leftSection={<IconLock size={16} />}>
-          {t("team.password.title")}
+          {t("access.changePassword")}
         </Menu.Item>
         <Menu.Item component="a" href="/api/v1/docs" target="_blank" leftSection={<IconBook size={16} />}>
           {t("session.apiDocs")}

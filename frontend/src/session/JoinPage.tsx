@@ -34,7 +34,7 @@ function Offer({ token, invitation, username }: Props & { token: string; invitat
       </Welcome>
     );
   }
-  const offer = bot ? t("team.join.toBot", { inviter, bot, role: t(`team.roles.${role}`) }) : t("team.join.toServer");
+  const offer = bot ? t("team.join.toBot", { inviter, bot, role: t(`access.roles.${role}`) }) : t("team.join.toServer");
   return (
     <Welcome title={t("team.join.title")} lead={offer}>
       {!hasAccount && <CredentialsForm action={t("session.createAccount")} passwordKind="new-password" submit={join} />}

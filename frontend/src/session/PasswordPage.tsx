@@ -30,7 +30,7 @@ export default function PasswordPage() {
   );
   return (
     <Shell bar={<HomeBar />}>
-      <Page title={t("team.password.title")} lead={t("team.password.lead")} width={400}>
+      <Page title={t("access.changePassword")} lead={t("team.password.lead")} width={400}>
         <form
           onSubmit={(event) => {
             event.preventDefault();

@@ -1,25 +1,23 @@
 import { Group, Tabs } from "@mantine/core";
 import { t } from "i18next";
-import { Suspense } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { useSettingsEditing } from "../inspector/useEditing";
 import { RedactionPage } from "../redaction/RedactionPage";
 import { ResponsesPage } from "../responses/ResponsesPage";
 import { EditableBy, PageFor } from "../team/Restricted";
 import { useMay } from "../team/roles";
-import { lazily } from "../ui/lazily";
+import { lazyPage } from "../ui/lazily";
 import { Page } from "../ui/Page";
-import { Pending } from "../ui/Pending";
 import { useBot } from "../workspace/context";
 import { ProblemMark } from "../workspace/Problems";
 import { General } from "./General";
 import { pathOfTab, SERVER_TABS, tabOfKey, useTab, type Tab } from "./useTab";
 
 const SERVER_PAGES = {
-  secrets: lazily(() => import("../secrets/SecretsPage")),
-  widget: lazily(() => import("../widget-settings/WidgetSettings")),
-  integrations: lazily(() => import("../integrations/Integrations")),
-  team: lazily(() => import("../team/BotTeam")),
+  secrets: lazyPage(() => import("../secrets/SecretsPage")),
+  widget: lazyPage(() => import("../widget-settings/WidgetSettings")),
+  integrations: lazyPage(() => import("../integrations/Integrations")),
+  team: lazyPage(() => import("../team/BotTeam")),
 };
 
 const leastFor = (tab: Tab) => (tab === "secrets" ? "author" : "publisher");
@@ -76,9 +74,7 @@ export default function SettingsPage() {
         </Tabs.Panel>
         {serverTab && (
           <Tabs.Panel value={tab}>
-            <Suspense fallback={<Pending />}>
-              <ServerPage tab={serverTab} />
-            </Suspense>
+            <ServerPage tab={serverTab} />
           </Tabs.Panel>
         )}
       </Tabs>

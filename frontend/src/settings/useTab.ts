@@ -3,7 +3,7 @@ import { useEffect, useState } from "react";
 import { navigate, useSearch } from "wouter/use-browser-location";
 import { paths } from "../app/paths";
 
-export const DRAFT_TABS = ["general", "responses", "redaction"] as const;
+const DRAFT_TABS = ["general", "responses", "redaction"] as const;
 /** These hold what belongs to this server, and not to the draft. */
 export const SERVER_TABS = ["secrets", "widget", "integrations", "team"] as const;
 export type Tab = (typeof DRAFT_TABS)[number] | (typeof SERVER_TABS)[number];

@@ -17,7 +17,7 @@ export default function AdministrationPage() {
   const shown = tabs.find(({ name }) => name === search.get("tab"))?.name ?? "people";
   return (
     <Shell bar={<HomeBar />}>
-      <Page title={t("team.administration")} lead={t("team.administrationLead")} width={1040}>
+      <Page title={t("access.administration")} lead={t("team.administrationLead")} width={1040}>
         <Tabs value={shown} onChange={(tab) => setSearch({ tab: tab ?? "" })} mt={-12} keepMounted={false}>
           <Tabs.List mb="md">
             {tabs.map(({ name, title }) => (

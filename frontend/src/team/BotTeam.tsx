@@ -48,12 +48,12 @@ function Members({ members }: { members: Member[] }) {
   );
   const roleOf = ({ id, username, role }: Member) =>
     role === "administrator" ? (
-      t("team.roles.administrator")
+      t("access.roles.administrator")
     ) : (
       <Select
         w={170}
         aria-label={t("team.roleOf", { name: username })}
-        data={BOT_ROLES.map((value) => ({ value, label: t(`team.roles.${value}`) }))}
+        data={BOT_ROLES.map((value) => ({ value, label: t(`access.roles.${value}`) }))}
         value={role}
         onChange={(chosen) => chosen && give.mutate({ person: id, role: chosen })}
       />

@@ -17,12 +17,12 @@ interface Scope {
 
 export const urlOf = ({ path }: Schemas["NewLink"]) => location.origin + path;
 
-export function RoleChoice({ value, onChange }: { value: BotRole; onChange: (role: BotRole) => void }) {
+function RoleChoice({ value, onChange }: { value: BotRole; onChange: (role: BotRole) => void }) {
   return (
     <Radio.Group size="xs" label={t("team.role")} value={value} onChange={onChange}>
       <Stack gap="xs" mt={4}>
         {BOT_ROLES.map((role) => (
-          <Radio key={role} value={role} label={t(`team.roles.${role}`)} description={t(`team.mays.${role}`)} />
+          <Radio key={role} value={role} label={t(`access.roles.${role}`)} description={t(`team.mays.${role}`)} />
         ))}
       </Stack>
     </Radio.Group>
@@ -77,7 +77,7 @@ export function Invitations({ bot, invitations }: Scope & { invitations: Schemas
             key={id}
             cells={[
               account ?? (note || "–"),
-              role ? [t(`team.roles.${role}`), ...(into && !bot ? [into] : [])].join(" · ") : t("team.reset"),
+              role ? [t(`access.roles.${role}`), ...(into && !bot ? [into] : [])].join(" · ") : t("team.reset"),
               inviter,
               <time>{formatTime(expires_at)}</time>,
             ]}

@@ -20,13 +20,13 @@ type Person = Schemas["Person"];
 const about = ({ id }: Person) => ({ params: { path: { person: id } } });
 
 function Roles({ administrator, roles }: Person) {
-  if (administrator) return t("team.roles.administrator");
+  if (administrator) return t("access.roles.administrator");
   if (!Object.keys(roles).length) return "–";
   return (
     <Group gap="0 16px">
       {Object.entries(roles).map(([bot, role]) => (
         <Anchor key={bot} component={Link} href={pathOfTab(bot, "team")}>
-          {t(`team.roles.${role}`)} · {bot}
+          {t(`access.roles.${role}`)} · {bot}
         </Anchor>
       ))}
     </Group>

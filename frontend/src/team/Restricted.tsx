@@ -44,7 +44,7 @@ export function PageFor({ least, children }: PropsWithChildren<{ least: Role }>)
   if (useMay(least)) return children;
   return (
     <Center h="100%" p="lg">
-      <EmptyState icon={<IconLock />} title={t("team.needs", { role: t(`team.roles.${least}`) })}>
+      <EmptyState icon={<IconLock />} title={t("access.needs", { role: t(`access.roles.${least}`) })}>
         <Button variant="default" component={Link} href={paths.home}>
           {t("bots.all")}
         </Button>

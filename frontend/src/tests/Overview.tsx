@@ -47,17 +47,17 @@ function Coverage() {
     .map(([id, flow]) => ({ id, ...coverageOf(id, flow, visited) }))
     .sort((a, b) => a.id.localeCompare(b.id));
   const sum = (key: "visited" | "total") => flows.reduce((count, flow) => count + flow[key], 0);
-  const summary = t("tests.coverage.nodes", { visited: sum("visited"), total: sum("total") });
+  const summary = t("testRuns.coverage.nodes", { visited: sum("visited"), total: sum("total") });
   return (
     <Sheet>
-      <Section level="page" title={t("tests.coverage.title")} hint={`${summary}. ${t("tests.coverage.lead")}`}>
+      <Section level="page" title={t("testRuns.coverage.title")} hint={`${summary}. ${t("testRuns.coverage.lead")}`}>
         <ul className={classes.rows}>
           {flows.map(({ id, missed, ...counts }) => (
             <li key={id}>
               <Link href={paths.flow(bot.id, id)} onClick={() => runsOf(bot).paint(true)}>
                 <IconRoute size={16} />
                 <span>{id}</span>
-                <small>{missed.length > 0 && t("tests.coverage.missed", { nodes: missed.join(", ") })}</small>
+                <small>{missed.length > 0 && t("testRuns.coverage.missed", { nodes: missed.join(", ") })}</small>
                 <Progress
                   w={72}
                   size={4}
@@ -66,7 +66,7 @@ function Coverage() {
                   aria-hidden
                   value={(100 * counts.visited) / (counts.total || 1)}
                 />
-                <data>{t("tests.coverage.count", counts)}</data>
+                <data>{t("testRuns.coverage.count", counts)}</data>
               </Link>
             </li>
           ))}
@@ -86,7 +86,7 @@ export function Overview() {
       aria-busy={running}
       onClick={() => !running && void runsOf(bot).run()}
     >
-      {t(running ? "tests.states.running" : "tests.runAll")}
+      {t(running ? "testRuns.running" : "tests.runAll")}
     </Button>
   );
   return (

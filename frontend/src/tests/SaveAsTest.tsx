@@ -1,6 +1,6 @@
 import { IconFlask } from "@tabler/icons-react";
 import { t } from "i18next";
-import { Suspense, useState } from "react";
+import { useState } from "react";
 import { IconButton } from "../ui/IconButton";
 import { lazily } from "../ui/lazily";
 
@@ -11,8 +11,8 @@ export function SaveAsTest({ conversation }: { conversation: string | number }) 
   const [opened, setOpened] = useState(false);
   return (
     <>
-      <IconButton icon={IconFlask} label={t("tests.record.title")} onClick={() => setOpened(true)} />
-      <Suspense>{opened && <RecordDialog conversation={conversation} onClose={() => setOpened(false)} />}</Suspense>
+      <IconButton icon={IconFlask} label={t("chat.saveAsTest")} onClick={() => setOpened(true)} />
+      {opened && <RecordDialog conversation={conversation} onClose={() => setOpened(false)} />}{" "}
     </>
   );
 }

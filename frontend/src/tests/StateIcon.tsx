@@ -27,7 +27,6 @@ export function StateIcon({ passed, stale }: { passed: boolean | undefined; stal
 export function TestState({ test }: { test: string }) {
   const outcome = useRuns((state) => state.outcomes.get(test));
   const running = useRuns((state) => state.running.includes(test));
-  if (running)
-    return <Loader size={12} m={2} flex="none" color="gray" role="img" aria-label={t("tests.states.running")} />;
+  if (running) return <Loader size={12} m={2} flex="none" color="gray" role="img" aria-label={t("testRuns.running")} />;
   return <StateIcon passed={outcome?.result.passed} stale={outcome?.stale} />;
 }

@@ -67,7 +67,7 @@ export function TestsBeforeDeploy({ onJump, onResult }: Props) {
                 : t("tests.someFail", { count: failed.length, total: run.tests.length })}
             </Text>
             <Text c="dimmed" size="xs" ml="auto">
-              {t("tests.coverage.nodes", {
+              {t("testRuns.coverage.nodes", {
                 visited: run.coverage.visited.length,
                 total: run.coverage.visited.length + run.coverage.missed.length,
               })}

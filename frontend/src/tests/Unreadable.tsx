@@ -16,7 +16,7 @@ export function Unreadable({ file, of }: { file: string; of: Editing<TestDocumen
   const reading = useMutation({
     async mutationFn() {
       const text = of.value.unreadable;
-      if (!(await draft.save())) throw new Error(t("tests.notSaved"));
+      if (!(await draft.save())) throw new Error(t("testRuns.notSaved"));
       const params = { path: { bot: id }, query: { name: file } };
       const test = await unwrap(api.GET("/api/editor/bots/{bot}/test-document", { params }));
       if (typeof test.unreadable === "string") throw new Error(t("tests.unreadable.still"));

@@ -30,17 +30,17 @@ export function CoverageToggle({ flowId }: { flowId: string }) {
   const hasTests = useDraft((state) => Object.keys(state.files.tests).length > 0);
   const flow = useDraft((state) => own(state.files.flows, flowId));
   const on = painted && hasTests;
-  const count = on && flow && outcomes.size > 0 && t("tests.coverage.count", coverageOf(flowId, flow, visited));
+  const count = on && flow && outcomes.size > 0 && t("testRuns.coverage.count", coverageOf(flowId, flow, visited));
   return (
     <Group gap={0} wrap="nowrap">
       {on && !current && !running.length && (
         <IconButton
           icon={error ? IconAlertCircle : IconRefresh}
-          label={error?.message ?? t("tests.coverage.rerun")}
+          label={error?.message ?? t("testRuns.coverage.rerun")}
           onClick={() => void runsOf(bot).run()}
         />
       )}
-      <Tooltip label={t(hasTests ? "tests.coverage.hint" : "tests.coverage.noTests")}>
+      <Tooltip label={t(hasTests ? "testRuns.coverage.hint" : "testRuns.coverage.noTests")}>
         <Button
           variant={on ? "light" : "subtle"}
           color={on ? undefined : "gray"}
@@ -49,14 +49,14 @@ export function CoverageToggle({ flowId }: { flowId: string }) {
           px={count ? "xs" : 6}
           size="compact-xs"
           h={28}
-          aria-label={[t("tests.coverage.title"), count].filter(Boolean).join(": ")}
+          aria-label={[t("testRuns.coverage.title"), count].filter(Boolean).join(": ")}
           aria-pressed={on}
           aria-busy={on && running.length > 0}
           onClick={() => (hasTests ? runsOf(bot).paint(!on) : navigate(paths.tests(bot.id)))}
         >
           <Group gap={6} wrap="nowrap">
             <IconFlask size={16} />
-            {on && running.length > 0 ? t("tests.states.running") : count}
+            {on && running.length > 0 ? t("testRuns.running") : count}
           </Group>
         </Button>
       </Tooltip>

@@ -83,7 +83,7 @@ function createRuns({ id, draft }: OpenBot) {
   async function runNow(tests?: string[]) {
     store.setState({ running: tests ?? Object.keys(draft.getState().files.tests), error: null });
     try {
-      if (!(await draft.save())) throw new Error(t("tests.notSaved"));
+      if (!(await draft.save())) throw new Error(t("testRuns.notSaved"));
       const files = draft.getState().saved;
       const stamp = stampOf((await queryClient.query(knowledgeQuery(id))).files);
       const run = await unwrap(api.POST("/api/editor/bots/{bot}/test-runs", { ...forBot(id), body: { tests } }));

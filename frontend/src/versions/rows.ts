@@ -1,7 +1,7 @@
 /** Two texts as rows that show them side by side. */
 import { diffArrays } from "diff";
 
-export interface Line {
+interface Line {
   number: number;
   text: string;
 }

@@ -3,7 +3,7 @@ import { Refusal, type Caller, type Server } from "./server";
 import type { Entry, Frame, Kept, Look, Sent, Turn, View } from "./types";
 import type { Words } from "./words";
 
-export const MASK = "••••";
+const MASK = "••••";
 const MOST_TRIES = 8;
 const LEAST_TIME_BETWEEN_LOOKS_MS = 3000;
 const AWAITED_FOR_MS = 60_000;

@@ -2,7 +2,6 @@ import { Center, EmptyState } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import { IconMessageCircle, IconRoute } from "@tabler/icons-react";
 import { t } from "i18next";
-import { Suspense } from "react";
 import { Panel } from "react-resizable-panels";
 import { Redirect } from "wouter";
 import { paths } from "../app/paths";
@@ -14,9 +13,8 @@ import { own } from "../draft/objects";
 import { ScriptPage } from "../scripts/ScriptPage";
 import { useMay } from "../team/roles";
 import { IconButton } from "../ui/IconButton";
-import { lazily } from "../ui/lazily";
+import { lazily, lazyPage } from "../ui/lazily";
 import { Divider, Split } from "../ui/Pane";
-import { Pending } from "../ui/Pending";
 import { useBot, useChat, useDraft } from "./context";
 import { FlowPage } from "./FlowPage";
 import { Sidebar } from "./Sidebar";
@@ -24,7 +22,7 @@ import { useSelection } from "./useSelection";
 import classes from "./workspace.module.css";
 
 const Cause = lazily(() => import("../chat/DevCause"));
-const KnowledgePage = lazily(() => import("../knowledge/KnowledgePage"));
+const KnowledgePage = lazyPage(() => import("../knowledge/KnowledgePage"));
 
 /** The largest flow says most about a bot. */
 function mainFlow({ flows }: Files): string | undefined {
@@ -37,13 +35,7 @@ function Selected() {
   const files = useDraft((state) => state.files);
   useDocumentTitle(t("common.windowTitle", { title: files.settings.name }));
 
-  if (knowledge) {
-    return (
-      <Suspense fallback={<Pending />}>
-        <KnowledgePage />
-      </Suspense>
-    );
-  }
+  if (knowledge) return <KnowledgePage />;
   const content = flow && own(files.flows, flow);
   if (content) return <FlowPage flowId={flow} flow={content} nodeId={node} />;
   if (script && own(files.scripts, script) !== undefined) return <ScriptPage key={script} script={script} />;
@@ -59,7 +51,7 @@ function Selected() {
 /** Lies over the flow or script, beside the chat. */
 function CauseDrawer() {
   const isOpen = useChat((state) => !!state.inspected);
-  return <Suspense>{isOpen && <Cause />}</Suspense>;
+  return isOpen && <Cause />;
 }
 
 export function ContentPage() {

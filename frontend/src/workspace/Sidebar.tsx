@@ -8,6 +8,7 @@ import { useShallow } from "zustand/shallow";
 import { paths } from "../app/paths";
 import { flowFile } from "../draft/files";
 import { rolesOf } from "../draft/flows";
+import { problemCounts } from "../draft/problems";
 import { useFlowNames } from "../inspector/useNames";
 import { useKnowledge } from "../knowledge/queries";
 import { folded, wordsOf } from "../palette/search";
@@ -30,7 +31,7 @@ interface EntryProps {
 }
 
 function Entry({ icon: Glyph, name, file, href, current, children }: PropsWithChildren<EntryProps>) {
-  const problems = useDraft((state) => state.status.problems.filter((problem) => problem.file === file).length);
+  const problems = useDraft((state) => problemCounts(state.status.problems).get(file) ?? 0);
   return (
     <Link href={href} className={classes.entry} title={file} aria-current={current ? "page" : undefined}>
       <Glyph size={15} />

@@ -87,9 +87,9 @@ function Sections() {
 
 function ReadOnly() {
   return (
-    <Tooltip label={t("team.readOnlyHint")} events={{ hover: true, focus: true, touch: true }}>
+    <Tooltip label={t("access.readOnlyHint")} events={{ hover: true, focus: true, touch: true }}>
       <Badge color="gray" size="lg" fz="xs" tabIndex={0} leftSection={<IconEye size={14} />}>
-        {t("team.readOnly")}
+        {t("access.readOnly")}
       </Badge>
     </Tooltip>
   );

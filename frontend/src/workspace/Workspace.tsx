@@ -1,12 +1,13 @@
 import { useWindowEvent } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
-import { Suspense, useEffect } from "react";
-import { Route, Switch } from "wouter";
+import { useEffect } from "react";
+import { Route, Switch, useRoute } from "wouter";
+import { own } from "../draft/objects";
 import { watchRenamings } from "../inspector/renaming";
 import { knowledgeQuery } from "../knowledge/queries";
 import { PageFor } from "../team/Restricted";
 import { useMay } from "../team/roles";
-import { lazily } from "../ui/lazily";
+import { lazyPage } from "../ui/lazily";
 import { Shell } from "../ui/Page";
 import { Pending } from "../ui/Pending";
 import { ContentPage } from "./ContentPage";
@@ -14,14 +15,19 @@ import { BotContext } from "./context";
 import { openBotQuery } from "./openBots";
 import { TopBar } from "./TopBar";
 
-const TestsPage = lazily(() => import("../tests/TestsPage"));
-const VersionsPage = lazily(() => import("../versions/VersionsPage"));
-const ConversationsPage = lazily(() => import("../conversations/ConversationsPage"));
-const InsightsPage = lazily(() => import("../insights/InsightsPage"));
-const SettingsPage = lazily(() => import("../settings/SettingsPage"));
+const SECTIONS = {
+  tests: lazyPage(() => import("../tests/TestsPage")),
+  versions: lazyPage(() => import("../versions/VersionsPage")),
+  conversations: lazyPage(() => import("../conversations/ConversationsPage")),
+  insights: lazyPage(() => import("../insights/InsightsPage")),
+  settings: lazyPage(() => import("../settings/SettingsPage")),
+};
 
 export default function Workspace({ bot: id }: { bot: string }) {
   const { data: bot, error, refetch } = useQuery(openBotQuery(id));
+  // Its code travels along with the draft.
+  const section = useRoute("/bots/:bot/:section/*?")[1]?.section ?? "";
+  useEffect(() => own<{ preload: () => void }>(SECTIONS, section)?.preload(), [section]);
   // Test results and the palette go by it, on every page.
   useQuery({ ...knowledgeQuery(id), enabled: !!bot, notifyOnChangeProps: [] });
   const mayChat = useMay("author", id);
@@ -33,20 +39,18 @@ export default function Workspace({ bot: id }: { bot: string }) {
   return (
     <BotContext value={bot}>
       <Shell bar={<TopBar />}>
-        <Suspense fallback={<Pending />}>
-          <Switch>
-            <Route path="/bots/:bot/tests/*?" component={TestsPage} />
-            <Route path="/bots/:bot/versions/*?" component={VersionsPage} />
-            <Route path="/bots/:bot/conversations/*?">
-              <PageFor least="agent">
-                <ConversationsPage />
-              </PageFor>
-            </Route>
-            <Route path="/bots/:bot/insights" component={InsightsPage} />
-            <Route path="/bots/:bot/settings" component={SettingsPage} />
-            <Route component={ContentPage} />
-          </Switch>
-        </Suspense>
+        <Switch>
+          <Route path="/bots/:bot/tests/*?" component={SECTIONS.tests} />
+          <Route path="/bots/:bot/versions/*?" component={SECTIONS.versions} />
+          <Route path="/bots/:bot/conversations/*?">
+            <PageFor least="agent">
+              <SECTIONS.conversations />
+            </PageFor>
+          </Route>
+          <Route path="/bots/:bot/insights" component={SECTIONS.insights} />
+          <Route path="/bots/:bot/settings" component={SECTIONS.settings} />
+          <Route component={ContentPage} />
+        </Switch>
       </Shell>
     </BotContext>
   );

@@ -3,6 +3,8 @@ import type { Translation } from "../translation";
 
 export const chat: Translation<typeof english> = {
   chat: {
+    human: "Teammitglied",
+    saveAsTest: "Als Test speichern",
     title: "Entwicklungs-Chat",
     show: "Entwicklungs-Chat einblenden",
     hide: "Entwicklungs-Chat ausblenden",

@@ -6,7 +6,6 @@ export const conversations: Translation<typeof english> = {
     title: "Gespräche",
     transcripts: "Verläufe",
     transcript: "Verlauf",
-    human: "Teammitglied",
     search: "Suchen",
     searchHint: "Wörter, Name oder Nutzer-ID",
     clear: "Suche leeren",

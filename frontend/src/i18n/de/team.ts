@@ -5,13 +5,6 @@ export const team: Translation<typeof english> = {
   team: {
     title: "Team",
     lead: "Wer an diesem Bot arbeitet und welche Programme mit ihm sprechen dürfen.",
-    roles: {
-      viewer: "Lesen",
-      agent: "Support",
-      author: "Bearbeiten",
-      publisher: "Bereitstellen",
-      administrator: "Administration",
-    },
     mays: {
       viewer: "Sieht den Bot, seine Versionen und Zahlen.",
       agent: "Antwortet außerdem im Posteingang und liest Gespräche.",
@@ -19,15 +12,7 @@ export const team: Translation<typeof english> = {
       publisher: "Stellt außerdem bereit und verwaltet Team, Schlüssel und Geheimnisse.",
       administrator: "Alles in jedem Bot, dazu Konten und Modelle.",
     },
-    readOnly: "Nur lesen",
-    readOnlyHint: "Ihre Rolle erlaubt kein Bearbeiten. Wer den Bot bereitstellt, kann das ändern.",
-    review: "Prüfen",
-    reviewHint: "Sehen Sie, was sich ändern würde. Zum Bereitstellen fehlt Ihnen die Rolle.",
     secretsHint: "Ändern kann diese nur, wer den Bot bereitstellt.",
-    needs: "Dafür ist die Rolle „%{role}“ nötig",
-    noBots: "Bitten Sie jemanden, der einen Bot bereitstellt, um einen Einladungslink.",
-    askAdministrator: "Die Administration kann eines verbinden.",
-    administration: "Administration",
     administrationLead: "Die Konten und Schlüssel dieses Servers, und wer was getan hat.",
     people: "Personen",
     membersLead: "Jede Rolle schließt die vorigen ein.",
@@ -65,7 +50,6 @@ export const team: Translation<typeof english> = {
     reset: "Link für neues Passwort",
     resetEffect: "Wer den Link öffnet, wählt ein neues Passwort für %{name}.",
     password: {
-      title: "Passwort ändern",
       lead: "Das meldet Sie in allen anderen Browsern ab.",
       old: "Bisheriges Passwort",
       new: "Neues Passwort",

@@ -23,7 +23,6 @@ export const tests: Translation<typeof english> = {
     file: "Datei",
     badFile: "Verwenden Sie Buchstaben, Ziffern, - und _ sowie / für einen Ordner.",
     resizeList: "Breite der Testliste ändern",
-    notSaved: "Die Tests laufen mit dem gespeicherten Entwurf, und der ließ sich nicht speichern.",
     lead: "Gespräche, die Ihr Bot immer richtig führen muss. Das Modell wird dabei nie aufgerufen.",
     allPass_one: "Der Test ist bestanden",
     allPass_other: "Alle %{count} Tests sind bestanden",
@@ -36,7 +35,6 @@ export const tests: Translation<typeof english> = {
       passed: "Bestanden",
       failed: "Fehlgeschlagen",
       unknown: "Nicht ausgeführt",
-      running: "Läuft …",
       stale: "%{state}, veraltet",
     },
     empty: {
@@ -44,16 +42,6 @@ export const tests: Translation<typeof english> = {
       lead: "Ein Test ist ein Gespräch, das Ihr Bot immer richtig führen muss. Am schnellsten geht es so: Sprechen Sie im Entwicklungs-Chat mit dem Bot, und wählen Sie darüber „Als Test speichern“.",
       chat: "Zum Entwicklungs-Chat",
       write: "Von Hand schreiben",
-    },
-    coverage: {
-      title: "Testabdeckung",
-      lead: "Öffnen Sie einen Flow, um auf der Arbeitsfläche zu sehen, welche Knoten die Tests erreichen.",
-      count: "%{visited} von %{total}",
-      nodes: "%{visited} von %{total} Knoten erreicht",
-      missed: "Nicht erreicht: %{nodes}",
-      hint: "Zeigen, welche Knoten die Tests erreichen",
-      noTests: "Schreiben Sie einen Test, um zu sehen, welche Knoten er erreicht",
-      rerun: "Der Entwurf hat sich geändert. Tests erneut ausführen",
     },
     deploy: {
       none: "Dieser Bot hat keine Tests.",

@@ -1,6 +1,8 @@
 /** The dev chat. */
 export const chat = {
   chat: {
+    human: "Team member",
+    saveAsTest: "Save as test",
     title: "Dev chat",
     show: "Show the dev chat",
     hide: "Hide the dev chat",

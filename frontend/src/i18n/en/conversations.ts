@@ -3,7 +3,6 @@ export const conversations = {
     title: "Conversations",
     transcripts: "Transcripts",
     transcript: "Transcript",
-    human: "Team member",
     search: "Search",
     searchHint: "Words, a name or a user id",
     clear: "Clear the search",

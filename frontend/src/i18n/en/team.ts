@@ -2,13 +2,6 @@ export const team = {
   team: {
     title: "Team",
     lead: "Who works on this bot, and which programs may talk to it.",
-    roles: {
-      viewer: "Viewer",
-      agent: "Support agent",
-      author: "Author",
-      publisher: "Publisher",
-      administrator: "Administrator",
-    },
     mays: {
       viewer: "Reads the bot, its versions and figures.",
       agent: "Also answers in the inbox and reads conversations.",
@@ -16,15 +9,7 @@ export const team = {
       publisher: "Also deploys, and manages team, keys and secrets.",
       administrator: "Everything in every bot, and accounts and models.",
     },
-    readOnly: "Read only",
-    readOnlyHint: "Your role does not allow editing. A publisher can change that.",
-    review: "Review",
-    reviewHint: "See what would change. Only a publisher can deploy it.",
     secretsHint: "Only a publisher can change these.",
-    needs: "This needs the role “%{role}”",
-    noBots: "Ask one of a bot’s publishers for an invitation link.",
-    askAdministrator: "An administrator can connect one.",
-    administration: "Administration",
     administrationLead: "The accounts and keys of this server, and who did what.",
     people: "People",
     membersLead: "Each role includes the ones before it.",
@@ -61,7 +46,6 @@ export const team = {
     reset: "Password reset link",
     resetEffect: "Whoever opens the link chooses a new password for %{name}.",
     password: {
-      title: "Change password",
       lead: "This signs you out in all other browsers.",
       old: "Present password",
       new: "New password",

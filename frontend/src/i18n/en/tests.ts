@@ -21,7 +21,6 @@ export const tests = {
     file: "File",
     badFile: "Use letters, digits, - and _, and / for a folder.",
     resizeList: "Resize the list of tests",
-    notSaved: "The tests run on the saved draft, and it could not be saved.",
     lead: "Conversations that your bot must keep getting right. They never call the model.",
     allPass_one: "The test passes",
     allPass_other: "All %{count} tests pass",
@@ -34,7 +33,6 @@ export const tests = {
       passed: "Passed",
       failed: "Failed",
       unknown: "Not run",
-      running: "Running…",
       stale: "%{state}, out of date",
     },
     empty: {
@@ -42,16 +40,6 @@ export const tests = {
       lead: "A test is a conversation that your bot must keep getting right. The quickest way to one: talk to the bot in the dev chat, then choose “Save as test” above it.",
       chat: "Go to the dev chat",
       write: "Write one by hand",
-    },
-    coverage: {
-      title: "Test coverage",
-      lead: "Open a flow to see on the canvas which nodes the tests reach.",
-      count: "%{visited} of %{total}",
-      nodes: "%{visited} of %{total} nodes reached",
-      missed: "Not reached: %{nodes}",
-      hint: "Show which nodes the tests reach",
-      noTests: "Write a test to see which nodes it reaches",
-      rerun: "The draft has changed. Run the tests again",
     },
     deploy: {
       none: "This bot has no tests.",

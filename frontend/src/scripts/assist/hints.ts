@@ -11,7 +11,7 @@ import { about, HELP, quietly, rangeOf, unchanged, type Subject } from "./reques
 
 export type Hint = Schemas["Hint"];
 
-export interface HintState {
+interface HintState {
   /** Null until the script has been checked. */
   hints: Hint[] | null;
   leftOut: number;

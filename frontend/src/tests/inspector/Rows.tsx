@@ -25,7 +25,7 @@ interface RowsProps {
   children: (index: number, name: string) => ReactNode;
 }
 
-export function Rows({ label, count, boxed, onAdd, onRemove, errorAt, children }: RowsProps) {
+function Rows({ label, count, boxed, onAdd, onRemove, errorAt, children }: RowsProps) {
   const box = useRef<HTMLDivElement>(null);
   function add() {
     if (onAdd) flushSync(onAdd);

@@ -1,7 +1,7 @@
+import { access } from "../access";
 import { canvas } from "../canvas";
 import { chat } from "../chat";
 import { content } from "../content";
-import { conversations } from "../conversations";
 import { handover } from "../handover";
 import { knowledge } from "../knowledge";
 import { models } from "../models";
@@ -9,14 +9,13 @@ import { parts } from "../parts";
 import { responses } from "../responses";
 import { scripts } from "../scripts";
 import { studio } from "../studio";
-import { team } from "../team";
-import { tests } from "../tests";
+import { testRuns } from "../testRuns";
 
 export default {
+  ...access,
   ...canvas,
   ...chat,
   ...content,
-  ...conversations,
   ...handover,
   ...knowledge,
   ...models,
@@ -24,6 +23,5 @@ export default {
   ...responses,
   ...scripts,
   ...studio,
-  ...team,
-  ...tests,
+  ...testRuns,
 };

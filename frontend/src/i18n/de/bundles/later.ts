@@ -1,5 +1,6 @@
 /** Only lazy screens may use these. */
 import { code } from "../code";
+import { conversations } from "../conversations";
 import { insights } from "../insights";
 import { integrations } from "../integrations";
 import { localModel } from "../localModel";
@@ -7,10 +8,14 @@ import { rasa } from "../rasa";
 import { redaction } from "../redaction";
 import { replay } from "../replay";
 import { secrets } from "../secrets";
+import { team } from "../team";
+import { tests } from "../tests";
+import { trials } from "../trials";
 import { widget } from "../widget";
 
 export default {
   ...code,
+  ...conversations,
   ...insights,
   ...integrations,
   ...localModel,
@@ -18,5 +23,8 @@ export default {
   ...redaction,
   ...replay,
   ...secrets,
+  ...team,
+  ...tests,
+  ...trials,
   ...widget,
 };

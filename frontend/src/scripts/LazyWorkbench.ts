@@ -1,0 +1,3 @@
+import { lazyPage } from "../ui/lazily";
+
+export const LazyWorkbench = lazyPage(() => import("./Workbench"));
