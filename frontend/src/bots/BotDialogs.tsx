@@ -1,4 +1,4 @@
-import { Button, Modal, Select, Stack, Text, TextInput } from "@mantine/core";
+import { Select, Text, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { t } from "i18next";
 import { useState } from "react";
@@ -8,8 +8,7 @@ import { botsQuery } from "../api/queries";
 import type { Schemas } from "../api/types";
 import { paths } from "../app/paths";
 import { language as authorsLanguage } from "../i18n/language";
-import { DialogButtons } from "../ui/DialogButtons";
-import { ErrorNotice } from "../ui/Notice";
+import { ActionDialog } from "../ui/ActionDialog";
 
 type Bot = Schemas["BotSummary"];
 
@@ -22,14 +21,7 @@ export function NewBotDialog({ onClose }: { onClose: () => void }) {
     onSuccess: (bot) => navigate(paths.bot(bot.id)),
   });
   return (
-    <Modal opened onClose={onClose} title={t("bots.new")} size="sm">
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          create.mutate();
-        }}
-      >
-        <Stack>
+    <ActionDialog title={t("bots.new")} size="sm" action={t("common.create")} ready={!!name.trim()} request={create} onAction={create.mutate} onClose={onClose}>
           <TextInput
             label={t("settings.name")}
             placeholder={t("bots.nameExample")}
@@ -43,15 +35,7 @@ export function NewBotDialog({ onClose }: { onClose: () => void }) {
             value={language}
             onChange={(value) => setLanguage(value ?? language)}
           />
-          <ErrorNotice error={create.error} />
-          <DialogButtons onCancel={onClose}>
-            <Button type="submit" disabled={!name.trim()} loading={create.isPending}>
-              {t("common.create")}
-            </Button>
-          </DialogButtons>
-        </Stack>
-      </form>
-    </Modal>
+</ActionDialog>
   );
 }
 
@@ -65,16 +49,8 @@ export function DeleteBotDialog({ bot, onClose }: { bot: Bot; onClose: () => voi
     },
   });
   return (
-    <Modal opened onClose={onClose} title={t("bots.deleteTitle", { name: bot.name })} size="sm">
-      <Stack>
+    <ActionDialog title={t("bots.deleteTitle", { name: bot.name })} size="sm" destructive action={t("bots.delete")} request={remove} onAction={remove.mutate} onClose={onClose}>
         <Text>{t("bots.deleteWarning")}</Text>
-        <ErrorNotice error={remove.error} />
-        <DialogButtons onCancel={onClose}>
-          <Button color="red.8" loading={remove.isPending} onClick={() => remove.mutate()}>
-            {t("bots.delete")}
-          </Button>
-        </DialogButtons>
-      </Stack>
-    </Modal>
+</ActionDialog>
   );
 }

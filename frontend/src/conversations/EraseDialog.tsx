@@ -1,11 +1,10 @@
-import { Button, Modal, Stack, Text } from "@mantine/core";
+import { Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { t } from "i18next";
 import { navigate } from "wouter/use-browser-location";
 import { api, unwrap } from "../api/client";
 import { paths } from "../app/paths";
-import { DialogButtons } from "../ui/DialogButtons";
-import { ErrorNotice } from "../ui/Notice";
+import { ActionDialog } from "../ui/ActionDialog";
 import { useBot } from "../workspace/context";
 import { refreshConversations } from "./queries";
 
@@ -20,16 +19,8 @@ export function EraseDialog({ conversation, onClose }: { conversation: number; o
     },
   });
   return (
-    <Modal opened onClose={onClose} title={t("conversations.erase.one")}>
-      <Stack>
+    <ActionDialog title={t("conversations.erase.one")} destructive action={t("conversations.erase.do")} request={erase} onAction={erase.mutate} onClose={onClose}>
         <Text>{t("conversations.erase.lead")}</Text>
-        <ErrorNotice error={erase.error} />
-        <DialogButtons onCancel={onClose}>
-          <Button color="red.8" loading={erase.isPending} onClick={() => erase.mutate()}>
-            {t("conversations.erase.do")}
-          </Button>
-        </DialogButtons>
-      </Stack>
-    </Modal>
+</ActionDialog>
   );
 }

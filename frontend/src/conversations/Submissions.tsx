@@ -15,6 +15,7 @@ import { useBot } from "../workspace/context";
 import classes from "./conversations.module.css";
 import { PeriodInputs } from "./FilterBar";
 import { changeFilters, periodOf, useFilters } from "./filters";
+import { inWords } from "./inWords";
 import { counted, More } from "./parts";
 import { formsQuery, submissionsQuery, type FormQuery } from "./queries";
 import { useDownload } from "./useDownload";
@@ -22,13 +23,6 @@ import { useDownload } from "./useDownload";
 type Column = Schemas["SubmissionColumn"];
 
 const alignmentOf = ({ type }: Column) => (type === "integer" || type === "number" ? "right" : undefined);
-
-function shown(value: unknown): string {
-  if (value === undefined || value === null) return "";
-  if (typeof value === "boolean") return t(value ? "conversations.submissions.yes" : "conversations.submissions.no");
-  if (Array.isArray(value)) return value.map(shown).join(", ");
-  return typeof value === "string" ? value : JSON.stringify(value);
-}
 
 const Rows = memo(function Rows({ columns, rows }: { columns: Column[]; rows: Schemas["SubmissionRow"][] }) {
   const { id: bot } = useBot();
@@ -45,7 +39,7 @@ const Rows = memo(function Rows({ columns, rows }: { columns: Column[]; rows: Sc
         </Anchor>
       </Table.Td>
       {columns.map((column) => {
-        const text = shown(Object.hasOwn(answers, column.name) ? answers[column.name] : null);
+        const text = inWords(Object.hasOwn(answers, column.name) ? answers[column.name] : null);
         return (
           <Table.Td key={column.name} ta={alignmentOf(column)} title={text}>
             {text}

@@ -4,11 +4,11 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { Link } from "wouter";
 import { queryClient } from "../api/client";
-import { sessionQuery } from "../api/queries";
 import type { Schemas } from "../api/types";
 import { paths } from "../app/paths";
 import { Messages } from "../chat/Messages";
 import { useFollow } from "../chat/useFollow";
+import { useSession } from "../team/roles";
 import { ErrorNotice, Notice } from "../ui/Notice";
 import { PaneHeader } from "../ui/Pane";
 import { Pending } from "../ui/Pending";
@@ -32,7 +32,7 @@ function Log({ turns }: Pick<Schemas["InboxNews"], "turns">) {
 }
 
 export function Attending(opened: Opened) {
-  const me = useQuery(sessionQuery).data?.username;
+  const me = useSession()?.username;
   const { data, error, refetch } = useQuery(followedQuery(opened));
   const now = useNow();
   const deed = useMutation({

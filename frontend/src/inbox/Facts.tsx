@@ -4,13 +4,9 @@ import { Fragment } from "react";
 import { Link } from "wouter";
 import type { Schemas } from "../api/types";
 import { paths } from "../app/paths";
+import { inWords } from "../conversations/inWords";
 import classes from "./inbox.module.css";
 import type { Opened } from "./queries";
-
-function worded(value: unknown) {
-  if (typeof value === "boolean") return t(value ? "conversations.submissions.yes" : "conversations.submissions.no");
-  return typeof value === "string" ? value : JSON.stringify(value);
-}
 
 function Values({ title, values }: { title: string; values: Record<string, unknown> }) {
   const filled = Object.entries(values).filter(([, value]) => value !== null);
@@ -22,7 +18,7 @@ function Values({ title, values }: { title: string; values: Record<string, unkno
         {filled.map(([name, value]) => (
           <Fragment key={name}>
             <dt>{name}</dt>
-            <dd>{worded(value)}</dd>
+            <dd>{inWords(value)}</dd>
           </Fragment>
         ))}
       </dl>

@@ -1,10 +1,10 @@
 import { Text, Title } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { Link } from "wouter";
-import { botsQuery, sessionQuery } from "../api/queries";
 import type { Schemas } from "../api/types";
 import { paths } from "../app/paths";
+import { useBotName } from "../bots/useBotName";
+import { useSession } from "../team/roles";
 import { PaneHeader } from "../ui/Pane";
 import classes from "./inbox.module.css";
 import { useNow } from "./useNow";
@@ -13,8 +13,8 @@ import { fromNow, nameOf } from "./wording";
 const GROUPS = ["mine", "waiting", "others"] as const;
 
 export function InboxList({ inbox: { entries, total }, open }: { inbox: Schemas["Inbox"]; open?: number }) {
-  const me = useQuery(sessionQuery).data?.username;
-  const bots = useQuery(botsQuery).data;
+  const me = useSession()?.username;
+  const botName = useBotName();
   const now = useNow();
   const groupOf = ({ agent }: Schemas["InboxEntry"]) => (agent === me ? "mine" : agent ? "others" : "waiting");
 
@@ -32,7 +32,7 @@ export function InboxList({ inbox: { entries, total }, open }: { inbox: Schemas[
       <small>{fromNow(entry.since, now)}</small>
       <span>{entry.latest_message}</span>
       <small data-wide>
-        {bots?.find((bot) => bot.id === entry.bot)?.name ?? entry.bot}
+        {botName(entry.bot)}
         {groupOf(entry) === "others" && ` · ${entry.agent}`}
       </small>
     </Link>

@@ -1,7 +1,7 @@
-import { Text, Title } from "@mantine/core";
+import { Text } from "@mantine/core";
 import { t } from "i18next";
 import { CopyBlock } from "../ui/CopyBlock";
-import { Sheet } from "../ui/Page";
+import { Sheet, SheetHeading } from "../ui/Page";
 import { useBot } from "../workspace/context";
 import classes from "./integrations.module.css";
 
@@ -30,12 +30,7 @@ export function OpenAiAccess() {
   const baseUrl = `${location.origin}/api/v1`;
   return (
     <Sheet>
-      <div>
-        <Title order={2}>{t("integrations.openai.title")}</Title>
-        <Text c="dimmed" mt={4}>
-          {t("integrations.openai.lead")}
-        </Text>
-      </div>
+      <SheetHeading title={t("integrations.openai.title")} lead={t("integrations.openai.lead")} />
       <div className={classes.pair}>
         <Value label={t("integrations.openai.baseUrl")}>{baseUrl}</Value>
         <Value label={t("integrations.openai.model")}>{id}</Value>

@@ -2,9 +2,9 @@ import { Button, Checkbox, Group, Modal, Stack, Text, TextInput } from "@mantine
 import { t } from "i18next";
 import { useState } from "react";
 import { api, forBot, unwrap } from "../api/client";
+import { ActionDialog } from "../ui/ActionDialog";
 import { CopyBlock } from "../ui/CopyBlock";
-import { DialogButtons } from "../ui/DialogButtons";
-import { ErrorNotice, Notice } from "../ui/Notice";
+import { Notice } from "../ui/Notice";
 import { useBot } from "../workspace/context";
 import { eventLabel, EVENTS, forWebhook, saveWebhook, useChange, type EventName, type Webhook } from "./queries";
 
@@ -43,14 +43,7 @@ export function WebhookDialog({ present, onClose }: { present?: Webhook; onClose
   const canSave = !!body.url && events.length > 0;
   if (save.data && "secret" in save.data) return <SecretDialog secret={save.data.secret} onClose={onClose} />;
   return (
-    <Modal opened onClose={onClose} title={t(present ? "integrations.edit" : "integrations.add")}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (canSave && !save.isPending) save.mutate();
-        }}
-      >
-        <Stack>
+    <ActionDialog title={t(present ? "integrations.edit" : "integrations.add")} action={t("common.save")} ready={canSave} request={save} onAction={save.mutate} onClose={onClose}>
           <TextInput
             className="mono"
             label={t("integrations.url")}
@@ -67,15 +60,7 @@ export function WebhookDialog({ present, onClose }: { present?: Webhook; onClose
               <Checkbox key={name} mt={6} value={name} label={eventLabel(name)} />
             ))}
           </Checkbox.Group>
-          <ErrorNotice error={save.error} />
-          <DialogButtons onCancel={onClose}>
-            <Button type="submit" disabled={!canSave} loading={save.isPending}>
-              {t("common.save")}
-            </Button>
-          </DialogButtons>
-        </Stack>
-      </form>
-    </Modal>
+</ActionDialog>
   );
 }
 
@@ -84,17 +69,9 @@ export function RotateDialog({ webhook, onClose }: Props) {
   const rotate = useChange(() => unwrap(api.POST("/api/editor/bots/{bot}/webhooks/{webhook}/secret", path)));
   if (rotate.data) return <SecretDialog secret={rotate.data.secret} onClose={onClose} />;
   return (
-    <Modal opened onClose={onClose} title={t("integrations.rotate")} size="sm">
-      <Stack>
+    <ActionDialog title={t("integrations.rotate")} size="sm" action={t("common.create")} request={rotate} onAction={rotate.mutate} onClose={onClose}>
         <Text>{t("integrations.rotateWarning")}</Text>
-        <ErrorNotice error={rotate.error} />
-        <DialogButtons onCancel={onClose}>
-          <Button loading={rotate.isPending} onClick={() => rotate.mutate()}>
-            {t("common.create")}
-          </Button>
-        </DialogButtons>
-      </Stack>
-    </Modal>
+</ActionDialog>
   );
 }
 
@@ -102,16 +79,8 @@ export function DeleteDialog({ webhook, onClose }: Props) {
   const path = forWebhook(useBot().id, webhook.id);
   const remove = useChange(() => unwrap(api.DELETE("/api/editor/bots/{bot}/webhooks/{webhook}", path)), onClose);
   return (
-    <Modal opened onClose={onClose} title={t("integrations.delete")} size="sm">
-      <Stack>
+    <ActionDialog title={t("integrations.delete")} size="sm" destructive action={t("integrations.delete")} request={remove} onAction={remove.mutate} onClose={onClose}>
         <Text>{t("integrations.deleteWarning")}</Text>
-        <ErrorNotice error={remove.error} />
-        <DialogButtons onCancel={onClose}>
-          <Button color="red.8" loading={remove.isPending} onClick={() => remove.mutate()}>
-            {t("integrations.delete")}
-          </Button>
-        </DialogButtons>
-      </Stack>
-    </Modal>
+</ActionDialog>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Group, Switch, Text, Title } from "@mantine/core";
+import { Button, Group, Switch, Text } from "@mantine/core";
 import { IconKey, IconPencil, IconPlus, IconTrash } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
@@ -6,7 +6,7 @@ import { useState } from "react";
 import { api, unwrap } from "../api/client";
 import { IconButton } from "../ui/IconButton";
 import { ErrorNotice, Notice } from "../ui/Notice";
-import { Sheet } from "../ui/Page";
+import { Sheet, SheetHeading } from "../ui/Page";
 import { Pending } from "../ui/Pending";
 import { useBot } from "../workspace/context";
 import { Deliveries } from "./Deliveries";
@@ -58,17 +58,11 @@ export function Webhooks() {
   const [isAdding, setIsAdding] = useState(false);
   return (
     <Sheet>
-      <Group justify="space-between" align="flex-start" wrap="nowrap">
-        <div>
-          <Title order={2}>{t("integrations.webhooks")}</Title>
-          <Text c="dimmed" mt={4}>
-            {t("integrations.webhooksLead")}
-          </Text>
-        </div>
-        <Button variant="default" flex="none" leftSection={<IconPlus size={16} />} onClick={() => setIsAdding(true)}>
+      <SheetHeading title={t("integrations.webhooks")} lead={t("integrations.webhooksLead")}>
+<Button variant="default" leftSection={<IconPlus size={16} />} onClick={() => setIsAdding(true)}>
           {t("integrations.add")}
         </Button>
-      </Group>
+</SheetHeading>
       {!data && <Pending error={error} onRetry={refetch} />}
       {data?.length === 0 && <Text className={classes.webhook}>{t("integrations.empty")}</Text>}
       {data?.map((webhook) => (

@@ -1,12 +1,11 @@
-import { Button, Modal, Stack, Text, TextInput } from "@mantine/core";
+import { Text, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { t } from "i18next";
 import { useState } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { api, forBot, unwrap } from "../api/client";
 import { paths } from "../app/paths";
-import { DialogButtons } from "../ui/DialogButtons";
-import { ErrorNotice } from "../ui/Notice";
+import { ActionDialog } from "../ui/ActionDialog";
 import { useBot } from "../workspace/context";
 import { refreshKnowledge } from "./queries";
 
@@ -32,14 +31,7 @@ export function FileDialog({ task: { to, name, count }, onClose }: { task: FileT
     onSuccess: onClose,
   });
   return (
-    <Modal opened onClose={onClose} title={t(to === "move" ? "knowledge.moveNamed" : "common.deleteNamed", { name })}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          change.mutate();
-        }}
-      >
-        <Stack gap="sm">
+    <ActionDialog title={t(to === "move" ? "knowledge.moveNamed" : "common.deleteNamed", { name })} destructive={to === "delete"} action={t(`knowledge.${to}`)} request={change} onAction={change.mutate} onClose={onClose}>
           {to === "move" ? (
             <TextInput
               label={t("knowledge.newName")}
@@ -51,14 +43,6 @@ export function FileDialog({ task: { to, name, count }, onClose }: { task: FileT
           ) : (
             <Text size="sm">{t("knowledge.deleteHint", { count: count ?? 1 })}</Text>
           )}
-          <ErrorNotice error={change.error} />
-          <DialogButtons onCancel={onClose}>
-            <Button type="submit" color={to === "delete" ? "red.9" : undefined} loading={change.isPending}>
-              {t(`knowledge.${to}`)}
-            </Button>
-          </DialogButtons>
-        </Stack>
-      </form>
-    </Modal>
+</ActionDialog>
   );
 }

@@ -7,6 +7,7 @@ import { optionsOf } from "../inspector/bind";
 import { Toggle } from "../inspector/Fold";
 import inspector from "../inspector/inspector.module.css";
 import { DialogButtons } from "../ui/DialogButtons";
+import { Form } from "../ui/Form";
 import { ErrorNotice } from "../ui/Notice";
 import {
   neededChanges,
@@ -67,11 +68,8 @@ export function ConnectionDialog({ status, provider, edited, onClose }: Props) {
   const title = edited ? t("model.editTitle", { name: edited.name }) : t("model.add");
   return (
     <Modal opened onClose={onClose} title={title} size={600} closeOnClickOutside={false}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.mutate();
-        }}
+      <Form
+        onSubmit={() => save.mutate()}
       >
         <Stack gap="sm">
           {isManaged ? (
@@ -152,7 +150,7 @@ export function ConnectionDialog({ status, provider, edited, onClose }: Props) {
             </Button>
           </DialogButtons>
         </Stack>
-      </form>
+      </Form>
     </Modal>
   );
 }

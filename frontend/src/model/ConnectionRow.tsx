@@ -1,10 +1,10 @@
-import { ActionIcon, Badge, Button, Group, Menu, Modal, Stack, Text } from "@mantine/core";
+import { ActionIcon, Badge, Button, Group, Menu, Text } from "@mantine/core";
 import { IconDots } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { t } from "i18next";
 import { useState } from "react";
 import { api, unwrap } from "../api/client";
-import { DialogButtons } from "../ui/DialogButtons";
+import { ActionDialog } from "../ui/ActionDialog";
 import { ErrorNotice } from "../ui/Notice";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { byName, useChange, type Connection, type Status } from "./connections";
@@ -86,19 +86,11 @@ function DeleteDialog({ connection: { name }, status, onClose }: Props & { onClo
   const remove = useChange(() => unwrap(api.DELETE("/api/editor/model/connections/{name}", byName(name))));
   const [first, next] = status.connections;
   return (
-    <Modal opened onClose={onClose} title={t("model.deleteTitle", { name })} size="sm">
-      <Stack>
+    <ActionDialog title={t("model.deleteTitle", { name })} size="sm" destructive action={t("model.delete")} request={remove} onAction={remove.mutate} onClose={onClose}>
         <Text>
           {next ? t("model.deleteWarning") : t("model.deleteLast")}{" "}
           {next && first?.name === name && t("model.nextDefault", { name: next.name })}
         </Text>
-        <ErrorNotice error={remove.error} />
-        <DialogButtons onCancel={onClose}>
-          <Button color="red.8" loading={remove.isPending} onClick={() => remove.mutate()}>
-            {t("model.delete")}
-          </Button>
-        </DialogButtons>
-      </Stack>
-    </Modal>
+</ActionDialog>
   );
 }

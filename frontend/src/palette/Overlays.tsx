@@ -1,5 +1,5 @@
 import { useDraft } from "../workspace/context";
-import { NewFlowDialog } from "../workspace/NewFileDialogs";
+import { NewFlowDialog } from "../workspace/NewFlowDialog";
 import { Finder } from "./Finder";
 import { ReportCard } from "./ReportCard";
 import { ShortcutsDialog } from "./ShortcutsDialog";

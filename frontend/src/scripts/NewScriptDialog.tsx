@@ -1,11 +1,12 @@
 import { Button, Checkbox, Modal, Stack, TextInput } from "@mantine/core";
 import { t } from "i18next";
-import { useState, type SyntheticEvent } from "react";
+import { useState } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { paths } from "../app/paths";
 import { AGENT_FOLDER, freePath, switchAgent } from "../draft/scripts";
 import { isOn } from "../draft/scriptUses";
 import { DialogButtons } from "../ui/DialogButtons";
+import { Form } from "../ui/Form";
 import { useBot, useDraft } from "../workspace/context";
 import { asScriptPath, scriptPathFault } from "../workspace/names";
 import { EMPTY, Gallery, GALLERY_WIDTH, useGallery } from "./Gallery";
@@ -22,8 +23,7 @@ export default function NewScriptDialog({ path: folder, onClose }: TaskProps) {
   const path = asScriptPath(typed ?? suggested);
   const fault = scriptPathFault(bot, path);
 
-  function create(event: SyntheticEvent) {
-    event.preventDefault();
+  function create() {
     onClose();
     bot.draft.edit((files) => {
       files.scripts[path] = point?.code ?? "";
@@ -34,7 +34,7 @@ export default function NewScriptDialog({ path: folder, onClose }: TaskProps) {
 
   return (
     <Modal opened onClose={onClose} title={t("scripts.add")} size={GALLERY_WIDTH}>
-      <form onSubmit={create}>
+      <Form onSubmit={create}>
         <Stack gap="sm">
           <Gallery of={gallery} offerEmpty />
           <TextInput
@@ -61,7 +61,7 @@ export default function NewScriptDialog({ path: folder, onClose }: TaskProps) {
             </Button>
           </DialogButtons>
         </Stack>
-      </form>
+      </Form>
     </Modal>
   );
 }

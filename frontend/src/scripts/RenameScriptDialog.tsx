@@ -1,13 +1,13 @@
-import { Button, Modal, Stack, Text, TextInput } from "@mantine/core";
+import { Text, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { t } from "i18next";
-import { useState, type FocusEvent, type SyntheticEvent } from "react";
+import { useState, type FocusEvent } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { paths } from "../app/paths";
 import { moveScript } from "../draft/scripts";
 import { copySamples } from "../trials/samples";
-import { DialogButtons } from "../ui/DialogButtons";
-import { ErrorNotice, Notice } from "../ui/Notice";
+import { ActionDialog } from "../ui/ActionDialog";
+import { Notice } from "../ui/Notice";
 import { useBot } from "../workspace/context";
 import { asScriptPath, scriptPathFault } from "../workspace/names";
 import { useSelection } from "../workspace/useSelection";
@@ -37,8 +37,7 @@ export default function RenameScriptDialog({ path: script, onClose }: TaskProps)
     },
   });
 
-  function submit(event: SyntheticEvent) {
-    event.preventDefault();
+  function submit() {
     rename.mutate(undefined, {
       onSuccess(latest) {
         // Lines that will break must have been seen first.
@@ -52,9 +51,7 @@ export default function RenameScriptDialog({ path: script, onClose }: TaskProps)
   }
 
   return (
-    <Modal opened onClose={onClose} title={t("scripts.rename")}>
-      <form onSubmit={submit}>
-        <Stack gap="sm">
+    <ActionDialog title={t("scripts.rename")} action={t(stuck.length ? "scripts.renameAnyway" : "scripts.renameNow")} ready={!fault && to !== script} request={rename} onAction={submit} onClose={onClose}>
           <TextInput
             className="mono"
             label={t("scripts.path")}
@@ -79,14 +76,6 @@ export default function RenameScriptDialog({ path: script, onClose }: TaskProps)
               </ul>
             </Notice>
           )}
-          <ErrorNotice error={rename.error} />
-          <DialogButtons onCancel={onClose}>
-            <Button type="submit" disabled={!!fault || to === script} loading={rename.isPending}>
-              {t(stuck.length ? "scripts.renameAnyway" : "scripts.renameNow")}
-            </Button>
-          </DialogButtons>
-        </Stack>
-      </form>
-    </Modal>
+</ActionDialog>
   );
 }

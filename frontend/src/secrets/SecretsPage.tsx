@@ -1,4 +1,4 @@
-import { Button, Group, Stack, Text, Title } from "@mantine/core";
+import { Button, Stack, Text } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
@@ -6,7 +6,7 @@ import { useState } from "react";
 import { EditableBy } from "../team/Restricted";
 import { useMay } from "../team/roles";
 import { Notice } from "../ui/Notice";
-import { Sheet } from "../ui/Page";
+import { Sheet, SheetHeading } from "../ui/Page";
 import { Pending } from "../ui/Pending";
 import { Prose } from "../ui/Prose";
 import { useBot } from "../workspace/context";
@@ -24,17 +24,11 @@ function Values({ kind, all }: { kind: Kind; all: Value[] }) {
   const title = t(`secrets.${kind}.title`);
   return (
     <Sheet>
-      <Group justify="space-between" align="flex-start" wrap="nowrap">
-        <div>
-          <Title order={2}>{title}</Title>
-          <Text c="dimmed" mt={4}>
-            <Prose>{t(`secrets.${kind}.lead`)}</Prose>
-          </Text>
-        </div>
-        <Button variant="default" flex="none" leftSection={<IconPlus size={16} />} onClick={() => setEdited({})}>
+      <SheetHeading title={title} lead={<Prose>{t(`secrets.${kind}.lead`)}</Prose>}>
+<Button variant="default" leftSection={<IconPlus size={16} />} onClick={() => setEdited({})}>
           {t(`secrets.${kind}.add`)}
         </Button>
-      </Group>
+</SheetHeading>
       {values.length ? (
         <ul className={classes.rows} aria-label={title}>
           {values.map((value) => (

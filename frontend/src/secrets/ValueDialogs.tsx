@@ -1,9 +1,9 @@
-import { Button, Modal, Stack, Text, Textarea, TextInput } from "@mantine/core";
+import { Text, Textarea, TextInput } from "@mantine/core";
 import { t } from "i18next";
 import { useState } from "react";
 import { api, forBot, unwrap } from "../api/client";
-import { DialogButtons } from "../ui/DialogButtons";
-import { ErrorNotice, Notice } from "../ui/Notice";
+import { ActionDialog } from "../ui/ActionDialog";
+import { Notice } from "../ui/Notice";
 import { useBot } from "../workspace/context";
 import { useChange, type Kind, type Value } from "./queries";
 import classes from "./secrets.module.css";
@@ -28,14 +28,7 @@ export function ValueDialog({ kind, present, taken, onClose }: Props) {
   const isTaken = !present && !save.isPending && taken.includes(body.name);
   const canSave = !!body.name && !isTaken && (kind === "variable" || !!value);
   return (
-    <Modal opened onClose={onClose} title={present?.name ?? t(`secrets.${kind}.add`)}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (canSave) save.mutate();
-        }}
-      >
-        <Stack>
+    <ActionDialog title={present?.name ?? t(`secrets.${kind}.add`)} action={t("common.save")} ready={canSave} request={save} onAction={save.mutate} onClose={onClose}>
           {!present && (
             <TextInput
               className="mono"
@@ -67,15 +60,7 @@ export function ValueDialog({ kind, present, taken, onClose }: Props) {
             }}
           />
           {present?.is_live && <Notice>{t("secrets.changesLive")}</Notice>}
-          <ErrorNotice error={save.error} />
-          <DialogButtons onCancel={onClose}>
-            <Button type="submit" disabled={!canSave} loading={save.isPending}>
-              {t("common.save")}
-            </Button>
-          </DialogButtons>
-        </Stack>
-      </form>
-    </Modal>
+</ActionDialog>
   );
 }
 
@@ -86,17 +71,9 @@ export function DeleteValueDialog({ value, onClose }: { value: Value; onClose: (
     onClose,
   );
   return (
-    <Modal opened onClose={onClose} title={t("common.deleteNamed", { name: value.name })} size="sm">
-      <Stack>
+    <ActionDialog title={t("common.deleteNamed", { name: value.name })} size="sm" destructive action={t("secrets.delete")} request={remove} onAction={remove.mutate} onClose={onClose}>
         <Text>{t("secrets.deleteWarning")}</Text>
         {value.is_live && <Notice tone="error">{t("secrets.breaksLive")}</Notice>}
-        <ErrorNotice error={remove.error} />
-        <DialogButtons onCancel={onClose}>
-          <Button color="red.8" loading={remove.isPending} onClick={() => remove.mutate()}>
-            {t("secrets.delete")}
-          </Button>
-        </DialogButtons>
-      </Stack>
-    </Modal>
+</ActionDialog>
   );
 }

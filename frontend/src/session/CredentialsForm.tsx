@@ -3,6 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { t } from "i18next";
 import { useState } from "react";
 import { api, queryClient, unwrap } from "../api/client";
+import { Form } from "../ui/Form";
 import { ErrorNotice } from "../ui/Notice";
 
 interface Props {
@@ -18,11 +19,8 @@ export function CredentialsForm({ action, passwordKind, account, submit }: Props
   const [password, setPassword] = useState("");
   const attempt = useMutation({ mutationFn: submit, onSuccess: () => queryClient.invalidateQueries() });
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        attempt.mutate({ username, password });
-      }}
+    <Form
+      onSubmit={() => attempt.mutate({ username, password })}
     >
       <Stack>
         <TextInput
@@ -52,7 +50,7 @@ export function CredentialsForm({ action, passwordKind, account, submit }: Props
           {action}
         </Button>
       </Stack>
-    </form>
+    </Form>
   );
 }
 

@@ -5,6 +5,7 @@ import { useState } from "react";
 import { api, unwrap } from "../api/client";
 import { HomeBar } from "../bots/HomeBar";
 import { useSession } from "../team/roles";
+import { Form } from "../ui/Form";
 import { ErrorNotice, Notice } from "../ui/Notice";
 import { Page, Sheet, Shell } from "../ui/Page";
 
@@ -31,11 +32,8 @@ export default function PasswordPage() {
   return (
     <Shell bar={<HomeBar />}>
       <Page title={t("access.changePassword")} lead={t("team.password.lead")} width={400}>
-        <form
-          onSubmit={(event) => {
-            event.preventDefault();
-            change.mutate();
-          }}
+        <Form
+          onSubmit={() => change.mutate()}
         >
           <Sheet>
             {/* It tells a password manager whose password this is. */}
@@ -48,7 +46,7 @@ export default function PasswordPage() {
               {t("common.save")}
             </Button>
           </Sheet>
-        </form>
+        </Form>
       </Page>
     </Shell>
   );

@@ -20,6 +20,13 @@ function worded(action: string) {
     .replace(/^./, (first) => first.toUpperCase());
 }
 
+/** The details of a role or an invitation end in the role's id: "ada: author", or for an invitation that alone. */
+function details({ action, subject }: { action: string; subject: string }) {
+  const pattern = own({ role: /(?<=: )\w+$/, invitation: /(?<=^|: )\w+$/ }, action.split(".")[0] ?? "");
+  const roles = t("access.roles", { returnObjects: true });
+  return pattern ? subject.replace(pattern, (role) => own<string>(roles, role) ?? role) : subject;
+}
+
 /** The end of that day here. A year that is still being typed gives none. */
 const endOf = (day: string) => (/^2\d{3}-/.test(day) ? new Date(`${day}T23:59:59.999`).toISOString() : undefined);
 
@@ -84,7 +91,7 @@ export function AuditLog({ bot }: { bot?: string }) {
                 entry.actor || "–",
                 worded(entry.action),
                 ...(bot ? [] : [entry.bot]),
-                entry.subject,
+                details(entry),
               ]}
             />
           ))}

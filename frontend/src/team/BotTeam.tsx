@@ -10,11 +10,12 @@ import { ErrorNotice } from "../ui/Notice";
 import { Pending } from "../ui/Pending";
 import { useBot } from "../workspace/context";
 import { AuditLog } from "./AuditLog";
+import { ConfirmDialog } from "./dialogs";
 import { Invitations, InviteDialog } from "./Invitations";
 import { Keys } from "./Keys";
 import { Name } from "./Name";
-import { Block, ConfirmDialog, Row, Rows, useChange } from "./parts";
-import { peopleQuery, teamQuery } from "./queries";
+import { Block, Row, Rows } from "./parts";
+import { peopleQuery, teamQuery, useChange } from "./queries";
 import { BOT_ROLES, useMay, type BotRole } from "./roles";
 
 type Member = Schemas["Member"];

@@ -4,10 +4,13 @@ import { t } from "i18next";
 import { useState } from "react";
 import { api, forBot, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
+import { useBotName } from "../bots/useBotName";
 import { IconButton } from "../ui/IconButton";
 import { ErrorNotice } from "../ui/Notice";
 import { formatTime } from "../ui/time";
-import { Block, MakeDialog, Row, Rows, useChange } from "./parts";
+import { MakeDialog } from "./dialogs";
+import { Block, Row, Rows } from "./parts";
+import { useChange } from "./queries";
 import { BOT_ROLES, type BotRole } from "./roles";
 
 /** Whatever is asked without a `bot` is about the whole server. */
@@ -67,6 +70,7 @@ export function Invitations({ bot, invitations }: Scope & { invitations: Schemas
         : api.DELETE("/api/editor/invitations/{invitation}", { params: { path: { invitation } } }),
     ),
   );
+  const botName = useBotName();
   if (!invitations.length) return null;
   return (
     <Block title={t("team.links")} lead={t("team.linksLead")}>
@@ -77,7 +81,7 @@ export function Invitations({ bot, invitations }: Scope & { invitations: Schemas
             key={id}
             cells={[
               account ?? (note || "–"),
-              role ? [t(`access.roles.${role}`), ...(into && !bot ? [into] : [])].join(" · ") : t("team.reset"),
+              role ? [t(`access.roles.${role}`), ...(into && !bot ? [botName(into)] : [])].join(" · ") : t("team.reset"),
               inviter,
               <time>{formatTime(expires_at)}</time>,
             ]}

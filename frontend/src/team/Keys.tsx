@@ -9,7 +9,8 @@ import type { Schemas } from "../api/types";
 import { IconButton } from "../ui/IconButton";
 import { ErrorNotice } from "../ui/Notice";
 import { formatTime } from "../ui/time";
-import { Block, ConfirmDialog, MakeDialog, Row, Rows } from "./parts";
+import { ConfirmDialog, MakeDialog } from "./dialogs";
+import { Block, Row, Rows } from "./parts";
 import { keysQuery } from "./queries";
 
 type Key = Schemas["ShownKey"];

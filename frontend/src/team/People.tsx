@@ -6,27 +6,30 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { api, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
+import { useBotName } from "../bots/useBotName";
 import { pathOfTab } from "../settings/useTab";
 import { ErrorNotice } from "../ui/Notice";
 import { Pending } from "../ui/Pending";
 import { formatTime } from "../ui/time";
+import { ConfirmDialog, MakeDialog } from "./dialogs";
 import { Invitations, InviteDialog, urlOf } from "./Invitations";
 import { Name } from "./Name";
-import { Block, ConfirmDialog, MakeDialog, Row, Rows, useChange } from "./parts";
-import { peopleQuery } from "./queries";
+import { Block, Row, Rows } from "./parts";
+import { peopleQuery, useChange } from "./queries";
 
 type Person = Schemas["Person"];
 
 const about = ({ id }: Person) => ({ params: { path: { person: id } } });
 
 function Roles({ administrator, roles }: Person) {
+  const botName = useBotName();
   if (administrator) return t("access.roles.administrator");
   if (!Object.keys(roles).length) return "–";
   return (
     <Group gap="0 16px">
       {Object.entries(roles).map(([bot, role]) => (
         <Anchor key={bot} component={Link} href={pathOfTab(bot, "team")}>
-          {t(`access.roles.${role}`)} · {bot}
+          {t(`access.roles.${role}`)} · {botName(bot)}
         </Anchor>
       ))}
     </Group>

@@ -1,4 +1,4 @@
-import { queryOptions } from "@tanstack/react-query";
+import { queryOptions, useMutation } from "@tanstack/react-query";
 import { api, forBot, queryClient, SESSION_KEY, unwrap } from "../api/client";
 
 export const teamQuery = (bot: string) =>
@@ -20,7 +20,11 @@ export const keysQuery = (bot?: string) =>
   });
 
 /** The session first: whoever has given up their own role is to ask for nothing that needs it. */
-export async function refreshTeams() {
+async function refreshTeams() {
   await queryClient.invalidateQueries({ queryKey: SESSION_KEY });
   setTimeout(() => void queryClient.invalidateQueries({ queryKey: ["team"] }));
 }
+
+/** Its answer may be a link or a key, which is forgotten once it is off the screen. */
+export const useChange = <Given = void, Answer = unknown>(change: (given: Given) => Promise<Answer>) =>
+  useMutation({ mutationFn: change, gcTime: 0, onSettled: refreshTeams });

@@ -6,6 +6,7 @@ import type { TestDocument } from "../api/types";
 import { paths } from "../app/paths";
 import { assign } from "../draft/objects";
 import { DialogButtons } from "../ui/DialogButtons";
+import { Form } from "../ui/Form";
 import { useBot, useDraft } from "../workspace/context";
 import { addTest, fileFault } from "./names";
 
@@ -33,11 +34,8 @@ export function NameForm({
 }: PropsWithChildren<NameFormProps>) {
   const [typed, setTyped] = useState(initial ?? "");
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        onSubmit(typed.trim());
-      }}
+    <Form
+      onSubmit={() => onSubmit(typed.trim())}
     >
       <Stack>
         {initial !== null && (
@@ -56,7 +54,7 @@ export function NameForm({
           </Button>
         </DialogButtons>
       </Stack>
-    </form>
+    </Form>
   );
 }
 

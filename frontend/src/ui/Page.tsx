@@ -45,3 +45,22 @@ export function Page({ title, lead, action, width = 640, children }: PropsWithCh
 export function Sheet({ children }: PropsWithChildren) {
   return <Stack className={classes.sheet}>{children}</Stack>;
 }
+
+/** Its children are the sheet's buttons. */
+export function SheetHeading({ title, lead, children }: PropsWithChildren<{ title: string; lead: ReactNode }>) {
+  return (
+    <Group justify="space-between" align="flex-start" wrap="nowrap">
+      <div>
+        <Title order={2}>{title}</Title>
+        <Text c="dimmed" mt={4}>
+          {lead}
+        </Text>
+      </div>
+      {children && (
+        <Group gap="xs" flex="none">
+          {children}
+        </Group>
+      )}
+    </Group>
+  );
+}

@@ -1,10 +1,10 @@
-import { Button, Group, Modal, Stack, Text, Title } from "@mantine/core";
+import { Button, Group, Text, Title } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { t } from "i18next";
 import { useState } from "react";
 import { api, forBot, queryClient, unwrap } from "../api/client";
+import { ActionDialog } from "../ui/ActionDialog";
 import { CopyBlock } from "../ui/CopyBlock";
-import { DialogButtons } from "../ui/DialogButtons";
 import { ErrorNotice, Notice } from "../ui/Notice";
 import { Sheet } from "../ui/Page";
 import { Prose } from "../ui/Prose";
@@ -44,16 +44,9 @@ export function SignIn({ widget: { secret } }: { widget: Widget }) {
         </>
       )}
       {isAsking && (
-        <Modal opened onClose={() => setAsking(false)} title={t("widget.renew")} size="sm">
-          <Stack>
+        <ActionDialog title={t("widget.renew")} size="sm" destructive action={t("widget.renew")} request={{ isPending: renew.isPending, error: null }} onAction={renew.mutate} onClose={() => setAsking(false)}>
             <Text>{t("widget.renewWarning")}</Text>
-            <DialogButtons onCancel={() => setAsking(false)}>
-              <Button color="red.8" loading={renew.isPending} onClick={() => renew.mutate()}>
-                {t("widget.renew")}
-              </Button>
-            </DialogButtons>
-          </Stack>
-        </Modal>
+</ActionDialog>
       )}
     </Sheet>
   );

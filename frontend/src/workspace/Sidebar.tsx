@@ -17,7 +17,7 @@ import { ScriptTree } from "../scripts/ScriptTree";
 import { useMay } from "../team/roles";
 import { IconButton } from "../ui/IconButton";
 import { useBot, useDraft } from "./context";
-import { NewFlowDialog } from "./NewFileDialogs";
+import { NewFlowDialog } from "./NewFlowDialog";
 import { ProblemMark } from "./Problems";
 import classes from "./Sidebar.module.css";
 import { useSelection } from "./useSelection";

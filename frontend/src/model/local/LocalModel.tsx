@@ -1,4 +1,4 @@
-import { Stack, Text, Title } from "@mantine/core";
+import { Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { useEffect } from "react";
@@ -6,7 +6,7 @@ import { queryClient } from "../../api/client";
 import { modelQuery } from "../../api/queries";
 import { CopyBlock } from "../../ui/CopyBlock";
 import { ErrorNotice, Notice } from "../../ui/Notice";
-import { Sheet } from "../../ui/Page";
+import { Sheet, SheetHeading } from "../../ui/Page";
 import { FileRow } from "./FileRow";
 import classes from "./local.module.css";
 import { OtherSources } from "./OtherSources";
@@ -23,12 +23,7 @@ export default function LocalModel() {
   return (
     <section aria-label={t("localModel.title")}>
       <Sheet>
-        <div>
-          <Title order={2}>{t("localModel.title")}</Title>
-          <Text c="dimmed" mt={4}>
-            {data?.unavailable ?? t("localModel.lead")}
-          </Text>
-        </div>
+        <SheetHeading title={t("localModel.title")} lead={data?.unavailable ?? t("localModel.lead")} />
         <ErrorNotice error={error} />
         {data &&
           !data.unavailable &&

@@ -5,6 +5,7 @@ import { useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { TestDocument } from "../../api/types";
 import { within, type Editing } from "../../inspector/editing";
+import { Form } from "../../ui/Form";
 import { Notice } from "../../ui/Notice";
 import { Prose } from "../../ui/Prose";
 import type { Outcome } from "../runs";
@@ -17,10 +18,9 @@ import { StepView } from "./StepView";
 function Composer({ onAdd }: { onAdd: (text: string) => void }) {
   const [typed, setTyped] = useState("");
   return (
-    <form
+    <Form
       className={classes.composer}
-      onSubmit={(event) => {
-        event.preventDefault();
+      onSubmit={() => {
         onAdd(typed);
         setTyped("");
       }}
@@ -45,7 +45,7 @@ function Composer({ onAdd }: { onAdd: (text: string) => void }) {
           </ActionIcon>
         }
       />
-    </form>
+    </Form>
   );
 }
 

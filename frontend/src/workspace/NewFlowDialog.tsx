@@ -1,10 +1,10 @@
-import { Button, Modal, Stack, TextInput } from "@mantine/core";
+import { TextInput } from "@mantine/core";
 import { t } from "i18next";
-import { useState, type SyntheticEvent } from "react";
+import { useState } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { paths } from "../app/paths";
 import { addFlow } from "../draft/flows";
-import { DialogButtons } from "../ui/DialogButtons";
+import { ActionDialog } from "../ui/ActionDialog";
 import { useBot } from "./context";
 import { flowIdFault } from "./names";
 
@@ -14,17 +14,14 @@ export function NewFlowDialog({ onClose }: { onClose: () => void }) {
   const id = typed.trim().replace(/\s+/g, "_");
   const fault = flowIdFault(bot, id);
 
-  function create(event: SyntheticEvent) {
-    event.preventDefault();
+  function create() {
     bot.draft.edit((files) => addFlow(files, id, t("flows.firstText", { id })));
     navigate(paths.flow(bot.id, id));
     onClose();
   }
 
   return (
-    <Modal opened onClose={onClose} title={t("flows.add")} size="sm">
-      <form onSubmit={create}>
-        <Stack>
+    <ActionDialog title={t("flows.add")} size="sm" action={t("common.create")} ready={!fault} onAction={create} onClose={onClose}>
           <TextInput
             label={t("flows.id")}
             description={id === typed.trim() ? t("flows.idHint") : t("flows.idBecomes", { id })}
@@ -33,13 +30,6 @@ export function NewFlowDialog({ onClose }: { onClose: () => void }) {
             value={typed}
             onChange={(event) => setTyped(event.target.value)}
           />
-          <DialogButtons onCancel={onClose}>
-            <Button type="submit" disabled={!!fault}>
-              {t("common.create")}
-            </Button>
-          </DialogButtons>
-        </Stack>
-      </form>
-    </Modal>
+</ActionDialog>
   );
 }
