@@ -46,6 +46,10 @@ def draft_texts(bot_id: str, paths: Iterable[str]) -> dict[str, str]:
     return {path: v.content for path, v in draft_versions(bot_id, paths).items() if v.content is not None}
 
 
+def draft_name(bot_id: str) -> str:
+    return documents.parse_bot(bot_id, draft_texts(bot_id, [documents.SETTINGS_PATH])).settings.name
+
+
 def number_of(version: FileVersion | None) -> int | None:
     return version.number if version and version.content is not None else None
 

@@ -12,6 +12,7 @@ from ninja.security import APIKeyCookie, django_auth
 from pydantic import BaseModel, Field
 
 from flows_editor.api.team import OpenInvitation, described
+from flows_editor.drafts import draft_name
 from runtime.translation import tr
 from talkloom.accounts.first_account import create_first_account, needs_setup
 from talkloom.teams import invitations, people
@@ -54,6 +55,10 @@ class Acceptance(LinkToken):
     """Of a new account, or the new password for a reset. Without them, the signed-in account gets the role."""
 
 
+class InvitationPreview(OpenInvitation):
+    bot_name: str | None
+
+
 class PasswordChange(BaseModel):
     old: str = Field(max_length=1000)
     new: str = Field(max_length=1000)
@@ -92,10 +97,11 @@ def set_up(request: HttpRequest, response: HttpResponse, sent: FirstAccount) -> 
     return _signed_in(request, response, create_first_account(sent.token, sent.username, sent.password))
 
 
-@router.post("/join/preview", response=OpenInvitation)
-def preview_invitation(request: HttpRequest, sent: LinkToken) -> OpenInvitation:
+@router.post("/join/preview", response=InvitationPreview)
+def preview_invitation(request: HttpRequest, sent: LinkToken) -> InvitationPreview:
     """It changes nothing. It is posted so that the token is in no URL."""
-    return described(invitations.invitation_for(sent.token))
+    offer = described(invitations.invitation_for(sent.token))
+    return InvitationPreview(**offer.model_dump(), bot_name=offer.bot and draft_name(offer.bot))
 
 
 @router.post("/join", response=Login)

@@ -21,21 +21,29 @@ export function NewBotDialog({ onClose }: { onClose: () => void }) {
     onSuccess: (bot) => navigate(paths.bot(bot.id)),
   });
   return (
-    <ActionDialog title={t("bots.new")} size="sm" action={t("common.create")} ready={!!name.trim()} request={create} onAction={create.mutate} onClose={onClose}>
-          <TextInput
-            label={t("settings.name")}
-            placeholder={t("bots.nameExample")}
-            data-autofocus
-            value={name}
-            onChange={(event) => setName(event.target.value)}
-          />
-          <Select
-            label={t("settings.language")}
-            data={Object.entries(labels).map(([value, label]) => ({ value: value as Bot["language"], label }))}
-            value={language}
-            onChange={(value) => setLanguage(value ?? language)}
-          />
-</ActionDialog>
+    <ActionDialog
+      title={t("bots.new")}
+      size="sm"
+      action={t("common.create")}
+      ready={!!name.trim()}
+      request={create}
+      onAction={create.mutate}
+      onClose={onClose}
+    >
+      <TextInput
+        label={t("settings.name")}
+        placeholder={t("bots.nameExample")}
+        data-autofocus
+        value={name}
+        onChange={(event) => setName(event.target.value)}
+      />
+      <Select
+        label={t("settings.language")}
+        data={Object.entries(labels).map(([value, label]) => ({ value: value as Bot["language"], label }))}
+        value={language}
+        onChange={(value) => setLanguage(value ?? language)}
+      />
+    </ActionDialog>
   );
 }
 
@@ -49,8 +57,16 @@ export function DeleteBotDialog({ bot, onClose }: { bot: Bot; onClose: () => voi
     },
   });
   return (
-    <ActionDialog title={t("bots.deleteTitle", { name: bot.name })} size="sm" destructive action={t("bots.delete")} request={remove} onAction={remove.mutate} onClose={onClose}>
-        <Text>{t("bots.deleteWarning")}</Text>
-</ActionDialog>
+    <ActionDialog
+      title={t("bots.deleteTitle", { name: bot.name })}
+      size="sm"
+      destructive
+      action={t("bots.delete")}
+      request={remove}
+      onAction={remove.mutate}
+      onClose={onClose}
+    >
+      <Text>{t("bots.deleteWarning")}</Text>
+    </ActionDialog>
   );
 }

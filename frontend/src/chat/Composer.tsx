@@ -3,7 +3,7 @@ import { IconArrowUp, IconPlayerStopFilled } from "@tabler/icons-react";
 import { t } from "i18next";
 import { useEffect, useRef, type KeyboardEvent } from "react";
 import { useBot, useChat } from "../workspace/context";
-import { isComposing } from "./keys";
+import { isComposing } from "../ui/isComposing";
 
 const BUTTON_PX = 28;
 

@@ -5,7 +5,7 @@ import type { Files } from "../draft/files";
 import { nodesOf } from "../draft/graph";
 import { useBot } from "../workspace/context";
 import { MASK, slotText } from "./conversation";
-import { isComposing } from "./keys";
+import { isComposing } from "../ui/isComposing";
 
 function slotNames({ settings, flows }: Files): string[] {
   const fields = Object.values(flows).flatMap((flow) =>

@@ -19,8 +19,15 @@ export function EraseDialog({ conversation, onClose }: { conversation: number; o
     },
   });
   return (
-    <ActionDialog title={t("conversations.erase.one")} destructive action={t("conversations.erase.do")} request={erase} onAction={erase.mutate} onClose={onClose}>
-        <Text>{t("conversations.erase.lead")}</Text>
-</ActionDialog>
+    <ActionDialog
+      title={t("conversations.erase.one")}
+      destructive
+      action={t("conversations.erase.do")}
+      request={erase}
+      onAction={erase.mutate}
+      onClose={onClose}
+    >
+      <Text>{t("conversations.erase.lead")}</Text>
+    </ActionDialog>
   );
 }

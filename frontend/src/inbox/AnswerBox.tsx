@@ -3,7 +3,7 @@ import { useSessionStorage } from "@mantine/hooks";
 import { IconArrowUp } from "@tabler/icons-react";
 import { t } from "i18next";
 import { useState, type KeyboardEvent } from "react";
-import { isComposing } from "../chat/keys";
+import { isComposing } from "../ui/isComposing";
 import { randomId } from "../ui/randomId";
 
 interface Props {

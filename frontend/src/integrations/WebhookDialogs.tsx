@@ -43,24 +43,31 @@ export function WebhookDialog({ present, onClose }: { present?: Webhook; onClose
   const canSave = !!body.url && events.length > 0;
   if (save.data && "secret" in save.data) return <SecretDialog secret={save.data.secret} onClose={onClose} />;
   return (
-    <ActionDialog title={t(present ? "integrations.edit" : "integrations.add")} action={t("common.save")} ready={canSave} request={save} onAction={save.mutate} onClose={onClose}>
-          <TextInput
-            className="mono"
-            label={t("integrations.url")}
-            placeholder="https://example.com/hooks/talkloom"
-            autoComplete="off"
-            spellCheck={false}
-            data-autofocus
-            value={url}
-            onChange={(event) => setUrl(event.target.value)}
-          />
-          {/^http:\/\//i.test(body.url) && <Notice>{t("integrations.unencrypted")}</Notice>}
-          <Checkbox.Group<EventName> label={t("integrations.events")} value={events} onChange={setEvents}>
-            {EVENTS.map((name) => (
-              <Checkbox key={name} mt={6} value={name} label={eventLabel(name)} />
-            ))}
-          </Checkbox.Group>
-</ActionDialog>
+    <ActionDialog
+      title={t(present ? "integrations.edit" : "integrations.add")}
+      action={t("common.save")}
+      ready={canSave}
+      request={save}
+      onAction={save.mutate}
+      onClose={onClose}
+    >
+      <TextInput
+        className="mono"
+        label={t("integrations.url")}
+        placeholder="https://example.com/hooks/talkloom"
+        autoComplete="off"
+        spellCheck={false}
+        data-autofocus
+        value={url}
+        onChange={(event) => setUrl(event.target.value)}
+      />
+      {/^http:\/\//i.test(body.url) && <Notice>{t("integrations.unencrypted")}</Notice>}
+      <Checkbox.Group<EventName> label={t("integrations.events")} value={events} onChange={setEvents}>
+        {EVENTS.map((name) => (
+          <Checkbox key={name} mt={6} value={name} label={eventLabel(name)} />
+        ))}
+      </Checkbox.Group>
+    </ActionDialog>
   );
 }
 
@@ -69,9 +76,16 @@ export function RotateDialog({ webhook, onClose }: Props) {
   const rotate = useChange(() => unwrap(api.POST("/api/editor/bots/{bot}/webhooks/{webhook}/secret", path)));
   if (rotate.data) return <SecretDialog secret={rotate.data.secret} onClose={onClose} />;
   return (
-    <ActionDialog title={t("integrations.rotate")} size="sm" action={t("common.create")} request={rotate} onAction={rotate.mutate} onClose={onClose}>
-        <Text>{t("integrations.rotateWarning")}</Text>
-</ActionDialog>
+    <ActionDialog
+      title={t("integrations.rotate")}
+      size="sm"
+      action={t("common.create")}
+      request={rotate}
+      onAction={rotate.mutate}
+      onClose={onClose}
+    >
+      <Text>{t("integrations.rotateWarning")}</Text>
+    </ActionDialog>
   );
 }
 
@@ -79,8 +93,16 @@ export function DeleteDialog({ webhook, onClose }: Props) {
   const path = forWebhook(useBot().id, webhook.id);
   const remove = useChange(() => unwrap(api.DELETE("/api/editor/bots/{bot}/webhooks/{webhook}", path)), onClose);
   return (
-    <ActionDialog title={t("integrations.delete")} size="sm" destructive action={t("integrations.delete")} request={remove} onAction={remove.mutate} onClose={onClose}>
-        <Text>{t("integrations.deleteWarning")}</Text>
-</ActionDialog>
+    <ActionDialog
+      title={t("integrations.delete")}
+      size="sm"
+      destructive
+      action={t("integrations.delete")}
+      request={remove}
+      onAction={remove.mutate}
+      onClose={onClose}
+    >
+      <Text>{t("integrations.deleteWarning")}</Text>
+    </ActionDialog>
   );
 }

@@ -59,10 +59,10 @@ export function Webhooks() {
   return (
     <Sheet>
       <SheetHeading title={t("integrations.webhooks")} lead={t("integrations.webhooksLead")}>
-<Button variant="default" leftSection={<IconPlus size={16} />} onClick={() => setIsAdding(true)}>
+        <Button variant="default" leftSection={<IconPlus size={16} />} onClick={() => setIsAdding(true)}>
           {t("integrations.add")}
         </Button>
-</SheetHeading>
+      </SheetHeading>
       {!data && <Pending error={error} onRetry={refetch} />}
       {data?.length === 0 && <Text className={classes.webhook}>{t("integrations.empty")}</Text>}
       {data?.map((webhook) => (

@@ -31,18 +31,25 @@ export function FileDialog({ task: { to, name, count }, onClose }: { task: FileT
     onSuccess: onClose,
   });
   return (
-    <ActionDialog title={t(to === "move" ? "knowledge.moveNamed" : "common.deleteNamed", { name })} destructive={to === "delete"} action={t(`knowledge.${to}`)} request={change} onAction={change.mutate} onClose={onClose}>
-          {to === "move" ? (
-            <TextInput
-              label={t("knowledge.newName")}
-              description={t(count ? "knowledge.folderNameHint" : "knowledge.newNameHint")}
-              data-autofocus
-              value={typed}
-              onChange={(event) => setTyped(event.target.value)}
-            />
-          ) : (
-            <Text size="sm">{t("knowledge.deleteHint", { count: count ?? 1 })}</Text>
-          )}
-</ActionDialog>
+    <ActionDialog
+      title={t(to === "move" ? "knowledge.moveNamed" : "common.deleteNamed", { name })}
+      destructive={to === "delete"}
+      action={t(`knowledge.${to}`)}
+      request={change}
+      onAction={change.mutate}
+      onClose={onClose}
+    >
+      {to === "move" ? (
+        <TextInput
+          label={t("knowledge.newName")}
+          description={t(count ? "knowledge.folderNameHint" : "knowledge.newNameHint")}
+          data-autofocus
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+      ) : (
+        <Text size="sm">{t("knowledge.deleteHint", { count: count ?? 1 })}</Text>
+      )}
+    </ActionDialog>
   );
 }

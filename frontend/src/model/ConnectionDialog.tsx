@@ -68,9 +68,7 @@ export function ConnectionDialog({ status, provider, edited, onClose }: Props) {
   const title = edited ? t("model.editTitle", { name: edited.name }) : t("model.add");
   return (
     <Modal opened onClose={onClose} title={title} size={600} closeOnClickOutside={false}>
-      <Form
-        onSubmit={() => save.mutate()}
-      >
+      <Form onSubmit={() => save.mutate()}>
         <Stack gap="sm">
           {isManaged ? (
             <>

@@ -86,11 +86,19 @@ function DeleteDialog({ connection: { name }, status, onClose }: Props & { onClo
   const remove = useChange(() => unwrap(api.DELETE("/api/editor/model/connections/{name}", byName(name))));
   const [first, next] = status.connections;
   return (
-    <ActionDialog title={t("model.deleteTitle", { name })} size="sm" destructive action={t("model.delete")} request={remove} onAction={remove.mutate} onClose={onClose}>
-        <Text>
-          {next ? t("model.deleteWarning") : t("model.deleteLast")}{" "}
-          {next && first?.name === name && t("model.nextDefault", { name: next.name })}
-        </Text>
-</ActionDialog>
+    <ActionDialog
+      title={t("model.deleteTitle", { name })}
+      size="sm"
+      destructive
+      action={t("model.delete")}
+      request={remove}
+      onAction={remove.mutate}
+      onClose={onClose}
+    >
+      <Text>
+        {next ? t("model.deleteWarning") : t("model.deleteLast")}{" "}
+        {next && first?.name === name && t("model.nextDefault", { name: next.name })}
+      </Text>
+    </ActionDialog>
   );
 }

@@ -51,31 +51,38 @@ export default function RenameScriptDialog({ path: script, onClose }: TaskProps)
   }
 
   return (
-    <ActionDialog title={t("scripts.rename")} action={t(stuck.length ? "scripts.renameAnyway" : "scripts.renameNow")} ready={!fault && to !== script} request={rename} onAction={submit} onClose={onClose}>
-          <TextInput
-            className="mono"
-            label={t("scripts.path")}
-            description={t("scripts.moveHint")}
-            error={fault}
-            data-autofocus
-            readOnly={rename.isPending}
-            value={typed}
-            onFocus={selectName}
-            onChange={(event) => setTyped(event.target.value)}
-          />
-          {following > 0 && <Text size="xs">{t("scripts.following", { count: following })}</Text>}
-          {stuck.length > 0 && (
-            <Notice tone="error">
-              {t("scripts.stuckImports", { count: stuck.length })}
-              <ul className={classes.lines}>
-                {stuck.map(({ script: importer, line, code }, index) => (
-                  <li key={index}>
-                    {importer}:{line} <code>{code}</code>
-                  </li>
-                ))}
-              </ul>
-            </Notice>
-          )}
-</ActionDialog>
+    <ActionDialog
+      title={t("scripts.rename")}
+      action={t(stuck.length ? "scripts.renameAnyway" : "scripts.renameNow")}
+      ready={!fault && to !== script}
+      request={rename}
+      onAction={submit}
+      onClose={onClose}
+    >
+      <TextInput
+        className="mono"
+        label={t("scripts.path")}
+        description={t("scripts.moveHint")}
+        error={fault}
+        data-autofocus
+        readOnly={rename.isPending}
+        value={typed}
+        onFocus={selectName}
+        onChange={(event) => setTyped(event.target.value)}
+      />
+      {following > 0 && <Text size="xs">{t("scripts.following", { count: following })}</Text>}
+      {stuck.length > 0 && (
+        <Notice tone="error">
+          {t("scripts.stuckImports", { count: stuck.length })}
+          <ul className={classes.lines}>
+            {stuck.map(({ script: importer, line, code }, index) => (
+              <li key={index}>
+                {importer}:{line} <code>{code}</code>
+              </li>
+            ))}
+          </ul>
+        </Notice>
+      )}
+    </ActionDialog>
   );
 }

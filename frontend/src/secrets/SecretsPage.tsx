@@ -25,10 +25,10 @@ function Values({ kind, all }: { kind: Kind; all: Value[] }) {
   return (
     <Sheet>
       <SheetHeading title={title} lead={<Prose>{t(`secrets.${kind}.lead`)}</Prose>}>
-<Button variant="default" leftSection={<IconPlus size={16} />} onClick={() => setEdited({})}>
+        <Button variant="default" leftSection={<IconPlus size={16} />} onClick={() => setEdited({})}>
           {t(`secrets.${kind}.add`)}
         </Button>
-</SheetHeading>
+      </SheetHeading>
       {values.length ? (
         <ul className={classes.rows} aria-label={title}>
           {values.map((value) => (

@@ -19,9 +19,7 @@ export function CredentialsForm({ action, passwordKind, account, submit }: Props
   const [password, setPassword] = useState("");
   const attempt = useMutation({ mutationFn: submit, onSuccess: () => queryClient.invalidateQueries() });
   return (
-    <Form
-      onSubmit={() => attempt.mutate({ username, password })}
-    >
+    <Form onSubmit={() => attempt.mutate({ username, password })}>
       <Stack>
         <TextInput
           size="sm"

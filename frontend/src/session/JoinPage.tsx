@@ -16,8 +16,8 @@ interface Props {
   username: string | null;
 }
 
-function Offer({ token, invitation, username }: Props & { token: string; invitation: Schemas["OpenInvitation"] }) {
-  const { role, bot, account, inviter } = invitation;
+function Offer({ token, invitation, username }: Props & { token: string; invitation: Schemas["InvitationPreview"] }) {
+  const { role, bot, bot_name, account, inviter } = invitation;
   const [hasAccount, setHasAccount] = useState(!!username);
   async function join(credentials?: Schemas["Credentials"]) {
     await unwrap(api.POST("/api/editor/join", { body: { token, credentials } }));
@@ -34,7 +34,9 @@ function Offer({ token, invitation, username }: Props & { token: string; invitat
       </Welcome>
     );
   }
-  const offer = bot ? t("team.join.toBot", { inviter, bot, role: t(`access.roles.${role}`) }) : t("team.join.toServer");
+  const offer = bot
+    ? t("team.join.toBot", { inviter, bot: bot_name || bot, role: t(`access.roles.${role}`) })
+    : t("team.join.toServer");
   return (
     <Welcome title={t("team.join.title")} lead={offer}>
       {!hasAccount && <CredentialsForm action={t("session.createAccount")} passwordKind="new-password" submit={join} />}

@@ -32,9 +32,7 @@ export default function PasswordPage() {
   return (
     <Shell bar={<HomeBar />}>
       <Page title={t("access.changePassword")} lead={t("team.password.lead")} width={400}>
-        <Form
-          onSubmit={() => change.mutate()}
-        >
+        <Form onSubmit={() => change.mutate()}>
           <Sheet>
             {/* It tells a password manager whose password this is. */}
             <input hidden readOnly autoComplete="username" value={username} />

@@ -81,7 +81,9 @@ export function Invitations({ bot, invitations }: Scope & { invitations: Schemas
             key={id}
             cells={[
               account ?? (note || "–"),
-              role ? [t(`access.roles.${role}`), ...(into && !bot ? [botName(into)] : [])].join(" · ") : t("team.reset"),
+              role
+                ? [t(`access.roles.${role}`), ...(into && !bot ? [botName(into)] : [])].join(" · ")
+                : t("team.reset"),
               inviter,
               <time>{formatTime(expires_at)}</time>,
             ]}

@@ -16,8 +16,8 @@ export function Block({ title, lead, action, children }: PropsWithChildren<Block
     <section aria-label={title}>
       <Sheet>
         <SheetHeading title={title} lead={lead}>
-{action}
-</SheetHeading>
+          {action}
+        </SheetHeading>
         {children}
       </Sheet>
     </section>
@@ -50,4 +50,3 @@ export function Row({ cells, buttons }: { cells: ReactNode[]; buttons?: ReactNod
     </Table.Tr>
   );
 }
-

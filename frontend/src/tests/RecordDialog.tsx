@@ -75,12 +75,7 @@ export default function RecordDialog({
         <Stack>
           <Text c="dimmed">{t("tests.record.lead")}</Text>
           {typeof conversation === "number" && <Notice>{t("conversations.copied")}</Notice>}
-          <NameForm
-            action={t("common.save")}
-            loading={recording.isPending}
-            onSubmit={recording.mutate}
-            onClose={onClose}
-          >
+          <NameForm action={t("common.save")} request={recording} onSubmit={recording.mutate} onClose={onClose}>
             {hasActions && (
               <Checkbox
                 label={t("tests.record.actions")}
@@ -89,7 +84,6 @@ export default function RecordDialog({
                 onChange={(event) => setActions(event.target.checked)}
               />
             )}
-            <ErrorNotice error={recording.error} />
           </NameForm>
         </Stack>
       )}

@@ -1,12 +1,11 @@
-import { Button, Modal, Stack, TextInput } from "@mantine/core";
+import { Modal, TextInput } from "@mantine/core";
 import { t } from "i18next";
 import { useState, type PropsWithChildren } from "react";
 import { navigate } from "wouter/use-browser-location";
 import type { TestDocument } from "../api/types";
 import { paths } from "../app/paths";
 import { assign } from "../draft/objects";
-import { DialogButtons } from "../ui/DialogButtons";
-import { Form } from "../ui/Form";
+import { ActionForm, type Request } from "../ui/ActionDialog";
 import { useBot, useDraft } from "../workspace/context";
 import { addTest, fileFault } from "./names";
 
@@ -19,7 +18,7 @@ interface NameFormProps extends Closable {
   initial?: string | null;
   action: string;
   disabled?: boolean;
-  loading?: boolean;
+  request?: Request;
   onSubmit: (name: string) => void;
 }
 
@@ -27,34 +26,31 @@ export function NameForm({
   initial = "",
   action,
   disabled,
-  loading,
+  request,
   onSubmit,
   onClose,
   children,
 }: PropsWithChildren<NameFormProps>) {
   const [typed, setTyped] = useState(initial ?? "");
   return (
-    <Form
-      onSubmit={() => onSubmit(typed.trim())}
+    <ActionForm
+      action={action}
+      ready={!(disabled ?? !typed.trim())}
+      request={request}
+      onAction={() => onSubmit(typed.trim())}
+      onClose={onClose}
     >
-      <Stack>
-        {initial !== null && (
-          <TextInput
-            label={t("tests.name")}
-            description={t("tests.nameHint")}
-            data-autofocus
-            value={typed}
-            onChange={(event) => setTyped(event.target.value)}
-          />
-        )}
-        {children}
-        <DialogButtons onCancel={onClose}>
-          <Button type="submit" loading={loading} disabled={disabled ?? !typed.trim()}>
-            {action}
-          </Button>
-        </DialogButtons>
-      </Stack>
-    </Form>
+      {initial !== null && (
+        <TextInput
+          label={t("tests.name")}
+          description={t("tests.nameHint")}
+          data-autofocus
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+      )}
+      {children}
+    </ActionForm>
   );
 }
 

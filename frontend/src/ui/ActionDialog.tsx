@@ -3,6 +3,11 @@ import { DialogButtons } from "./DialogButtons";
 import { Form } from "./Form";
 import { ErrorNotice } from "./Notice";
 
+export interface Request {
+  isPending: boolean;
+  error: Error | null;
+}
+
 interface Props extends Pick<ModalProps, "onClose" | "children"> {
   /** The button's name. */
   action: string;
@@ -10,7 +15,7 @@ interface Props extends Pick<ModalProps, "onClose" | "children"> {
   ready?: boolean;
   destructive?: boolean;
   /** The request that the action makes, if it makes one. */
-  request?: { isPending: boolean; error: Error | null };
+  request?: Request;
 }
 
 /** One action, with the inputs or the warning that it needs. */
@@ -24,7 +29,12 @@ export function ActionForm({ action, onAction, ready = true, destructive, reques
         {children}
         <ErrorNotice error={request?.error ?? null} />
         <DialogButtons onCancel={onClose}>
-          <Button type="submit" color={destructive ? "red.8" : undefined} disabled={!ready} loading={request?.isPending}>
+          <Button
+            type="submit"
+            color={destructive ? "red.8" : undefined}
+            disabled={!ready}
+            loading={request?.isPending}
+          >
             {action}
           </Button>
         </DialogButtons>

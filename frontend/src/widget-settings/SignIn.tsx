@@ -44,9 +44,17 @@ export function SignIn({ widget: { secret } }: { widget: Widget }) {
         </>
       )}
       {isAsking && (
-        <ActionDialog title={t("widget.renew")} size="sm" destructive action={t("widget.renew")} request={{ isPending: renew.isPending, error: null }} onAction={renew.mutate} onClose={() => setAsking(false)}>
-            <Text>{t("widget.renewWarning")}</Text>
-</ActionDialog>
+        <ActionDialog
+          title={t("widget.renew")}
+          size="sm"
+          destructive
+          action={t("widget.renew")}
+          request={{ isPending: renew.isPending, error: null }}
+          onAction={renew.mutate}
+          onClose={() => setAsking(false)}
+        >
+          <Text>{t("widget.renewWarning")}</Text>
+        </ActionDialog>
       )}
     </Sheet>
   );

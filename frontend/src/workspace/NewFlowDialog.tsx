@@ -21,15 +21,22 @@ export function NewFlowDialog({ onClose }: { onClose: () => void }) {
   }
 
   return (
-    <ActionDialog title={t("flows.add")} size="sm" action={t("common.create")} ready={!fault} onAction={create} onClose={onClose}>
-          <TextInput
-            label={t("flows.id")}
-            description={id === typed.trim() ? t("flows.idHint") : t("flows.idBecomes", { id })}
-            error={id && fault}
-            data-autofocus
-            value={typed}
-            onChange={(event) => setTyped(event.target.value)}
-          />
-</ActionDialog>
+    <ActionDialog
+      title={t("flows.add")}
+      size="sm"
+      action={t("common.create")}
+      ready={!fault}
+      onAction={create}
+      onClose={onClose}
+    >
+      <TextInput
+        label={t("flows.id")}
+        description={id === typed.trim() ? t("flows.idHint") : t("flows.idBecomes", { id })}
+        error={id && fault}
+        data-autofocus
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+      />
+    </ActionDialog>
   );
 }

@@ -57,7 +57,7 @@ export const team: Translation<typeof english> = {
     },
     join: {
       title: "Sie sind eingeladen",
-      toBot: "%{inviter} gibt Ihnen die Rolle „%{role}“ im Bot `%{bot}`.",
+      toBot: "%{inviter} gibt Ihnen die Rolle „%{role}“ im Bot „%{bot}“.",
       toServer: "Mit diesem Link verwalten Sie diesen Server.",
       acceptAs: "Als %{name} annehmen",
       haveAccount: "Ich habe schon ein Konto",

@@ -53,7 +53,7 @@ export const team = {
     },
     join: {
       title: "You are invited",
-      toBot: "%{inviter} gives you the role “%{role}” in the bot `%{bot}`.",
+      toBot: "%{inviter} gives you the role “%{role}” in the bot “%{bot}”.",
       toServer: "This link makes you an administrator.",
       acceptAs: "Accept as %{name}",
       haveAccount: "I have an account",
