@@ -8,8 +8,8 @@ import { IconButton } from "../ui/IconButton";
 import classes from "./inspector.module.css";
 import { markAt } from "./seeking";
 
-/** Where a section stands: on a page, in the inspector, or among the inputs of another. */
-export type Level = "page" | "pane" | "inner";
+/** Where a section stands: on a page, in the inspector, among the inputs of another, or in a fold of its name. */
+export type Level = "page" | "pane" | "inner" | "folded";
 
 const HEADINGS = { page: { order: 2 }, pane: { order: 3 }, inner: { order: 4, fz: "xs", fw: 500 } } as const;
 
@@ -27,19 +27,26 @@ export function Section({ level = "pane", at, title, hint, add, children }: Prop
     <Stack
       component="section"
       className={level === "pane" ? classes.section : undefined}
-      gap={level === "inner" ? "xs" : "sm"}
+      gap={level === "inner" || level === "folded" ? "xs" : "sm"}
       aria-label={title}
       {...(at && markAt(at))}
     >
       {title && (
         <div>
           <Group justify="space-between" wrap="nowrap">
-            <Title {...HEADINGS[level]}>{title}</Title>
+            {level === "folded" ? (
+              <Text size="xs" c="dimmed">
+                {hint}
+              </Text>
+            ) : (
+              <Title {...HEADINGS[level]}>{title}</Title>
+            )}
             {add && (
               <Button
                 variant="subtle"
                 size="compact-xs"
                 fw={500}
+                flex="none"
                 leftSection={<IconPlus size={14} />}
                 onClick={add.onClick}
               >
@@ -47,7 +54,7 @@ export function Section({ level = "pane", at, title, hint, add, children }: Prop
               </Button>
             )}
           </Group>
-          {hint && (
+          {hint && level !== "folded" && (
             <Text size="xs" c="dimmed" mt={4}>
               {hint}
             </Text>

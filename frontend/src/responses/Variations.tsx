@@ -20,7 +20,7 @@ function Variation({ of }: { of: Editing<Schemas["Variation"]> }) {
       <Textarea label={t("response.text")} placeholder={t("response.textHint")} minRows={2} {...bindText(of, "text")} />
       <div>
         <Fold title={t("lists.buttons.title")} of={of} keys={["buttons"]}>
-          <Buttons of={of} level="inner" />
+          <Buttons of={of} level="folded" />
         </Fold>
         <Fold title={t("responses.condition")} of={of} keys={["when"]}>
           <TextInput {...input("when")} />
@@ -31,7 +31,7 @@ function Variation({ of }: { of: Editing<Schemas["Variation"]> }) {
           <Textarea {...input("data")} />
         </Fold>
         <Fold title={t("lists.cards.title")} of={of} keys={["cards"]}>
-          <ListEditor of={of} list="cards" words="cards" look="boxes" level="inner" newItem={() => ({})}>
+          <ListEditor of={of} list="cards" words="cards" look="boxes" level="folded" newItem={() => ({})}>
             {(card) => (
               <>
                 <TextInput label={t("responses.cardTitle")} {...bindText(card, "title")} />

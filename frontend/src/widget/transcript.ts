@@ -12,12 +12,19 @@ interface Line {
   isNews: boolean;
 }
 
-/** The lines to show, and the buttons that are on offer after them. */
+/** The buttons that are on offer with one message, each with its place among those of the turn. */
+interface Offer {
+  key: string;
+  buttons: (Button & { place: number })[];
+}
+
+/** Buttons follow their own message, since each card of several may have a "Book". */
 function linesOf(chat: Chat) {
   const { view, pending, restored, look } = chat;
   const isStored = pending && view.turns.some((turn) => turn.number >= pending.number && turn.id === pending.id);
   const turns: Turn[] = pending && !isStored ? [...view.turns, pending] : view.turns;
-  const lines: Line[] = [];
+  const lines: (Line | Offer)[] = [];
+  const offering = chat.isBusy || view.handover ? undefined : view.turns.findLast((turn) => turn.entries.length);
   let offered: Button[] = [];
 
   function asWritten(text: string, { id }: Turn) {
@@ -30,6 +37,7 @@ function linesOf(chat: Chat) {
 
   for (const turn of turns) {
     const counts: Record<string, number> = {};
+    let places = 0;
     for (const entry of turn.entries) {
       const { from } = entry;
       const text = from === "visitor" ? asWritten(entry.text, turn) : entry.text;
@@ -37,10 +45,12 @@ function linesOf(chat: Chat) {
       const isNews = from !== "visitor" && turn.number > restored;
       if (text || (entry.image ?? entry.attachment ?? entry.data ?? null) !== null)
         lines.push({ key, entry: { ...entry, text }, isNews });
+      if (turn === offering && entry.buttons?.length)
+        lines.push({ key: `${key} buttons`, buttons: entry.buttons.map((one) => ({ ...one, place: places++ })) });
     }
     if (turn.entries.length && turn !== pending) offered = turn.entries.flatMap((entry) => entry.buttons ?? []);
   }
-  return { lines, offered: chat.isBusy || view.handover ? [] : offered };
+  return lines;
 }
 
 export function createTranscript(chat: Chat, words: Words, onPress: () => void) {
@@ -52,17 +62,30 @@ export function createTranscript(chat: Chat, words: Words, onPress: () => void) 
     { class: "dots", role: "img", "aria-label": words.writing },
     ...[1, 2, 3].map(() => element("i")),
   );
-  const replies = element("div", { class: "replies", role: "group", "aria-label": words.replies });
   let drawn = new Map<string, { content: string; node: HTMLElement }>();
-  let drawnReplies = "";
 
-  function drawLog(lines: Line[]) {
+  function offerView({ buttons }: Offer) {
+    const made = buttons.map(({ title, payload, place }) => {
+      const reply = button({}, () => undefined, title);
+      reply.onclick = ({ detail }) => {
+        if (detail > 1) return; // the second click of two would land on the next question's button
+        onPress();
+        chat.send(payload, place);
+      };
+      return reply;
+    });
+    return element("div", { class: "replies", role: "group", "aria-label": words.replies }, ...made);
+  }
+
+  function drawLog(lines: (Line | Offer)[]) {
     const before = drawn;
     drawn = new Map();
-    for (const { key, entry, isNews } of lines) {
-      const [content, known] = [JSON.stringify(entry), before.get(key)];
-      const node = known?.content === content ? known.node : entryView(entry, words);
-      if (!isNews) node.ariaLive = "off";
+    for (const line of lines) {
+      const { key } = line;
+      const isEntry = "entry" in line;
+      const [content, known] = [JSON.stringify(isEntry ? line.entry : line.buttons), before.get(key)];
+      const node = known?.content === content ? known.node : isEntry ? entryView(line.entry, words) : offerView(line);
+      if (!isEntry || !line.isNews) node.ariaLive = "off";
       node.toggleAttribute("data-failed", !!chat.pending?.hasFailed && key.startsWith(`${chat.pending.id ?? ""} `));
       drawn.set(key, { content, node });
     }
@@ -74,34 +97,17 @@ export function createTranscript(chat: Chat, words: Words, onPress: () => void) 
     }
   }
 
-  function drawReplies(offered: Button[]) {
-    replies.hidden = !offered.length;
-    if (drawnReplies === JSON.stringify(offered)) return;
-    drawnReplies = JSON.stringify(offered);
-    const made = offered.map(({ title, payload }, place) => {
-      const reply = button({}, () => undefined, title);
-      reply.onclick = ({ detail }) => {
-        if (detail > 1) return; // the second click of two would land on the next question's button
-        onPress();
-        chat.send(payload, place);
-      };
-      return reply;
-    });
-    replies.replaceChildren(...made);
-  }
-
   return {
-    parts: [log, coming, dots, replies],
+    parts: [log, coming, dots],
     /** Says how many messages have come since the page was loaded. */
     draw() {
-      const { lines, offered } = linesOf(chat);
+      const lines = linesOf(chat);
       const partial = chat.pending?.partial;
       drawLog(lines);
-      drawReplies(offered);
       fill(bubble, partial ?? { from: "bot", text: "" }, words, true);
       coming.hidden = !partial;
       dots.hidden = !!partial || !chat.expectsReply || !!chat.trouble;
-      return lines.filter(({ isNews, entry }) => isNews && entry.from !== "handover").length;
+      return lines.filter((line) => "entry" in line && line.isNews && line.entry.from !== "handover").length;
     },
   };
 }
