@@ -18,6 +18,11 @@ interface Offer {
   buttons: (Button & { place: number })[];
 }
 
+interface Drawn {
+  content: string;
+  node: HTMLElement;
+}
+
 /** Buttons follow their own message, since each card of several may have a "Book". */
 function linesOf(chat: Chat) {
   const { view, pending, restored, look } = chat;
@@ -62,7 +67,8 @@ export function createTranscript(chat: Chat, words: Words, onPress: () => void) 
     { class: "dots", role: "img", "aria-label": words.writing },
     ...[1, 2, 3].map(() => element("i")),
   );
-  let drawn = new Map<string, { content: string; node: HTMLElement }>();
+  const replies = element("div");
+  const nodes = new Map<HTMLElement, Map<string, Drawn>>();
 
   function offerView({ buttons }: Offer) {
     const made = buttons.map(({ title, payload, place }) => {
@@ -77,33 +83,36 @@ export function createTranscript(chat: Chat, words: Words, onPress: () => void) 
     return element("div", { class: "replies", role: "group", "aria-label": words.replies }, ...made);
   }
 
-  function drawLog(lines: (Line | Offer)[]) {
-    const before = drawn;
-    drawn = new Map();
+  function drawIn(parent: HTMLElement, lines: (Line | Offer)[]) {
+    const [before, drawn] = [nodes.get(parent), new Map<string, Drawn>()];
+    nodes.set(parent, drawn);
     for (const line of lines) {
       const { key } = line;
       const isEntry = "entry" in line;
-      const [content, known] = [JSON.stringify(isEntry ? line.entry : line.buttons), before.get(key)];
+      const [content, known] = [JSON.stringify(isEntry ? line.entry : line.buttons), before?.get(key)];
       const node = known?.content === content ? known.node : isEntry ? entryView(line.entry, words) : offerView(line);
       if (!isEntry || !line.isNews) node.ariaLive = "off";
       node.toggleAttribute("data-failed", !!chat.pending?.hasFailed && key.startsWith(`${chat.pending.id ?? ""} `));
       drawn.set(key, { content, node });
     }
-    for (const [key, { node }] of before) if (drawn.get(key)?.node !== node) node.remove();
-    let next = log.firstChild;
+    for (const [key, { node }] of before ?? []) if (drawn.get(key)?.node !== node) node.remove();
+    let next = parent.firstChild;
     for (const { node } of drawn.values()) {
       if (node === next) next = node.nextSibling;
-      else log.insertBefore(node, next);
+      else parent.insertBefore(node, next);
     }
   }
 
   return {
-    parts: [log, coming, dots],
+    parts: [log, coming, dots, replies],
     /** Says how many messages have come since the page was loaded. */
     draw() {
       const lines = linesOf(chat);
       const partial = chat.pending?.partial;
-      drawLog(lines);
+      // Those of the last message are the replies to it, and no part of the log.
+      const logged = lines.findLastIndex((line) => "entry" in line) + 1;
+      drawIn(log, lines.slice(0, logged));
+      drawIn(replies, lines.slice(logged));
       fill(bubble, partial ?? { from: "bot", text: "" }, words, true);
       coming.hidden = !partial;
       dots.hidden = !!partial || !chat.expectsReply || !!chat.trouble;

@@ -26,6 +26,7 @@ def test_a_link_makes_one_account_with_its_role(person):
     bea = person()
     offer = bea("post", "/join/preview", token=token)
     assert (offer["bot"], offer["role"], offer["inviter"]) == ("bot", "agent", "pia")
+    assert offer["bot_name"] == "Test"
     assert "taken" in bea("post", "/join", 422, token=token, credentials=new_account("PIA"))["detail"]
     assert "short" in bea("post", "/join", 422, token=token, credentials={"username": "b", "password": "x"})["detail"]
     bea("post", "/join", 422, token=token)
