@@ -11,7 +11,8 @@ import { App } from "./app/App";
 import { createStudioTheme, cssVariables } from "./app/theme";
 import { loadWording } from "./i18n";
 
-void queryClient.prefetchQuery(sessionQuery);
+// It travels along with the texts. After a failure, the gate asks again.
+queryClient.query(sessionQuery).catch(() => undefined);
 void loadWording().then(() =>
   createRoot(document.getElementById("root") ?? document.body).render(
     <StrictMode>
