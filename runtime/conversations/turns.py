@@ -1,6 +1,7 @@
 """Takes a turn in a stored conversation: one at a time, once per message id, and stored before it is answered."""
 
 import asyncio
+import logging
 import time
 import uuid
 from collections.abc import Awaitable, Callable
@@ -21,7 +22,7 @@ from runtime.conversations.postgres import plain_parameters
 from runtime.conversations.store import Address, Channel, NewTurn, Outcome, Position
 from runtime.conversations.stored_values import with_values
 from runtime.engine.brake import Brake
-from runtime.engine.events import BotMessageEvent
+from runtime.engine.events import BotMessageEvent, FailureEvent
 from runtime.engine.interventions import Intervention
 from runtime.engine.loop import run_turn
 from runtime.engine.ports import Json, Listener, Model, Said
@@ -32,6 +33,8 @@ from runtime.toolbox import Toolbox
 
 if TYPE_CHECKING:
     from runtime.conversations.shared_locks import SharedLocks
+
+log = logging.getLogger(__name__)
 
 _locks: WeakValueDictionary[Address, asyncio.Lock] = WeakValueDictionary()
 _running: set[asyncio.Task[Outcome]] = set()
@@ -178,6 +181,7 @@ async def _run_and_store(
         at.state.user = message.user
     turn = Turn(bot, at.state, incoming, services, history, listener, brake=brake)
     await run_turn(turn, message.intervention)
+    _log_failures(turn)
     await store.append(
         NewTurn(
             address=address,
@@ -193,6 +197,13 @@ async def _run_and_store(
     )
     news.tell(address)
     return Outcome(turn.events, turn.state, number, message.id)
+
+
+def _log_failures(turn: Turn) -> None:
+    """Here and not in the engine, since no user has met the failure of a test, a trial or a replay."""
+    for failure in (event.payload for event in turn.events if type(event) is FailureEvent):
+        where = f"{failure.place.flow}/{failure.place.node}" if failure.place else "routing"
+        log.warning("%s, %s: %s", turn.bot.id, where, failure.traceback or failure.message)
 
 
 def _repeated(outcome: Outcome, listener: Listener) -> Outcome:

@@ -1,6 +1,5 @@
 """One turn while it runs: what nodes read, and the only ways in which they change anything."""
 
-import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -30,7 +29,6 @@ from runtime.engine.voice import Voice
 from runtime.sdk.values import encode
 from runtime.translation import tr
 
-log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 MAX_MESSAGE_CHARACTERS = 20_000
@@ -145,8 +143,6 @@ class Turn:
     def record_failure(self, failure: events.Failure) -> None:
         failure.place = self.place
         self.record(events.FailureEvent(payload=failure))
-        where = f"{failure.place.flow}/{failure.place.node}" if failure.place else "routing"
-        log.warning("%s, %s: %s", self.bot.id, where, failure.traceback or failure.message)
 
     def understood(self, intent: str, by: Literal["command", "example", "model", "similarity"]) -> None:
         self.intent, _, self.topic = intent.partition("/")

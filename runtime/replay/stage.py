@@ -1,10 +1,9 @@
 """Plays one stored turn again, on any version of its bot."""
 
-from contextvars import ContextVar
 from dataclasses import dataclass
 
 from runtime.bot.model import Bot
-from runtime.engine import events, turn
+from runtime.engine import events
 from runtime.engine.events import Found
 from runtime.engine.loop import run_turn
 from runtime.engine.masking import Mask
@@ -28,10 +27,6 @@ from runtime.replay.past import PastTurn, Version, payloads
 from runtime.replay.reasons import Obstacle
 from runtime.replay.renames import Renames
 from runtime.replay.tape import RecordedActions, RecordedModel, RecordedWeb
-
-# Whoever watches the server's log would take a replayed failure for one that a user has just met.
-_is_replaying = ContextVar("is_replaying", default=False)
-turn.log.addFilter(lambda _: not _is_replaying.get())
 
 
 @dataclass(frozen=True)
@@ -103,12 +98,10 @@ class Stage:
             model if cue.has_model else None, scripts, means.matcher, web, self._knowledge, means.values
         )
         played = Turn(version.bot, state, past.incoming(cue.conversation), services, cue.history, Listener())
-        obstacle, token = None, _is_replaying.set(True)
+        obstacle = None
         try:
             await run_turn(played, past.intervention())
         except Impossible as stopped:
             obstacle = stopped if isinstance(stopped, Obstacle) else Obstacle("varies")
             played.finish()
-        finally:
-            _is_replaying.reset(token)
         return Take(version, played, obstacle, model.asked, web.sent)

@@ -1,7 +1,6 @@
 """`talkloom chat`: replies go to standard output; script logs and failures to standard error."""
 
 import asyncio
-import logging
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -55,7 +54,6 @@ def chat(folder: Path) -> None:
     read = read_and_report(folder)
     bot, terminal, connection = runnable_bot(read.bot_id, read.files), Terminal(), connection_from_environment()
     model = ChatModel(connection) if connection else None
-    logging.getLogger("runtime.engine.turn").disabled = True  # the terminal shows failures itself
     sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")  # type: ignore[union-attr]
     values, toolbox = given_values(), set_up(read, bot, folder)
     with asyncio.Runner() as runner:

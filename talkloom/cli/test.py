@@ -1,7 +1,6 @@
 """`talkloom test`: runs the conversations under a folder's tests/."""
 
 import asyncio
-import logging
 import sys
 from contextlib import aclosing
 from dataclasses import replace
@@ -26,7 +25,6 @@ def test(folder: Path, junit: Path | None) -> None:
     bot = runnable_bot(read.bot_id, read.files)
     if not (tests := read_tests(read.files)):
         raise CommandError(f"{folder} has no tests. Write a conversation into {folder / 'tests' / 'NAME.yaml'}.")
-    logging.getLogger("runtime.engine").setLevel(logging.CRITICAL)  # the report shows failures itself
     result = asyncio.run(_run(bot, tests, given_values(), set_up(read, bot, folder)))
     print(as_text(result))
     if junit:

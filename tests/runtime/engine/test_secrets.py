@@ -103,7 +103,6 @@ async def test_a_script_reads_a_secret_and_nothing_keeps_it(chat_for, caplog):
     assert reply.texts[0] == f"It is {MASK}."
     assert reply.payloads("ScriptLogEvent")[0].message == f"key {MASK}"
     assert reply.failure.message == f"KeyError: '{MASK}'"
-    assert MASK in caplog.text
     assert_nothing_leaks(chat, reply, caplog)
 
 

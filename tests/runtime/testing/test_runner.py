@@ -177,6 +177,11 @@ async def test_fails(result_of, step, subject, shown):
     assert shown in as_text(result)
 
 
+async def test_a_tests_failure_stays_out_of_the_log(result_of, caplog):
+    assert (await result_of(PASSING["a failing action"])).passed
+    assert caplog.records == []
+
+
 async def test_an_unrecorded_call_fails_even_if_the_script_copes(result_of):
     result = await result_of("with_model: true\nsteps: [{user: /careful, bot: []}]")
     assert "Model call 1: There is no recorded reply. Add to this step's `model` the text" in as_text(result)
