@@ -12,7 +12,7 @@ TOOL_HOME := TALKLOOM_HOME=.venv/tool-home
 NEVER_IMPORTED := /(tests|twisted/(.+/)?test|phonenumbers/(geodata|carrierdata)|mypyc?|pip|setuptools)/
 STORAGE_TESTS := $(patsubst %,tests/flows_editor/test_%.py,admin archives editor_api knowledge saving secrets_api versions) \
 	tests/runtime/conversations/test_connections.py tests/runtime/conversations/test_storage.py tests/talkloom/test_accounts.py \
-	tests/runtime/insights tests/runtime/transcripts tests/runtime/widget/test_visits.py
+	tests/runtime/insights tests/runtime/test_statement_counts.py tests/runtime/transcripts tests/runtime/widget/test_visits.py
 
 .PHONY: run test pytest test-postgresql test-setup setup lint lint-python lint-frontend types wheel
 
