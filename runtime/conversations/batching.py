@@ -31,6 +31,7 @@ class Batcher(Generic[Item, Result]):
         return future
 
     def _serve(self) -> None:
+        _leave_pool()
         while True:
             self._answer([self._waiting.get(), *(self._waiting.get() for _ in range(self._waiting.qsize()))])
 
@@ -62,6 +63,13 @@ class Batcher(Generic[Item, Result]):
                 raise
         connection.close()
         return self._work(items)
+
+
+def _leave_pool() -> None:
+    """This thread never gives its connection back, and must not wait for one behind requests."""
+    options = dict(connection.settings_dict["OPTIONS"])
+    if options.pop("pool", None):
+        connection.settings_dict = {**connection.settings_dict, "OPTIONS": options}
 
 
 def _settle(futures: Sequence[asyncio.Future[Result]], results: Sequence[Result | Exception]) -> None:

@@ -8,6 +8,8 @@ import aiohttp
 import psycopg
 import pytest
 
+from talkloom.jobs.kinds import KINDS
+from talkloom.services import POOL_SIZE
 from tests.support.bots import action, bot_files, flow, llm, run, text
 from tests.support.clients import ApiConversation, Author, import_bot
 from tests.support.model_server import DEFAULT_CHUNKS, text_reply
@@ -82,6 +84,20 @@ def test_a_turn_holds_nothing_that_an_erasure_needs_while_it_waits_for_one(chats
         eventually(lambda: erasure.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount)
         erasure.execute("SELECT FROM transcripts_summary, insights_count FOR UPDATE NOWAIT")
     assert turn.result()["slots"]["n"] == earlier + 1
+
+
+def test_turns_and_the_editor_take_no_connections_from_each_other(chats, author):
+    def waiting():
+        return session.execute("SELECT FROM pg_locks WHERE locktype = 'relation' AND NOT granted").rowcount
+
+    chats[0].send("/count")
+    requests = POOL_SIZE - len(KINDS) - 1  # each kind of job keeps one, and a chore may want another
+    with ThreadPoolExecutor(requests) as pool, psycopg.connect(chats[0].server.environment["DATABASE_URL"]) as session:
+        session.execute("LOCK flows_editor_flowversion")
+        answers = [pool.submit(author.send, "GET", "/bots") for _ in range(requests)]
+        eventually(lambda: waiting() == requests or any(answer.done() for answer in answers))
+        assert chats[0].send("/count")["slots"]["n"] == 2
+    assert {answer.result().status_code for answer in answers} == {200}
 
 
 def test_a_deployment_reaches_the_other_server_with_its_next_turn(servers, chats):
