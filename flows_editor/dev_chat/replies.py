@@ -5,6 +5,7 @@ import logging
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import suppress
 from hashlib import sha256
+from weakref import WeakValueDictionary
 
 from django.conf import settings
 from django.core.cache import cache
@@ -39,7 +40,8 @@ SHOWN_AT_ONCE = (
 STOP_POLL_SECONDS, STOP_SECONDS = 0.2, 10
 
 under_way: dict[tuple[Address, str | None], "Reply"] = {}
-_in_order = asyncio.Lock()  # or a message could overtake one that is still waiting for its draft
+_in_order: WeakValueDictionary[Address, asyncio.Lock] = WeakValueDictionary()
+"""Or a message could overtake one that is still waiting for its draft."""
 
 
 def refusal(detail: str, problems: Sequence[Problem] = ()) -> Json:
@@ -75,7 +77,7 @@ class Reply(Listener):
     async def _run(self, address: Address, message: Message) -> Json:
         watching = asyncio.create_task(self._await_stop(_stop_key(address, message.id))) if settings.REDIS_URL else None
         try:
-            async with _in_order:
+            async with _in_order.setdefault(address, asyncio.Lock()):
                 draft = await in_thread(runnable_draft)(address.bot)
             outcome = await start_turn(address, message, self, draft, self.brake)
         except FaultyBot as fault:
