@@ -110,7 +110,7 @@ class Referring(Part):
 
     def with_inner_parts(self, location: Location = ()) -> Iterator[tuple[Location, "Referring"]]:
         yield location, self
-        for key, value in vars(self).items():
+        for key, value in vars(self).copy().items():  # a turn on another thread may cache a property meanwhile
             if isinstance(value, Referring):
                 yield from value.with_inner_parts((*location, key))
             elif isinstance(value, list):

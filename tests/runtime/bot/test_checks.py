@@ -1,5 +1,6 @@
 import pytest
 
+from runtime.bot.model import Flow
 from runtime.bot.problems import FaultyBot
 from tests.support.bots import action, flow, form, form_validator, llm, make_bot, processor, run, text
 
@@ -117,3 +118,10 @@ def test_the_package_of_an_imported_script_is_checked_too():
     scripts = {"a.py": action("from scripts.lib import prices"), "lib/prices.py": "", "lib/__init__.py": "def (:"}
     with pytest.raises(FaultyBot, match=r"scripts/lib/__init__\.py:1: syntax error"):
         make_bot({"go": flow(run("a.py"))}, scripts)
+
+
+def test_a_form_can_be_walked_while_a_turn_first_uses_it():
+    node = Flow.model_validate(flow(form({"day": "date", "guests": "integer"}))).nodes[0]
+    parts = (part for _, part in node.with_inner_parts())
+    assert [next(parts), next(parts)] == [node, node.fields[0]]
+    assert node.field("guests") in list(parts)
