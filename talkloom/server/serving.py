@@ -18,7 +18,7 @@ from runtime.conversations import chores
 from runtime.conversations.connections import close_models
 from runtime.conversations.turns import let_turns_end, running_turns, toolbox
 from talkloom.server.bodies import BoundedRequest, Receive, reading_from
-from talkloom.server.sockets import Socket
+from talkloom.server.sockets import Socket, listening_socket
 
 log = logging.getLogger(__name__)
 
@@ -56,11 +56,12 @@ class TalkloomServer(server.Server):  # type: ignore[misc]
 
     def _listen(self, host: str, port: int) -> None:
         loop: asyncio.AbstractEventLoop = server.twisted_loop
-        opening = loop.create_server(partial(Socket, self.http_factory), host, port, backlog=BACKLOG)
         try:
-            self._listener = loop.run_until_complete(opening)
+            listening = listening_socket(host, port)
         except OSError as error:
             raise CannotListen(os.strerror(error.errno) if error.errno else error) from None
+        opening = loop.create_server(partial(Socket, self.http_factory), sock=listening, backlog=BACKLOG)
+        self._listener = loop.run_until_complete(opening)
         self._chores = chores.start(loop)
         self._on_listening(self._listener.sockets[0].getsockname()[1])
 

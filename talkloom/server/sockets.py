@@ -3,6 +3,7 @@
 # ruff: noqa: N802  (Twisted names the methods)
 
 import asyncio
+import socket
 from collections.abc import Iterable
 from typing import Any, cast
 
@@ -11,6 +12,14 @@ from twisted.internet.error import ConnectionDone, ConnectionLost
 from twisted.internet.interfaces import IPushProducer
 from twisted.python.failure import Failure
 from zope.interface import implementer  # type: ignore[import-untyped]
+
+
+def listening_socket(host: str, port: int) -> socket.socket:
+    """`::` takes IPv4 too, which a socket of asyncio's own making would not."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    return socket.create_server(
+        (host, port), family=family, dualstack_ipv6=host == "::" and socket.has_dualstack_ipv6()
+    )
 
 
 def _address(name: tuple[Any, ...] | None) -> IPv4Address | IPv6Address:

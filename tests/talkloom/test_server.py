@@ -12,6 +12,7 @@ import aiohttp
 import httpx2
 import pytest
 
+from talkloom.server.sockets import listening_socket
 from tests.support.bots import action, bot_files, flow, llm, run
 from tests.support.clients import ApiConversation, http, import_bot
 from tests.support.model_server import text_reply
@@ -81,6 +82,14 @@ async def test_a_stranger_s_sockets_are_rate_limited(start_server):
                 await session.ws_connect(f"{url}/ws/bots/bot/dev-chats/a", origin=url)
             statuses.append(refused.value.status)
     assert set(statuses) == {403, 429}
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="needs IPv6")
+def test_the_address_for_all_of_ipv6_takes_ipv4_too():
+    with listening_socket("::", 0) as listening, socket.create_connection(("127.0.0.1", listening.getsockname()[1])):
+        accepted, (peer, *_) = listening.accept()
+        accepted.close()
+    assert peer == "::ffff:127.0.0.1"
 
 
 def test_a_url_with_nul_is_refused(server):
