@@ -27,9 +27,9 @@ from runtime.conversations.store import Address, Outcome
 
 RETRIED_WITHIN = timedelta(minutes=11)  # OpenAI's libraries wait for ten
 _FREE = "is_continued = FALSE"  # for a NOT, SQLite would use no index
-_SETTLE = """
+_SETTLE = f"""
     UPDATE completions_exchange SET turn = %s, heard = %s, trail = %s, state = %s, is_only_words = %s,
-        conversation_id = (SELECT id FROM conversations_conversation WHERE bot_id = %s AND stage = %s AND name = %s)
+        conversation_id = ({store.CONVERSATION_ID})
     WHERE id = %s RETURNING id
 """
 

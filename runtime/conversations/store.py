@@ -31,23 +31,23 @@ turns_stored = Signal()
 What is derived from the log is thus never ahead of it or behind. Receivers run on every turn, so they must be cheap.
 """
 
-_CONVERSATION = "SELECT id FROM conversations_conversation WHERE bot_id = %s AND stage = %s AND name = %s"
+CONVERSATION_ID = "SELECT id FROM conversations_conversation WHERE bot_id = %s AND stage = %s AND name = %s"
 _LOAD = f"""
     SELECT b.live_id, b.rollbacks, t.conversation_id, t.number, t.history_from, t.deployment_id, t.rollbacks, t.state
     FROM conversations_bot b LEFT JOIN conversations_turn t ON t.id = (
-        SELECT id FROM conversations_turn WHERE conversation_id = ({_CONVERSATION}) ORDER BY number DESC LIMIT 1
+        SELECT id FROM conversations_turn WHERE conversation_id = ({CONVERSATION_ID}) ORDER BY number DESC LIMIT 1
     ) WHERE b.id = %s
 """
 _EARLIER_ANSWER = f"""
     SELECT events, state, number, message_id FROM conversations_turn
-    WHERE conversation_id = ({_CONVERSATION}) AND message_id = %s
+    WHERE conversation_id = ({CONVERSATION_ID}) AND message_id = %s
 """
 _AFTER = f"""
     SELECT events, state, number, message_id FROM conversations_turn
-    WHERE conversation_id = ({_CONVERSATION}) AND number > %s ORDER BY number LIMIT %s
+    WHERE conversation_id = ({CONVERSATION_ID}) AND number > %s ORDER BY number LIMIT %s
 """
 _MESSAGES = f"""
-    SELECT messages FROM conversations_turn WHERE conversation_id = ({_CONVERSATION}) AND number >= %s ORDER BY number
+    SELECT messages FROM conversations_turn WHERE conversation_id = ({CONVERSATION_ID}) AND number >= %s ORDER BY number
 """
 _ADD_CONVERSATION = "INSERT INTO conversations_conversation (bot_id, stage, name) VALUES (%s, %s, %s) RETURNING id"
 _HOLD = "SELECT FROM conversations_{} WHERE id = ANY(%s) ORDER BY id FOR KEY SHARE"

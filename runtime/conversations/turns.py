@@ -17,6 +17,7 @@ from django.db import connection
 
 from runtime.bot.model import Bot
 from runtime.conversations import names, news, store
+from runtime.conversations.app_hooks import load_hooks
 from runtime.conversations.connections import current_model
 from runtime.conversations.postgres import plain_parameters
 from runtime.conversations.store import Address, Channel, NewTurn, Outcome, Position
@@ -173,6 +174,7 @@ async def _run_and_store(
         address.conversation, message.text, key, message.sent_at or now, now, message.consent, message.metadata
     )
     services = await with_values(toolbox().services(address.stage, await current_model()), bot)
+    load_hooks()
     make_ration = rations.get(names.maker_of(address.conversation)) if message.intervention else None
     if (ration := make_ration(address.bot) if make_ration else message.ration) and services.model:
         model = await ration(services.model)

@@ -39,21 +39,14 @@ def add_deliveries(turns: list[NewTurn], cursor: CursorWrapper, now: datetime, *
     for webhook, bot, names in cursor.fetchall():
         for name in set(from_json(names)):
             listeners[bot, name].append(webhook)
-    rows = []
+    at, rows = cursor.db.ops.adapt_datetimefield_value(now), []
     for turn, name, details in found:
         bot, _stage, conversation = turn.address
-        if webhooks := listeners[bot, name]:
-            data = {
-                "bot": bot,
-                "conversation": conversation,
-                "channel": turn.channel,
-                "user_id": id_of(turn.state.user),
-            }
-            at, message = (
-                cursor.db.ops.adapt_datetimefield_value(now),
-                (_new_id(), name, _body(name, now, data | details)),
-            )
-            rows += [(webhook, turn.conversation_id, *message, at, at, 0, "") for webhook in webhooks]
+        if not (webhooks := listeners[bot, name]):
+            continue
+        data = {"bot": bot, "conversation": conversation, "channel": turn.channel, "user_id": id_of(turn.state.user)}
+        message = _new_id(), name, _body(name, now, data | details)
+        rows += [(webhook, turn.conversation_id, *message, at, at, 0, "") for webhook in webhooks]
     if rows:
         write_rows(cursor, _ADD, rows)
         transaction.on_commit(news.set)
