@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from runtime.bot.expressions import slots_in
+from runtime.bot.model import Bot
 from runtime.bot.remembering import remembered
 from runtime.bot.slots import Mapping, Slot
 from runtime.engine import slot_values
@@ -14,7 +15,10 @@ from runtime.engine.mappings import Situation, applies, mapped_value
 from runtime.engine.ports import Declined, Rejection, StepFailed
 from runtime.engine.turn import Turn
 
-_mapped_slots = remembered(lambda bot: [slot for slot in bot.settings.slots if slot.mappings])
+
+@remembered
+def _mapped_slots(bot: Bot) -> list[Slot]:
+    return [slot for slot in bot.settings.slots if slot.mappings]
 
 
 async def extract_slots(turn: Turn, form: OpenForm | None = None, *, form_begins: bool = False) -> dict[str, object]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from runtime.bot.model import Bot
 from runtime.bot.nodes import CallNode, FormNode, JumpNode
 from runtime.bot.remembering import remembered
 from runtime.engine.commands import command_text
@@ -72,7 +73,9 @@ class IntentFunctions:
         return Offer(grounded(form, self._turn.text, arguments_of(call)) if form and form.uses_model else {})
 
 
-_descriptions = remembered(lambda _: dict[tuple[str, str | None], tuple[str, str, Json]]())
+@remembered
+def _descriptions(bot: Bot) -> dict[tuple[str, str | None], tuple[str, str, Json]]:
+    return {}
 
 
 def _described(turn: Turn, intent: str) -> tuple[str, str, Json]:
