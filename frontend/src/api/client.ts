@@ -34,6 +34,8 @@ interface Answer<Data> {
   response: Response;
 }
 
+export class NotFound extends Error {}
+
 /** The body of a successful answer. Any other answer throws, with the server's reason. */
 export async function unwrap<Data>(request: Answer<Data> | Promise<Answer<Data>>): Promise<Data> {
   const { data, error, response } = await request;
@@ -41,7 +43,8 @@ export async function unwrap<Data>(request: Answer<Data> | Promise<Answer<Data>>
   const detail = error && typeof error === "object" && "detail" in error ? error.detail : undefined;
   // A lapsed login fails Django's CSRF check first, whose wording means nothing to an author.
   if (response.status === 401 || String(detail).startsWith("CSRF")) throw new Error(t("session.lapsed"));
-  throw new Error(typeof detail === "string" ? detail : t("common.serverError", { status: response.status }));
+  const reason = typeof detail === "string" ? detail : t("common.serverError", { status: response.status });
+  throw response.status === 404 ? new NotFound(reason) : new Error(reason);
 }
 
 export const forBot = (bot: string) => ({ params: { path: { bot } } });

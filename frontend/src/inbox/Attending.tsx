@@ -3,7 +3,7 @@ import { IconArrowLeft } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { Link } from "wouter";
-import { queryClient } from "../api/client";
+import { NotFound, queryClient } from "../api/client";
 import type { Schemas } from "../api/types";
 import { paths } from "../app/paths";
 import { Messages } from "../chat/Messages";
@@ -39,6 +39,7 @@ export function Attending(opened: Opened) {
     mutationFn: (body: Schemas["Deed"]) => act(opened, body),
     onSettled: () => void queryClient.invalidateQueries(inboxQuery),
   });
+  if (error instanceof NotFound) return <Pending error={error} />; // erased, so its words must go here too
   if (!data?.standing) return <Pending error={error} onRetry={refetch} />;
 
   const { handover, customer } = data.standing;

@@ -1,5 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
-import { api, unwrap } from "../api/client";
+import { api, NotFound, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
 
 export const inboxQuery = queryOptions({
@@ -24,7 +24,7 @@ export const followedQuery = (opened: Opened) =>
       const news = await unwrap(api.GET("/api/editor/bots/{bot}/inbox/{conversation}", { params, signal }));
       return { turns: [...(known?.turns ?? []), ...news.turns], standing: news.standing ?? known?.standing ?? null };
     },
-    refetchInterval: ({ state }) => (state.error ? 3000 : 50),
+    refetchInterval: ({ state }) => (state.error instanceof NotFound ? false : state.error ? 3000 : 50),
     refetchIntervalInBackground: true,
     gcTime: 0,
   });
