@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 CONNECT_SECONDS, LISTING_SECONDS = 5, 15
 MAX_CAUSE_CHARACTERS = 600
+BEGIN_TOGETHER = 16
 # With HTTP_PROXY set, what is meant for a model on this machine would go to the proxy, key and all.
 _WITHOUT_PROXY = dict.fromkeys(("all://localhost", "all://127.0.0.1", "all://[::1]"))
 
@@ -27,6 +28,7 @@ _WITHOUT_PROXY = dict.fromkeys(("all://localhost", "all://127.0.0.1", "all://[::
 class Client:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
+        self._door = asyncio.Semaphore(BEGIN_TOGETHER)
         self._sdk: asyncio.Future[AsyncOpenAI] | None = None
 
     async def ready(self) -> "AsyncOpenAI":
@@ -65,6 +67,9 @@ class Client:
         sdk = await self.ready()
         from httpx2 import Response
 
+        # Hundreds that come together would otherwise go in step, and none be sent before all are built.
+        async with self._door:
+            await asyncio.sleep(0)
         with _as_refusal():
             return await sdk.post(path, body=body, cast_to=Response, stream=True, options={"max_retries": retries})
 

@@ -185,14 +185,18 @@ class Worker(asyncio.Protocol):
         if self.ended:
             self._close_pipes()
         else:
-            self._writer.write(b"".join(self._unsent))
-        self._unsent.clear()
+            self._flush()
 
     def send(self, message: protocol.Message) -> None:
-        if self._writer is None:
-            self._unsent.append(message.line())
-        elif not self._writer.is_closing():
-            self._writer.write(message.line())
+        """What the streams that share a worker send at one time wakes it once."""
+        if not self._unsent:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._unsent.append(message.line())
+
+    def _flush(self) -> None:
+        if self._writer and not self._writer.is_closing():
+            self._writer.write(b"".join(self._unsent))
+            self._unsent.clear()
 
     def data_received(self, data: bytes) -> None:
         self.last_heard = time.monotonic()
