@@ -46,11 +46,14 @@ async def in_turns(dialogue, rounds, small, large):
 
 
 async def many_streams(model_url):
-    dialogue = load.DIALOGUES["stream"]
-    alone = await load.measure(load.straight_to_model(model_url, "paced"), dialogue, time.process_time, 1, 1)
+    """All begin in the same instant. The model's server shares the cores, so it is timed under that load too."""
+    dialogue, straight = load.DIALOGUES["stream"], load.straight_to_model(model_url, "paced")
+    own = [await load.measure(straight, dialogue[:2], time.process_time, users, 1) for users in (1, STREAMS)]
     async with talkloom("stream", model_url, "paced") as (lab, turn):
         taken = await load.measure(turn, dialogue, lab.cpu_seconds, STREAMS, 1)
-    yield f"The model alone; p95 of {STREAMS} paced streams at once", alone.whole, taken.whole_p95
+    yield f"{STREAMS} paced streams, p95: the model by itself; through Talkloom", own[1].whole_p95, taken.whole_p95
+    yield "The same, against the model with one user", own[0].whole, taken.whole_p95
+    yield "The same, median", own[0].whole, taken.whole
 
 
 async def long_conversation(model_url):

@@ -31,8 +31,9 @@ class Case(NamedTuple):
 CASES = {
     "instant": Case("Stream, instant model, 16 users: CPU ms a turn", "stream", "instant", 16, 4),
     "paced": Case("Stream, a token each 10 ms, 32 users: CPU ms a turn", "stream", "paced", 32, 1),
-    "form": Case("Form with a validator, 16 users: CPU ms a turn", "form", "instant", 16, 20),
-    "first-text": Case("Delay added before the first text, one user: ms", "stream", "paced", 1, 2, "first_text"),
+    "form": Case("Form with a validator, 16 users: CPU ms a turn", "form", "instant", 16, 12),
+    "first-text": Case("Delay added before the first text, one user: ms", "stream", "instant", 1, 5, "first_text"),
+    "first-token": Case("The same, with a token each 10 ms", "stream", "paced", 1, 1, "first_text"),
 }
 SLOW_PEERS = ("rasa", "langflow")  # they get one round, which takes them as long
 

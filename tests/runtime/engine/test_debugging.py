@@ -109,7 +109,8 @@ async def test_no_detail_holds_a_sensitive_value(chat_with, model_server):
     taken = await chat.send('/go{"name": "Ada", "pin": 1234}')
     assert (refused.only("ValueRefusedEvent").input, taken.only("ScriptRunEvent").result) == (MASK, MASK)
     assert taken.only("ModelCallEvent").chunks == [len(f"It is {MASK}.")]
-    logged = to_json([event.payload for event in refused.events + taken.events]).decode()
+    payloads = [event.payload for event in refused.events + taken.events]
+    logged = to_json(payloads, exclude={"__all__": {"fingerprint"}}).decode()  # a hash may hold any digits
     assert [secret for secret in ("9876", "98 76", "1234", "2468") if secret in logged] == []
 
 

@@ -1,5 +1,6 @@
 """Limits, choices, the read-back, and sensitive fields."""
 
+import re
 from datetime import UTC, date, datetime
 
 import pytest
@@ -167,6 +168,7 @@ async def test_a_sensitive_value_reaches_scripts_and_nothing_else(filling, model
     slots = shown_slots(chat.conversation.state)
     assert (slots["pin"], slots["copy"], slots["end"], slots["name"]) == (MASK, [MASK], "0815", "Ada")
     everything = str([(reply.events, reply.deltas) for reply in replies]) + caplog.text + str(model_server.requests[-1])
+    everything = re.sub(r"fingerprint='\w+'", "", everything)  # a hash may hold any digits
     assert ("4711" in everything, "1 2 3" in everything) == (False, False)
 
 

@@ -7,16 +7,20 @@ from runtime.llm import pacing
 
 
 @pytest.fixture
-def clock(monkeypatch):
-    """Stands still until a test moves it, and notes each pause."""
-    clock = SimpleNamespace(now=0.0, pauses=[])
+async def clock(monkeypatch):
+    """Stands still until a test moves it. Each beat is noted, and comes as soon as all have had their turn."""
+    clock, loop = SimpleNamespace(now=0.0, pauses=[]), asyncio.get_running_loop()
 
-    async def sleep(seconds):
-        clock.pauses.append(seconds)
-        await asyncio.sleep(0)
+    class Loop:
+        create_future = loop.create_future
 
+        def call_later(self, seconds, strike):
+            clock.pauses.append(seconds)
+            loop.call_soon(strike)
+
+    own = Loop()
     monkeypatch.setattr(pacing, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    monkeypatch.setattr(pacing, "asyncio", SimpleNamespace(sleep=sleep))
+    monkeypatch.setattr(pacing, "asyncio", SimpleNamespace(get_running_loop=lambda: own))
     return clock
 
 
@@ -40,14 +44,16 @@ async def test_only_a_slow_reply_is_gathered_and_neither_its_start_its_backlog_n
     assert not await pauses_after(pace, clock, is_ending=True)
 
 
-async def test_the_more_replies_the_longer_each_gathers_up_to_a_limit(clock):
+async def test_replies_share_a_beat_which_slows_down_for_hundreds_and_outlasts_one_that_is_stopped(clock):
     async def slow_reply():
         pace = pacing.Pace()
         await pauses_after(pace, clock)
-        await pauses_after(pace, clock, wait=0.01)
+        for _ in range(2):
+            await pauses_after(pace, clock, wait=0.01)
 
-    await asyncio.gather(*(slow_reply() for _ in range(400)))
+    stopped, *replies = [asyncio.create_task(slow_reply()) for _ in range(400)]
+    await asyncio.sleep(0)
+    stopped.cancel()
+    await asyncio.gather(*replies)
     await slow_reply()
-    *together, alone = clock.pauses
-    assert together == sorted(together)
-    assert (together[0], together[-1], alone) == (pacing.LEAST_SECONDS, pacing.MOST_SECONDS, pacing.LEAST_SECONDS)
+    assert clock.pauses == [pacing.LEAST_SECONDS, pacing.MOST_SECONDS, pacing.MOST_SECONDS, pacing.LEAST_SECONDS]

@@ -61,5 +61,6 @@ def test_filters_and_pages(ada):
     assert [int(entry["subject"]) for entry in first["entries"] + second["entries"]] == list(range(119, 0, -2))
     assert (first["has_more"], second["has_more"]) == (True, False)
     assert ada("get", "/audit", until="2020-01-01T00:00:00Z")["entries"] == []
+    assert ada("get", "/audit", until="2020-01-01T00:00:00-22:42")["entries"] == []
     for odd in ({"actor": "\0"}, {"until": "0001-01-01T00:00:00+10:00"}):
         ada("get", "/audit", 422, **odd)
