@@ -4,6 +4,7 @@
 """
 
 import argparse
+import asyncio
 import os
 import sqlite3
 import statistics
@@ -19,6 +20,7 @@ from runtime.bot import yaml_writing
 
 STREAMS, TURNS, FLOWS, STORED_TURNS = 300, 1000, 500, 1_000_000
 REPEATS, ROUNDS = 5, {"form": 20, "stream": 10}
+INDEXING_SECONDS = 3
 THINGS = ["order", "invoice", "parcel", "password", "contract", "voucher", "tariff", "card", "address", "claim"]
 WISHES = ["cancel my", "where is my", "change the", "I have lost my", "send me the"]
 
@@ -79,6 +81,7 @@ async def add_flows(lab):
 async def fill(lab):
     """Stores some conversations through the server, then doubles every row that hangs on one until there are enough."""
     await load.measure(await driver.start(lab), load.DIALOGUES[lab.workload], lab.cpu_seconds, 7, 7)
+    await asyncio.sleep(INDEXING_SECONDS)  # or each copy would wait for the search index too
     lab.stop()
     with closing(sqlite3.connect(lab.home / "data" / "talkloom.sqlite3", isolation_level=None)) as database:
         database.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA cache_size=-500000")

@@ -1,5 +1,6 @@
 """Adds what was said to the search index. That follows a moment after the turn, so that no user waits for it."""
 
+import asyncio
 from collections import defaultdict
 
 from channels.db import database_sync_to_async
@@ -9,6 +10,7 @@ from pydantic_core import from_json
 from runtime.conversations.models import Conversation
 from runtime.conversations.statements import look, marks, read_rows, write_rows
 from runtime.transcripts import scrubbing
+from runtime.transcripts.erasing import LONGEST_PAUSE_SECONDS
 from runtime.transcripts.models import Words
 from runtime.transcripts.words import words_of
 
@@ -31,8 +33,8 @@ _NOTE = "UPDATE transcripts_summary SET indexed_turns = %s WHERE conversation_id
 
 async def keep_up() -> None:
     if await look(_WAITING, 1):
-        while await database_sync_to_async(index_some, thread_sensitive=False)() == AT_ONCE:
-            pass
+        while await database_sync_to_async(index_some, thread_sensitive=False)() == AT_ONCE:  # noqa: ASYNC110
+            await asyncio.sleep(LONGEST_PAUSE_SECONDS)  # or a backlog would keep SQLite's lock from the turns
 
 
 def index_some() -> int:

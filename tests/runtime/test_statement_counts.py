@@ -1,6 +1,7 @@
 """What a turn, and an idle server, ask of the database."""
 
 import re
+from types import SimpleNamespace
 
 import httpx2
 import pytest
@@ -141,3 +142,16 @@ async def test_a_channel_adds_few_statements_to_a_turn(
     client = Client(await sync_to_async(create_key)("ada"))
     usual, own = await counts(client.api), await counts(getattr(client, channel))
     assert [mine - theirs for mine, theirs in zip(own, usual, strict=True)] == more
+
+
+async def test_a_backlog_of_the_search_index_leaves_the_database_to_turns_between_its_batches(statements, monkeypatch):
+    async def pause(seconds):
+        pauses.append(seconds)
+
+    pauses = []
+    await store_together(statements, 5, "/book")
+    monkeypatch.setattr(indexing, "AT_ONCE", 2)
+    monkeypatch.setattr(indexing, "asyncio", SimpleNamespace(sleep=pause))
+    await indexing.keep_up()
+    assert pauses == [indexing.LONGEST_PAUSE_SECONDS] * 2
+    assert not await Summary.objects.filter(indexed_turns=0).aexists()
