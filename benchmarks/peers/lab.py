@@ -22,7 +22,6 @@ from benchmarks.peers import load
 ROOT = Path(__file__).parents[2]
 PRODUCTS = Path(__file__).with_name("products")
 INSTALLS = user_cache_path("talkloom-bench")
-UV = Path(sys.executable).with_name("uv")
 START_SECONDS = 400
 
 
@@ -37,8 +36,10 @@ def driver_of(product):
 
 
 def install(venv, python, *requirements):
-    subprocess.run([UV, "venv", "--quiet", "--clear", "--python", python, venv], check=True)
-    subprocess.run([UV, "pip", "install", "--quiet", "--compile-bytecode", "--python", venv, *requirements], check=True)
+    subprocess.run(["uv", "venv", "--quiet", "--clear", "--python", python, venv], check=True)
+    subprocess.run(
+        ["uv", "pip", "install", "--quiet", "--compile-bytecode", "--python", venv, *requirements], check=True
+    )
 
 
 @cache
