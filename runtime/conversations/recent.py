@@ -3,14 +3,11 @@
 import asyncio
 import time
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
-from weakref import WeakKeyDictionary
+from typing import Generic, TypeVar
 
-from runtime.conversations import chores
 from runtime.conversations.batching import quick_read
 
 SECONDS, RENEWED_AFTER_SECONDS = 1.0, 0.8
-KEPT_FRESH_SECONDS = 60
 Value = TypeVar("Value")
 
 
@@ -23,15 +20,11 @@ class Recent(Generic[Value]):
         self._reading: asyncio.Task[Value] | None = None
 
     async def get(self) -> Value:
-        _last_used[self] = time.monotonic()
         if known := self._known:
             # One caller renews it early, and the others go on meanwhile.
             limit = SECONDS if self._reading else RENEWED_AFTER_SECONDS
             if time.monotonic() - known[0] < limit:
                 return known[1]
-        return await self.renewed()
-
-    async def renewed(self) -> Value:
         reading = self._reading = self._reading or asyncio.create_task(self._renew())
         return await asyncio.shield(reading)
 
@@ -48,16 +41,3 @@ class Recent(Generic[Value]):
 
     def forget(self) -> None:
         self._known = self._reading = None
-
-
-_last_used: WeakKeyDictionary[Recent[Any], float] = WeakKeyDictionary()
-
-
-async def keep_fresh() -> None:
-    """People write seconds apart, so on a quiet server each turn would first have to wait for these."""
-    since = time.monotonic() - KEPT_FRESH_SECONDS
-    in_use = [recent.renewed() for recent, used in _last_used.items() if used > since]
-    await asyncio.gather(*in_use, return_exceptions=True)  # a turn that needs one reports its fault
-
-
-chores.every(RENEWED_AFTER_SECONDS * 0.9, keep_fresh)

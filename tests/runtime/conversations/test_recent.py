@@ -14,15 +14,3 @@ async def test_after_a_quiet_spell_nobody_gets_the_old_value_and_one_read_serves
     monkeypatch.setattr(recent, "SECONDS", 0)
     monkeypatch.setattr(recent, "RENEWED_AFTER_SECONDS", 0)
     assert await asyncio.gather(*(value.get() for _ in range(3))) == [1, 1, 1]
-
-
-async def test_the_chore_renews_what_is_in_use_and_nothing_else(monkeypatch):
-    monkeypatch.setattr(recent, "_last_used", {})
-    monkeypatch.setattr(recent, "RENEWED_AFTER_SECONDS", 3600)
-    used, unused = (recent.Recent(itertools.count().__next__) for _ in range(2))
-    assert await used.get() == 0
-    await recent.keep_fresh()
-    assert (await used.get(), await unused.get()) == (1, 0)
-    monkeypatch.setattr(recent, "KEPT_FRESH_SECONDS", -1)
-    await recent.keep_fresh()
-    assert (await used.get(), await unused.get()) == (1, 0)
