@@ -211,8 +211,8 @@ def test_a_secret_and_a_variable_reach_a_request(server, shop, receiver, command
     commands, replaced = re.subn(r"https://[^/]+", receiver.url, commands)
     assert replaced == 1
     shell(server, commands)
-    conversation(server, "shop", "buyer").send("my order", user={"id": "7"})
-    [received] = receiver.got["/v1/orders"]
+    buyer = conversation(server, "shop", "buyer")  # a server may take a second to see what a command has set
+    [received] = eventually(lambda: buyer.send("my order", user={"id": "7"}) and receiver.got["/v1/orders"])
     assert (received.headers["authorization"], received.json) == ("Bearer the key of the shop", {"customer": "7"})
 
 
