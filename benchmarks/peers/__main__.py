@@ -51,8 +51,9 @@ async def compare(case, products, model_url):
                     assert (await latest.text()).lower().count("word199") >= len(dialogue) - 1, product
         for repeat in range(REPEATS):
             for product, (lab, turn) in running.items():
-                if not (is_slow := product in SLOW_PEERS) or repeat == 0:
-                    taken = await load.measure(turn, dialogue, lab.cpu_seconds, case.users, is_slow or case.rounds)
+                repeats, rounds = (1, 1) if product in SLOW_PEERS else (REPEATS, case.rounds)
+                if repeat < repeats:
+                    taken = await load.measure(turn, dialogue, lab.cpu_seconds, case.users, rounds)
                     figures[product].append(getattr(taken, case.figure))
     own = 0
     if case.figure == "first_text":

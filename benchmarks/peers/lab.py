@@ -4,7 +4,6 @@ import asyncio
 import importlib
 import os
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
@@ -18,17 +17,12 @@ import psutil
 from platformdirs import user_cache_path
 
 from benchmarks.peers import load
+from tests.support.rasa_sdk import free_port
 
 ROOT = Path(__file__).parents[2]
 PRODUCTS = Path(__file__).with_name("products")
 INSTALLS = user_cache_path("talkloom-bench")
 START_SECONDS = 400
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 def driver_of(product):

@@ -6,8 +6,8 @@ The app is started directly because `langflow run` adds a supervisor process and
 import json
 import secrets
 
-from benchmarks.peers.lab import free_port
 from benchmarks.peers.load import events
+from tests.support.rasa_sdk import free_port
 
 PYTHON = "3.12"
 SETTINGS = {

@@ -1,7 +1,7 @@
 """LangGraph behind FastAPI and one uvicorn worker. The bots are in app.py."""
 
-from benchmarks.peers.lab import free_port
 from benchmarks.peers.load import events
+from tests.support.rasa_sdk import free_port
 
 PYTHON = "3.12"
 

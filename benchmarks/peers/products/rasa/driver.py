@@ -1,6 +1,6 @@
 """Rasa Open Source with its action server, the SQL tracker store and the REST channel."""
 
-from benchmarks.peers.lab import free_port
+from tests.support.rasa_sdk import free_port
 
 PYTHON = "3.10"
 ENV = {"RASA_TELEMETRY_ENABLED": "false", "SANIC_HOST": "127.0.0.1"}

@@ -1,7 +1,7 @@
 """Talkloom with default settings, so with every turn stored and scripts confined."""
 
-from benchmarks.peers.lab import free_port
 from benchmarks.peers.load import events
+from tests.support.rasa_sdk import free_port
 
 PYTHON = None
 
